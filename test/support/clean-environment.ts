@@ -1,0 +1,13 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll } from 'vitest';
+
+// No test, and no program that a test starts, may inherit a key, an endpoint or the user's own state.
+const kept = /^(PATH|HOME|LANG|LC_\w+|TERM|TMPDIR|CI|NODE_ENV|NODE_EXTRA_CA_CERTS|VITEST\w*|BELAY_TEST_\w+)$/;
+for (const name of Object.keys(process.env)) if (!kept.test(name)) delete process.env[name];
+
+const stateHome = mkdtempSync(join(tmpdir(), 'belay-state-'));
+process.env.XDG_STATE_HOME = stateHome;
+process.env.XDG_CONFIG_HOME = stateHome;
+afterAll(() => rmSync(stateHome, { recursive: true, force: true }));
