@@ -1,0 +1,2 @@
+export type { Runner, RunOptions, SandboxJob, SandboxResult } from './job.ts';
+export { runLocally, sandboxProblem } from './local.ts';
