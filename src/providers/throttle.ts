@@ -1,0 +1,59 @@
+import PQueue from 'p-queue';
+import type { CallResult } from '../campaign/model-call.ts';
+
+const FIRST_BACKOFF_MS = 1000;
+const LONGEST_BACKOFF_MS = 300_000;
+const LONGEST_RETRY_AFTER_MS = 86_400_000;
+
+/** Limits the calls in flight to one provider: half as many after a rate limit, one more after each whole reply. */
+export class Throttle {
+  readonly #queue: PQueue;
+  readonly #ceiling: number;
+  #halvings = 0;
+
+  constructor(maxConcurrent = 16) {
+    this.#ceiling = Math.max(1, maxConcurrent);
+    this.#queue = new PQueue({ concurrency: this.#ceiling });
+  }
+
+  get limit(): number {
+    return this.#queue.concurrency;
+  }
+
+  /** Rejects with the signal's reason if it aborts before the task starts. A started task is always awaited. */
+  async run<Result extends CallResult | undefined>(task: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    signal?.throwIfAborted();
+    // The queue would abandon a running task on abort, and with it the partial reply; so it hears only of earlier ones.
+    const waiting = new AbortController();
+    const leave = (): void => waiting.abort(signal?.reason);
+    signal?.addEventListener('abort', leave, { once: true });
+    return this.#queue.add(
+      async () => {
+        signal?.removeEventListener('abort', leave);
+        const halvingsAtStart = this.#halvings;
+        const result = await task();
+        // Calls that were in flight together report the same congestion, which counts once.
+        if (result && halvingsAtStart === this.#halvings) this.#adapt(result);
+        return result;
+      },
+      { signal: waiting.signal },
+    );
+  }
+
+  #adapt(result: CallResult): void {
+    if (result.kind === 'fault' && result.fault === 'rate-limit') {
+      this.#halvings += 1;
+      this.#queue.concurrency = Math.max(1, Math.floor(this.limit / 2));
+    } else if (result.kind === 'reply' && result.stop !== 'severed' && result.stop !== 'interrupted') {
+      this.#queue.concurrency = Math.min(this.#ceiling, this.limit + 1);
+    }
+  }
+}
+
+/** The wait after the given number of failures in a row (from 1). `random` is in [0, 1), or a source of such numbers. */
+export function backoffMs(failures: number, retryAfterMs: number | undefined, random: number | (() => number)): number {
+  const jitter = typeof random === 'number' ? random : random();
+  const step = Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** Math.max(0, failures - 1));
+  const floor = Math.max(step / 2, Math.min(retryAfterMs ?? 0, LONGEST_RETRY_AFTER_MS));
+  return Math.ceil(floor + (jitter * step) / 2);
+}
