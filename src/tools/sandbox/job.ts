@@ -1,3 +1,5 @@
+import { isAbsolute } from 'node:path';
+
 export interface SandboxJob {
   argv: string[];
   stdin?: string;
@@ -38,4 +40,39 @@ export function notRun(ending: 'cancelled' | 'unavailable', reason = ''): Sandbo
 
 export function environmentOf(job: SandboxJob, scratch: string): Record<string, string> {
   return { PATH: '/usr/bin:/bin', HOME: scratch, TMPDIR: scratch, LANG: 'C.UTF-8', ...job.env };
+}
+
+const MAX_WALL_SECONDS = 14 * 86_400;
+
+/** Why no runner should start this job. */
+export function jobProblem(job: SandboxJob): string | undefined {
+  const folders = [...(job.readOnly ?? []), ...(job.workDir === undefined ? [] : [job.workDir])];
+  const relative = folders.find((path) => !isAbsolute(path));
+  if (relative !== undefined) return `The folder "${relative}" must be given by its absolute path.`;
+  if (job.argv.length === 0) return 'The job names no program.';
+  if ([...job.argv, ...folders, ...Object.entries(job.env ?? {}).flat()].some((text) => text.includes('\0')))
+    return 'An argument, folder or variable of the job holds a NUL character.';
+  const { wallSeconds, ...sizes } = job.limits;
+  if (!(wallSeconds > 0 && wallSeconds <= MAX_WALL_SECONDS))
+    return 'The time limit must be above 0 and within 14 days.';
+  if (Object.values(sizes).some((size) => size !== undefined && !(Number.isSafeInteger(size) && size > 0)))
+    return 'Limits on memory, output and files must be positive whole numbers.';
+  return undefined;
+}
+
+/** For a job that the guard killed; `reason` is what the guard printed. */
+export function stoppedByGuard(result: SandboxResult, reason: string): SandboxResult {
+  return { ...result, ending: 'exited', exitCode: 137, stderr: `${result.stderr}\nStopped: ${reason.trim()}\n` };
+}
+
+export function setupFailure(complaint: string): string {
+  return `The sandbox did not start (${complaint.trim().replaceAll('\n', '; ')}). ${adviceOn(complaint)}`;
+}
+
+function adviceOn(complaint: string): string {
+  if (/not on PATH|Unknown option/.test(complaint))
+    return 'Install bubblewrap 0.8 or later (`apt install bubblewrap`, or `conda install -c conda-forge bubblewrap`).';
+  if (/namespace|uid map|RTM_NEW|mount proc/.test(complaint))
+    return 'Ask the administrator to allow unprivileged user namespaces for bwrap; see docs/sandbox.md.';
+  return 'See docs/sandbox.md for what the sandbox needs.';
 }
