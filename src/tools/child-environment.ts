@@ -1,7 +1,7 @@
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)S?(_|$)|^(ANTHROPIC|OPENAI)_/i;
 
 /** A short value may equal or occur in an innocent one, and is no real key. */
-const SHORTEST_KEY = 8;
+export const SHORTEST_KEY = 8;
 
 /**
  * The environment for any program that Belay starts; give it with `extendEnv: false`. It lacks the variables in
