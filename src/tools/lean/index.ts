@@ -1,0 +1,130 @@
+import { join } from 'node:path';
+import { sha256 } from '../../text/hash.ts';
+import { readText } from '../files.ts';
+import { type ProofFacts, replayProof, type StatementFacts } from './checker.ts';
+import { compileProof } from './compile.ts';
+import type { Diagnostic } from './diagnostics.ts';
+import { pin } from './pin.ts';
+import { inWorkspace, type LeanOptions } from './workspace.ts';
+
+export { type Diagnostic, formatDiagnostics } from './diagnostics.ts';
+export { type LeanSettings, leanSettings } from './settings.ts';
+export { findLean, type Lean, LeanUnavailable } from './toolchain.ts';
+export type { LeanOptions } from './workspace.ts';
+
+/** `goal` and the axioms' types are printed from the compiled terms, without the statement's own notation. */
+export interface StatementCheck extends StatementFacts {
+  ok: boolean;
+  /** Empty when `ok`. */
+  reason: string;
+  diagnostics: Diagnostic[];
+  leanVersion: string;
+  statementHash: string;
+}
+
+export interface Build {
+  /** It compiles, perhaps with `sorry`. Only an audit says that something is proved. */
+  ok: boolean;
+  /** Empty when `ok`. */
+  reason: string;
+  errors: Diagnostic[];
+  sorries: Diagnostic[];
+  diagnostics: Diagnostic[];
+}
+
+export interface AuditOptions extends LeanOptions {
+  /** A helper to audit in place of `main`. It may state anything, so its acceptance says nothing about `Goal`. */
+  theorem?: string;
+}
+
+export interface Audit {
+  status: 'accept' | 'conditional' | 'reject';
+  theorem: string;
+  /** All that the theorem rests on, the standard ones included. Empty on rejection. */
+  axioms: string[];
+  /** Those of `axioms` that the statement declares. */
+  citedAxioms: string[];
+  reason: string;
+  warnings: string[];
+  diagnostics: Diagnostic[];
+  leanVersion: string;
+  statementHash: string;
+  proofHash: string;
+}
+
+type Verdict = Pick<Audit, 'status' | 'axioms' | 'citedAxioms' | 'reason' | 'warnings'>;
+
+export function checkStatement(statementText: string, options: LeanOptions): Promise<StatementCheck> {
+  return inWorkspace(options, async (workspace) => {
+    const pinned = await pin(workspace, statementText);
+    return {
+      ...(pinned.olean
+        ? { ok: true, reason: '', goal: pinned.goal, axioms: pinned.axioms }
+        : { ok: false, reason: pinned.problem, goal: '', axioms: [] }),
+      diagnostics: pinned.diagnostics,
+      leanVersion: workspace.lean.version,
+      statementHash: sha256(statementText),
+    };
+  });
+}
+
+export function buildProof(statementText: string, proofText: string, options: LeanOptions): Promise<Build> {
+  return inWorkspace(options, async (workspace) => {
+    const pinned = await pin(workspace, statementText);
+    const { problem, diagnostics } = pinned.olean ? await compileProof(workspace, pinned.olean, proofText) : pinned;
+    return {
+      ok: problem === undefined,
+      reason: problem ?? '',
+      errors: diagnostics.filter(({ severity }) => severity === 'error'),
+      sorries: diagnostics.filter(({ sorry }) => sorry),
+      diagnostics,
+    };
+  });
+}
+
+function rejection(reason: string): Verdict {
+  return { status: 'reject', axioms: [], citedAxioms: [], reason, warnings: [] };
+}
+
+function verdictOn({ axioms, cited, unusedSorries, unusedAxioms }: ProofFacts, theorem: string): Verdict {
+  const claim = theorem === 'main' ? '`main` proves `Goal`' : `\`${theorem}\` is proved`;
+  const assumed = cited.map((name) => `\`${name}\``).join(', ');
+  return {
+    status: cited.length > 0 ? 'conditional' : 'accept',
+    axioms,
+    citedAxioms: cited,
+    reason: assumed
+      ? `${claim} if what Statement.lean cites is true: ${assumed}.`
+      : `${claim} with no axiom beyond Lean's standard three.`,
+    warnings: [
+      ...unusedSorries.map((name) => `\`${name}\` has a \`sorry\`, but \`${theorem}\` does not use it.`),
+      ...unusedAxioms.map((name) => `Proof.lean declares the axiom \`${name}\`, but \`${theorem}\` does not use it.`),
+    ],
+  };
+}
+
+/** Throws `LeanUnavailable` when Lean or the sandbox is missing, as the other calls here do. */
+export function auditProof(statementText: string, proofText: string, options: AuditOptions): Promise<Audit> {
+  const { theorem = 'main' } = options;
+  return inWorkspace(options, async (workspace) => {
+    const audit = (verdict: Verdict, diagnostics: Diagnostic[]): Audit => ({
+      ...verdict,
+      theorem,
+      diagnostics,
+      leanVersion: workspace.lean.version,
+      statementHash: sha256(statementText),
+      proofHash: sha256(proofText),
+    });
+    const statement = await pin(workspace, statementText);
+    if (!statement.olean) return audit(rejection(statement.problem), statement.diagnostics);
+    const proof = await compileProof(workspace, statement.olean, proofText);
+    if (!proof.olean) return audit(rejection(proof.problem), proof.diagnostics);
+    const facts = await replayProof(workspace, { statement: statement.olean, proof: proof.olean }, theorem);
+    return audit('refused' in facts ? rejection(facts.refused) : verdictOn(facts, theorem), proof.diagnostics);
+  });
+}
+
+/** Reads the two source files and nothing else, so lakefiles and build products in the folder play no part. */
+export async function checkFolder(folder: string, options: AuditOptions): Promise<Audit> {
+  return auditProof(readText(join(folder, 'Statement.lean')), readText(join(folder, 'Proof.lean')), options);
+}

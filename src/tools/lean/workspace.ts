@@ -1,0 +1,133 @@
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { plain } from '../../text/terminal.ts';
+import type { Runner, SandboxJob, SandboxResult } from '../sandbox/index.ts';
+import { type LeanSettings, leanSettings } from './settings.ts';
+import { findLean, type Lean, LeanUnavailable } from './toolchain.ts';
+
+export interface LeanOptions {
+  runner: Runner;
+  settings?: LeanSettings;
+  /** A folder that the runner's machine sees at the same path. The default is the temporary folder. */
+  scratchDir?: string;
+  /** Aborting it stops Lean, and the call throws the signal's reason. */
+  signal?: AbortSignal;
+  /** One line at a time, safe to show in a terminal. */
+  onProgress?: (line: string) => void;
+}
+
+export const MAX_OUTPUT_BYTES = 4_000_000;
+export const MAX_COMPILED_BYTES = 256_000_000;
+export const THREADS = 4;
+// The sandbox counts whole thread stacks as memory, used or not, and Lean's own are 1 GB each.
+export const STACK_KB = 128 * 1024;
+const ROOM_FOR_STACKS_MB = 2048;
+
+interface Job extends Pick<SandboxJob, 'argv' | 'env' | 'readOnly' | 'workDir'> {
+  limits?: Partial<SandboxJob['limits']>;
+  onOutput?: (chunk: string) => void;
+}
+
+/** The scratch folders and sandboxed runs of one call. */
+export class Workspace {
+  readonly lean: Lean;
+  readonly settings: LeanSettings;
+  readonly #root: string;
+  readonly #options: LeanOptions;
+
+  constructor(lean: Lean, settings: LeanSettings, root: string, options: LeanOptions) {
+    this.lean = lean;
+    this.settings = settings;
+    this.#root = root;
+    this.#options = options;
+  }
+
+  progress(line: string): void {
+    this.#options.onProgress?.(plain(line).replaceAll('\n', ' '));
+  }
+
+  /** A new folder. Each run gets its own, so that none finds what another left. */
+  folder(files: Record<string, string | Uint8Array>): string {
+    const folder = mkdtempSync(join(this.#root, 'run-'));
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+    return folder;
+  }
+
+  program(name: 'lean' | 'leanc'): string {
+    return join(this.lean.prefix, 'bin', name);
+  }
+
+  async run({ onOutput, ...job }: Job): Promise<SandboxResult> {
+    const { runner, signal } = this.#options;
+    const { prefix, libraries } = this.lean;
+    const result = await runner(
+      {
+        ...job,
+        env: {
+          PATH: `${prefix}/bin:/usr/bin:/bin`,
+          LEAN_SYSROOT: prefix,
+          LEAN_NUM_THREADS: String(THREADS),
+          LEAN_STACK_SIZE_KB: String(STACK_KB),
+          ...job.env,
+        },
+        // No more than Lean needs: whatever a proof can read, it can print to a model.
+        readOnly: [join(prefix, 'bin'), join(prefix, 'lib'), ...libraries, ...(job.readOnly ?? [])],
+        limits: {
+          wallSeconds: this.settings.seconds,
+          memoryMb: this.settings.memory_mb + ROOM_FOR_STACKS_MB,
+          outputBytes: MAX_OUTPUT_BYTES,
+          fileBytes: MAX_COMPILED_BYTES,
+          ...job.limits,
+        },
+      },
+      { ...(signal && { signal }), ...(onOutput && { onOutput }) },
+    );
+    signal?.throwIfAborted();
+    if (result.ending === 'cancelled') throw new LeanUnavailable('The run of Lean was cancelled; try again.');
+    if (result.ending === 'unavailable')
+      throw new LeanUnavailable(`Lean was not run, because the sandbox does not work: ${lastWords(result)}`);
+    return result;
+  }
+
+  /** Why a run that hit a limit ended, to follow the name of what ran. */
+  limitReached(result: SandboxResult): string | undefined {
+    if (result.ending === 'timeout')
+      return `did not finish in ${this.settings.seconds} seconds. Split or simplify the slow step, or raise \`seconds\` under [lean].`;
+    if (result.ending === 'output-limit')
+      return `printed more than ${MAX_OUTPUT_BYTES / 1e6} MB. Remove its tracing and \`#eval\` commands.`;
+    return undefined;
+  }
+}
+
+export function lastWords(result: SandboxResult): string {
+  const said = plain((result.stderr.trim() || result.stdout.trim()).slice(-400)).replace(/\s+/g, ' ');
+  return said || `exit status ${result.exitCode}`;
+}
+
+async function remove(folder: string): Promise<void> {
+  try {
+    await rm(folder, { recursive: true, force: true });
+  } catch {
+    // A proof can lock its folders, or nest them deeper than a path can name.
+    await execa('chmod', ['-R', 'u+rwx', folder], { reject: false });
+    await execa('rm', ['-rf', folder], { reject: false });
+  }
+}
+
+export async function inWorkspace<T>(options: LeanOptions, work: (workspace: Workspace) => Promise<T>): Promise<T> {
+  options.signal?.throwIfAborted();
+  const settings = options.settings ?? leanSettings.parse({});
+  const { lean, problem } = await findLean(settings);
+  if (!lean) throw new LeanUnavailable(problem);
+  const parent = options.scratchDir ?? tmpdir();
+  mkdirSync(parent, { recursive: true });
+  const root = mkdtempSync(join(realpathSync(parent), 'belay-lean-'));
+  try {
+    return await work(new Workspace(lean, settings, root, options));
+  } finally {
+    await remove(root);
+  }
+}
