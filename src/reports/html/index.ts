@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import { packageRoot } from '../../paths.ts';
+import { bodyOf, escaped } from './markup.ts';
+import type { Page, PageData } from './types.ts';
+
+export type { Block, Page, Section } from './types.ts';
+
+/** One offline file. Its policy lets nothing load or run but the script and style sheet written here. */
+export async function toHtml(page: Page): Promise<string> {
+  const [script, style] = await Promise.all([bundled('main.ts'), bundled('style.css')]);
+  const data: PageData = {
+    record: page.record,
+    roles: Object.entries(page.roles ?? {}),
+    macros: page.macros,
+  };
+  const policy = [
+    "default-src 'none'",
+    `script-src ${hashSource(script)}`,
+    `style-src ${hashSource(style)}`,
+    'font-src data:',
+    'img-src data:',
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escaped(page.title)}</title>
+<style>${style}</style>
+</head>
+<body>
+${bodyOf(page)}
+<script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
+<script>${script}</script>
+</body>
+</html>
+`;
+}
+
+async function bundled(entry: string): Promise<string> {
+  const { build } = await import('esbuild');
+  const { outputFiles } = await build({
+    absWorkingDir: packageRoot,
+    entryPoints: [`src/reports/html/page/${entry}`],
+    bundle: true,
+    minify: true,
+    write: false,
+    target: 'es2022',
+    loader: { '.woff2': 'dataurl' },
+    logLevel: 'silent',
+  });
+  // A "<!--" followed by "<script" would make the browser read past the closing tag. Both occur only inside literals.
+  return outputFiles.map(({ text }) => text.replace(/<(?=script)/gi, '\\x3c')).join('');
+}
+
+function hashSource(text: string): string {
+  return `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+}

@@ -1,0 +1,73 @@
+import { AUDIT_LIMITS, isProcessRule } from '../../record/audit.ts';
+import type { Violation } from '../../record/types.ts';
+import { plain } from '../../text/terminal.ts';
+import type { Block, Page, Section } from './types.ts';
+
+const LISTED_VIOLATIONS = 1000;
+
+export function escaped(text: string): string {
+  return plain(text).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** All but the pictures, readable as it stands; the script typesets whatever has the class `source`. */
+export function bodyOf({ title, record, sections, violations }: Page): string {
+  const links = sections.map(({ heading }, index) => `<a href="#section-${index}">${escaped(heading)}</a>`);
+  return `<header>
+<p class="eyebrow">Belay run record · ${counted(record.steps.length, 'step')} · ${counted(record.messages.length, 'message')}</p>
+<h1 class="source line">${escaped(title)}</h1>
+<p class="lead">${auditSummary(violations)}</p>
+</header>
+<nav>${links.join('')}<a href="#lanes">Lanes</a><a href="#support">Support</a><a href="#audit">Audit</a></nav>
+<main>
+<noscript><p class="note">The pictures and the typesetting need scripts. Open this file in a browser that runs them.</p></noscript>
+${sections.map(sectionOf).join('\n')}
+<section id="lanes"><h2>Lanes</h2>
+<p class="note">What the agents did. Time runs across; R briefs each agent, and the agent's steps appear when its return reaches R.</p>
+</section>
+<section id="support"><h2>Support</h2>
+<p class="note">What a step rests on, and what rests on it, at the time of the cursor above. A step's status is its author's claim.</p>
+</section>
+<section id="audit"><h2>Audit</h2>
+<p>${auditSummary(violations)}</p>
+<p class="note">${AUDIT_LIMITS}</p>
+${[...new Set(violations.map(({ rule }) => rule))].map((rule) => ruleOf(rule, violations)).join('\n')}
+</section>
+</main>`;
+}
+
+function sectionOf({ heading, note, blocks }: Section, index: number): string {
+  return `<section id="section-${index}"><h2>${escaped(heading)}</h2>
+${note ? `<p class="note source line">${escaped(note)}</p>` : ''}
+${blocks.map(blockOf).join('\n')}
+</section>`;
+}
+
+function blockOf({ heading, text, folded }: Block): string {
+  return `<details class="card"${folded ? '' : ' open'}><summary><span class="source line">${escaped(heading)}</span></summary>
+<div class="prose source">${escaped(text)}</div></details>`;
+}
+
+function auditSummary(violations: Violation[]): string {
+  const process = violations.filter(({ rule }) => isProcessRule(rule)).length;
+  const weak = violations.length - process;
+  const first =
+    process === 0
+      ? 'The audit found no fault in the process.'
+      : `<strong class="alarm">The audit found ${counted(process, 'fault')} in the process.</strong>`;
+  if (weak === 0) return first;
+  return `${first} <strong class="alarm">R's verdict rests on ${counted(weak, 'step')} left unproved, unchecked or contested.</strong>`;
+}
+
+function ruleOf(rule: string, violations: Violation[]): string {
+  const own = violations.filter((violation) => violation.rule === rule);
+  const items = own.slice(0, LISTED_VIOLATIONS).map(({ ids, message }) => {
+    return `<li data-step="${escaped(ids[0] ?? '')}">${escaped(message)} </li>`;
+  });
+  const rest = own.length - items.length;
+  return `<details class="card"${own.length <= 20 ? ' open' : ''}><summary><code>${escaped(rule)}</code> · ${counted(own.length, 'violation')}</summary>
+<ul>${items.join('\n')}</ul>${rest > 0 ? `<p class="note">And ${rest} more, which <code>belay audit</code> lists.</p>` : ''}</details>`;
+}
+
+function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}

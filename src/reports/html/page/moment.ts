@@ -1,0 +1,34 @@
+import { type Graph, indexRecord, recordAt, runVerdict, stepById } from '../../../record/graph.ts';
+import { MARKS, type Mark, markOf } from '../../../record/marks.ts';
+import { type Review, reviewer } from '../../../record/support.ts';
+import type { Step } from '../../../record/types.ts';
+import { html, shortened, svg } from './dom.ts';
+
+/** What both pictures show: the record at the cursor, and the step that the reader picked. */
+export interface Moment {
+  time: number;
+  graph: Graph;
+  review: (step: Step) => Review;
+  mark: (step: Step) => Mark;
+  picked: Step | undefined;
+}
+
+export function momentOf(whole: Graph, time: number, pickedId: string | undefined): Moment {
+  const graph = indexRecord(recordAt(whole, time));
+  const review = reviewer(graph);
+  const picked = stepById(graph, pickedId ?? '') ?? runVerdict(graph) ?? latest(graph);
+  return { time, graph, review, mark: (step) => markOf(step, review(step).standing), picked };
+}
+
+function latest({ steps, written }: Graph): Step | undefined {
+  return steps[written.lastIndexOf(written.reduce((a, b) => Math.max(a, b), -Infinity))];
+}
+
+export function badge(mark: Mark, label = MARKS[mark].label): HTMLElement {
+  return html('span', { class: `badge ${mark}`, title: MARKS[mark].meaning }, html('i', {}, MARKS[mark].symbol), label);
+}
+
+export function tooltip(step: Step, mark: Mark): SVGElement {
+  const state = mark === 'other' ? `says ${step.status}` : MARKS[mark].label;
+  return svg('title', {}, `${step.id} · ${step.kind} · ${state}\n${shortened(step.statement, 300)}`);
+}

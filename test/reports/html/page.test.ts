@@ -1,0 +1,153 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { AUDIT_LIMITS, auditRecord } from '../../../src/record/audit.ts';
+import { toHtml } from '../../../src/reports/html/index.ts';
+import { lacks } from '../../support/needs.ts';
+import { campaignRecord, chainRecord, exchange, smallRecord, step } from '../../support/records.ts';
+import { scratch } from '../../support/scratch.ts';
+import { launchChromium } from './browser.ts';
+
+describe.skipIf(lacks('chromium'))('the exported page', () => {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await launchChromium();
+  });
+  afterAll(() => browser?.close());
+
+  /** Opens the export, and fails the test on any error, refusal by the policy, or request. */
+  async function open(record, fields = {}, options = {}) {
+    const file = join(scratch(), 'run.html');
+    const violations = auditRecord(record);
+    writeFileSync(file, await toHtml({ title: 'A run', macros: '', record, violations, sections: [], ...fields }));
+    const page = await browser.newPage({ offline: true, ...options });
+    const trouble = [];
+    page.on('pageerror', (error) => trouble.push(error.message));
+    page.on('console', (message) => trouble.push(message.text()));
+    page.on('request', (request) => request.isNavigationRequest() || trouble.push(request.url()));
+    onTestFinished(async () => {
+      await page.close();
+      expect(trouble).toEqual([]);
+    });
+    await page.goto(pathToFileURL(file).href);
+    return page;
+  }
+  const proof = (text) => ({ sections: [{ heading: 'Proofs', blocks: [{ heading: 'I01', text }] }] });
+  const picks = (page, within) =>
+    page.locator(`${within} [data-pick]`).evaluateAll((all) => all.map((one) => one.dataset.pick));
+  const shows = (read) => expect.poll(read, { timeout: 30_000 });
+
+  it('replays the run: steps appear with their return, and are confirmed only once the check arrives', async () => {
+    const page = await open(smallRecord());
+    expect(await page.locator('#lanes .arrow').count()).toBe(6);
+    await page.getByLabel('Time cursor').fill('0');
+    await shows(() => picks(page, '#lanes')).toEqual([]);
+    await page.keyboard.press('ArrowRight');
+    await shows(() => picks(page, '#lanes')).toEqual(['A1-1', 'A1-2', 'A1-3']);
+    expect(await page.locator('#lanes .dot.unchecked').count()).toBe(2);
+    await page.getByLabel('Time cursor').fill('3');
+    await shows(() => page.locator('#lanes .dot.contested').getAttribute('data-pick')).toBe('A1-2');
+    await page.getByRole('button', { name: 'Replay' }).click();
+    await shows(() => page.locator('#lanes .dot').count()).toBe(7);
+    expect(await page.locator('#lanes .dot.confirmed').count()).toBe(2);
+  });
+
+  it('shows what a picked step rests on, weakest first, and what rests on it', async () => {
+    const record = smallRecord();
+    record.steps[3].parents = ['A1-2'];
+    const page = await open(record);
+    expect(await page.locator('#picked h3').textContent()).toContain('as R claims it');
+    expect(await picks(page, '#rests-on')).toEqual(['A1-1', 'A1-2', 'A2-2', 'A3-1']);
+    await page.getByLabel('Load-bearing only').check();
+    expect(await picks(page, '#rests-on')).toEqual(['A1-1', 'A1-2', 'A3-1']);
+    await page.getByLabel('probability').fill('0.5');
+    expect(await page.locator('#heuristic output').textContent()).toMatch(/\|supp\| = 4.*0\.063.*heuristic/);
+    await page.locator('#lanes [data-pick="A1-2"]').click();
+    expect(await picks(page, '#resting')).toEqual(['R-1']);
+    expect(await page.locator('#audit').textContent()).toContain(AUDIT_LIMITS);
+    await page.getByRole('button', { name: 'Show A1-1' }).click();
+    expect(await page.locator('#picked h3').textContent()).toMatch(/A1-1.*unchecked/);
+  });
+
+  it("typesets with the user's macros, and keeps what Markdown would eat", async () => {
+    const text = String.raw`Let $\norm{x_1} < a_*$ in \(\R\), **so** \emph{that} 2*3*4 = 24, a<b and c>d, Lemma~1 and~2.
+
+$$
+a
+- b \pmb{c} \label{support}
+$$
+
+3. third
+7. seventh costs \$5, by $\unknown{x}$
+
+[GAP]: missing
+
+| $|x|$ | y |
+|---|---|
+| 1 | 2 |`;
+    const macros = String.raw`\newcommand{\R}{\mathbb{R}} \newcommand{\norm}[1]{\lVert #1\rVert}`;
+    const page = await open(smallRecord(), { macros, ...proof(text) });
+    const block = page.locator('#section-0 .prose');
+    await shows(() => block.locator('math').count()).toBe(4);
+    const shown = await block.textContent();
+    for (const kept of ['ℝ', '‖', '2*3*4', 'a<b and c>d', 'Lemma~1 and~2', '[GAP]: missing', 'costs $5']) {
+      expect(shown).toContain(kept);
+    }
+    expect(await block.locator('strong, em').allTextContents()).toEqual(['so', 'that']);
+    expect(await block.locator('li').evaluateAll((items) => items.map(({ value }) => value))).toEqual([3, 7]);
+    expect(await block.locator('.untypeset').allTextContents()).toEqual([String.raw`$\unknown{x}$`]);
+    expect([await block.locator('th').count(), await block.locator('[id]').count()]).toEqual([2, 0]);
+  });
+
+  it('keeps text as text in every field', async () => {
+    const markup = '</script></title><!--<script><img src=x onerror="document.title=1"> [a](b.html) ![c](d.png)';
+    const text = String.raw`${markup} $\href{e.html}{e}$ $\includegraphics{f.png}$ $\text{<img src=g>}$`;
+    const record = {
+      messages: exchange(markup, 0, 9),
+      steps: [step(`${markup}-1`, 1, { return: `r-${markup}`, statement: text, argument: text, parents: [markup] })],
+    };
+    const sections = [{ heading: markup, note: text, blocks: [{ heading: text, text }] }];
+    const page = await open(record, { title: markup, macros: markup, roles: { [markup]: markup }, sections });
+    await shows(() => page.locator('.source').count()).toBe(0);
+    expect(await page.title()).toBe(markup);
+    expect(await page.locator('img, mglyph, main [href], main script').count()).toBe(0);
+    for (const place of ['h1', '#section-0 .prose', '#picked .statement', '#audit li']) {
+      expect(await page.locator(place).textContent()).toContain(markup);
+    }
+  });
+
+  it('can be read without scripts', async () => {
+    const page = await open(smallRecord(), proof('Since $1<2$, done.'), { javaScriptEnabled: false });
+    expect(await page.locator('#section-0 .prose').innerText()).toBe('Since $1<2$, done.');
+  });
+
+  it('opens an empty run', async () => {
+    const page = await open({ messages: [], steps: [] });
+    expect(await page.locator('#lanes').textContent()).toContain('Nothing has happened');
+  });
+
+  it('draws a record with a circle in it', async () => {
+    const record = smallRecord();
+    record.steps[0].parents = ['R-1'];
+    const page = await open(record);
+    expect(await page.locator('#support .box').count()).toBe(6);
+  });
+
+  it.each([
+    ['campaign', () => campaignRecord(883)],
+    ['chain', () => ({ record: chainRecord(10_000) })],
+  ])('draws only what is in view of a 10,000-step %s, and finds any step', async (_shape, make) => {
+    const { record, roles } = make();
+    expect(record.steps.length).toBeGreaterThanOrEqual(10_000);
+    const page = await open(record, { roles });
+    expect(await page.locator('#lanes svg *, #support *').count()).toBeLessThan(5000);
+    expect(await picks(page, '#lanes')).toContain('R-1');
+    await page.getByLabel('Find a step').fill('A7-3');
+    await page.locator('.found [data-pick="A7-3"]').click();
+    expect(await page.locator('#picked h3').textContent()).toContain('A7-3');
+    await page.getByLabel('Time cursor').fill('1');
+    await shows(() => picks(page, '#lanes')).toContain('A1-1');
+  });
+});
