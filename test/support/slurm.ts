@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
-import { tmpdir, userInfo } from 'node:os';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { vi } from 'vitest';
 import { lacks } from './needs.ts';
@@ -11,7 +11,7 @@ import { lacks } from './needs.ts';
 // Debian keeps the daemons here, off an ordinary user's PATH.
 process.env.PATH += ':/usr/sbin';
 
-export const lacksSlurm = () => lacks('bwrap', 'munged', 'slurmctld', 'slurmd', 'sbatch');
+export const lacksSlurm = () => lacks('bwrap', 'setpriv', 'munged', 'slurmctld', 'slurmd', 'sbatch');
 
 async function freePorts(count: number) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
@@ -23,7 +23,8 @@ async function freePorts(count: number) {
 
 /** A real one-node cluster with its own folder, key and loopback ports. Points SLURM_CONF at it. */
 export async function startSlurm() {
-  const dir = mkdtempSync(join(tmpdir(), 'belay-slurm-'));
+  // Not TMPDIR, which may be private: munged wants its socket's folders open to all.
+  const dir = mkdtempSync(join('/tmp', 'belay-slurm-'));
   chmodSync(dir, 0o755);
   for (const folder of ['state', 'spool']) mkdirSync(join(dir, folder));
   writeFileSync(join(dir, 'munge.key'), randomBytes(128), { mode: 0o600 });
@@ -85,13 +86,17 @@ PartitionName=test Nodes=localhost Default=YES State=UP
 
   try {
     const files = ['key', 'pid', 'seed', 'log'].map((kind) => `--${kind}-file=${dir}/munge.${kind}`);
-    start('munged', '--foreground', `--socket=${dir}/munge.socket`, ...files);
+    // munged has no port, and it checks who owns its folders, which a user namespace would disguise.
+    const munged = ['munged', '--foreground', '--origin=127.0.0.1', `--socket=${dir}/munge.socket`, ...files];
+    daemons.push(spawn('setpriv', ['--pdeathsig=KILL', ...munged], { stdio: 'ignore' }));
     await vi.waitUntil(() => existsSync(join(dir, 'munge.socket')), patience);
     start('slurmctld', '-D', '-f', conf);
     start('slurmd', '-D', '-N', 'localhost', '-f', conf);
     await vi.waitUntil(() => run('sinfo', '--noheader', '--format=%T') === 'idle', patience);
   } catch (cause) {
-    const logs = ['slurmctld.log', 'slurmd.log'].map((log) => join(dir, log)).filter((log) => existsSync(log));
+    const logs = ['munge.log', 'slurmctld.log', 'slurmd.log']
+      .map((log) => join(dir, log))
+      .filter((log) => existsSync(log));
     const message = `Slurm did not start:\n${logs.map((log) => readFileSync(log, 'utf8')).join('\n')}`;
     await stop(false);
     throw new Error(message, { cause });
