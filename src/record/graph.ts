@@ -33,15 +33,17 @@ export function indexRecord(record: RunRecord): Graph {
   const messages = new Map<string, Message>();
   const positions = new Map<string, number>();
   const duplicates = new Set<string>();
-  for (const message of record.messages) {
-    if (messages.has(message.id)) duplicates.add(message.id);
-    else messages.set(message.id, message);
+  // Backwards, so that the first of several wins with one lookup each: lookups are most of a long audit's time.
+  for (let position = steps.length - 1; position >= 0; position--) {
+    const { id } = steps[position] as Step;
+    const known = positions.size;
+    if (positions.set(id, position).size === known) duplicates.add(id);
   }
-  steps.forEach(({ id }, position) => {
-    const repeated = positions.has(id);
-    if (repeated || messages.has(id)) duplicates.add(id);
-    if (!repeated) positions.set(id, position);
-  });
+  for (const message of record.messages) {
+    const repeated = messages.has(message.id);
+    if (repeated || positions.has(message.id)) duplicates.add(message.id);
+    if (!repeated) messages.set(message.id, message);
+  }
 
   const written = new Float64Array(steps.length);
   const arrived = new Float64Array(steps.length);
@@ -127,8 +129,9 @@ function parentEdges(steps: Step[], positions: Map<string, number>, missing: Map
         edges.examines.push(examines);
       }
     };
-    for (const id of examinedIds(step)) cite(id, true);
-    for (const id of step.parents) cite(id, false);
+    const examined = examinedIds(step);
+    for (const id of examined) cite(id, true);
+    if (examined !== step.parents) for (const id of step.parents) cite(id, false);
     edges.first[position + 1] = edges.other.length;
   });
   return edges;

@@ -1,4 +1,4 @@
-import { isClaim, STANDING_MEANINGS, type Standing } from './support.ts';
+import { STANDING_MEANINGS, type Standing, standingMatters } from './support.ts';
 import type { Step } from './types.ts';
 
 /** How a picture shows a step. Each mark has a symbol, so that colour is never the only signal. */
@@ -10,10 +10,9 @@ export const MARKS: Record<Mark, { symbol: string; label: string; meaning: strin
   'not-proved': { symbol: '~', label: 'not proved', meaning: STANDING_MEANINGS['not-proved'] },
   unchecked: { symbol: '?', label: 'unchecked', meaning: STANDING_MEANINGS.unchecked },
   confirmed: { symbol: '✓', label: 'confirmed', meaning: STANDING_MEANINGS.confirmed },
-  other: { symbol: '·', label: 'not a lemma or computation', meaning: 'the audit asks for no check of it' },
+  other: { symbol: '·', label: 'other kinds', meaning: 'the audit asks for no check of it' },
 };
 
-/** Nobody is expected to check a check or an idea, so its being unchecked is not made to stand out. */
 export function markOf(step: Step, standing: Standing): Mark {
-  return !isClaim(step) && (standing === 'unchecked' || standing === 'not-proved') ? 'other' : standing;
+  return standingMatters(step, standing) ? standing : 'other';
 }

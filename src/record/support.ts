@@ -97,12 +97,21 @@ export function isClaim(step: Step): boolean {
   return step.kind === 'lemma' || step.kind === 'computation';
 }
 
-/** Claims before other kinds, since nobody is expected to check a check; then by standing; then earliest first. */
+/** Nobody is expected to check a check or an idea, and a dismissed objection weakens nothing. */
+export function standingMatters(step: Step, standing: Standing): boolean {
+  if (standing === 'unchecked' || standing === 'not-proved') return isClaim(step);
+  return !(standing === 'rejected' && step.kind === 'objection');
+}
+
+/** By standing, then earliest first. Steps whose standing does not matter come last. */
 export function weakestFirst(graph: Graph, steps: Step[]): Step[] {
   const review = reviewer(graph);
   const earlier = byArrival(graph);
   return steps
-    .map((step) => ({ step, rank: STANDINGS.indexOf(review(step).standing) + (isClaim(step) ? 0 : STANDINGS.length) }))
+    .map((step) => {
+      const { standing } = review(step);
+      return { step, rank: standingMatters(step, standing) ? STANDINGS.indexOf(standing) : STANDINGS.length };
+    })
     .sort((a, b) => a.rank - b.rank || earlier(a.step, b.step))
     .map(({ step }) => step);
 }
@@ -112,7 +121,7 @@ export const HEURISTIC_LABEL = 'A heuristic, not a measurement: it supposes that
 /** (1−ε)^|supp|. `text` carries the label, and stays exact where `probability` underflows to zero. */
 export function errorFreeFigure(supportSize: number, epsilon: number): { probability: number; text: string } {
   const probability = (1 - epsilon) ** supportSize;
-  let figure = String(Number(probability.toPrecision(2)));
+  let figure = String(Number(probability.toPrecision(probability > 0.99 ? 6 : 2)));
   if (probability < 0.001 && epsilon < 1) {
     const log = supportSize * Math.log10(1 - epsilon);
     const [digits, carry] = (10 ** (log - Math.floor(log))).toExponential(1).split('e');

@@ -36,7 +36,7 @@ export function toProv(record: RunRecord): string {
       'belay:to': qualified(agent(to)),
     });
   }
-  for (const [id, position] of graph.positions) {
+  for (const [id, position] of [...graph.positions].sort((a, b) => a[1] - b[1])) {
     const step = graph.steps[position] as Step;
     const name = nameOf('step', id);
     const arrived = graph.arrived[position] as number;

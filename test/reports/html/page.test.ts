@@ -137,17 +137,22 @@ $$
 
   it.each([
     ['campaign', () => campaignRecord(883)],
+    [
+      'run by R alone',
+      () => ({ record: { messages: [], steps: Array.from({ length: 10_000 }, (_, k) => step(`R-${k + 1}`, k)) } }),
+    ],
     ['chain', () => ({ record: chainRecord(10_000) })],
   ])('draws only what is in view of a 10,000-step %s, and finds any step', async (_shape, make) => {
     const { record, roles } = make();
     expect(record.steps.length).toBeGreaterThanOrEqual(10_000);
     const page = await open(record, { roles });
     expect(await page.locator('#lanes svg *, #support *').count()).toBeLessThan(5000);
-    expect(await picks(page, '#lanes')).toContain('R-1');
-    await page.getByLabel('Find a step').fill('A7-3');
-    await page.locator('.found [data-pick="A7-3"]').click();
-    expect(await page.locator('#picked h3').textContent()).toContain('A7-3');
+    expect(await picks(page, '#lanes')).toContain(record.steps.at(-1).id);
+    const { id } = record.steps[70];
+    await page.getByLabel('Find a step').fill(id);
+    await page.locator(`.found [data-pick="${id}"]`).click();
+    expect(await page.locator('#picked h3').textContent()).toContain(id);
     await page.getByLabel('Time cursor').fill('1');
-    await shows(() => picks(page, '#lanes')).toContain('A1-1');
+    await shows(() => picks(page, '#lanes')).toContain(record.steps[0].id);
   });
 });

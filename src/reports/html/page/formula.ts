@@ -12,8 +12,8 @@ interface MathTree {
 // The package's types describe it as CommonJS, although the file that is bundled is a module.
 const typeset = (temml as unknown as typeof temml.default).__renderToMathMLTree;
 
-// Formulas are set one by one, so a reference can only show its label.
-const REFERENCES = { '\\ref': '\\text{#1}', '\\eqref': '\\text{(#1)}' };
+// Formulas are set one by one, so a reference can only show its label. Temml has \N, \Z and \R, but not \Q or \C.
+const PREDEFINED = { '\\ref': '\\text{#1}', '\\eqref': '\\text{(#1)}', '\\Q': '\\mathbb{Q}', '\\C': '\\mathbb{C}' };
 
 let macros: MacroTable = new Map();
 
@@ -28,7 +28,7 @@ export function formula(tex: string, displayMode: boolean, source: string): HTML
     if (expanded === undefined) throw new Error('one of its macros cannot be expanded');
     const tree = typeset(expanded, {
       displayMode,
-      macros: { ...REFERENCES },
+      macros: { ...PREDEFINED },
       throwOnError: true,
       wrap: displayMode ? 'none' : 'tex',
       maxSize: [20, 200],

@@ -1,15 +1,16 @@
-import { MARKS } from '../../../record/marks.ts';
 import { STANDINGS } from '../../../record/support.ts';
 import type { Step } from '../../../record/types.ts';
 import { clock, shortened, svg } from './dom.ts';
-import { type Moment, tooltip } from './moment.ts';
+import { type Moment, symbolOf, tooltip } from './moment.ts';
 import type { Lane, Row, Tick } from './timeline.ts';
 
-export const GUTTER = 104;
+export const GUTTER = 128;
 export const AXIS = 40;
 export const ROW = 36;
 export const DOT = 15;
 export const MOST_DOTS = 10;
+/** The length of the stub for a brief that was never answered. */
+export const UNANSWERED = 40;
 const ROOT_Y = AXIS + ROW / 2;
 
 /** The part of the picture that is on screen. Only that part is drawn, however long the run. */
@@ -29,13 +30,13 @@ export function drawLanes(rows: Row[], ticks: Tick[], moment: Moment, view: View
     if (index > 0 && (y < ROOT_Y + ROW / 2 || y > view.height + ROW)) return;
     lines.append(svg('path', { class: index === 0 ? 'root' : 'rule', d: `M${GUTTER} ${y}H${view.width}` }));
     labels.append(
-      svg('text', { class: 'row', x: 12, y: y + 4 }, shortened(row.label, 14), svg('title', {}, row.label)),
+      svg('text', { class: 'row', x: 12, y: y + 4 }, shortened(row.label, 16), svg('title', {}, row.label)),
     );
     for (const lane of row.lanes) {
       const [first, last] = [lane.events[0], lane.events.at(-1)];
       if (!first || !last || first.tick.time > moment.time) continue;
       if (view.x(first.tick) > view.width) continue;
-      if (view.x(last.tick) < -MOST_DOTS * DOT && last.messages.some(({ kind }) => kind === 'return')) continue;
+      if (view.x(last.tick) < -MOST_DOTS * DOT) continue;
       if (index > 0 && !row.label.startsWith(`${lane.name} `)) {
         dots.append(svg('text', { class: 'name', x: view.x(first.tick) + 5, y: y - 9 }, shortened(lane.name, 12)));
       }
@@ -54,19 +55,19 @@ function drawLane(
   view: Viewport,
   { lines, arrows, dots }: Record<'lines' | 'arrows' | 'dots', SVGElement>,
 ): void {
-  let waiting: Step[] = [];
+  const clusters: { x: number; steps: Step[] }[] = [];
   lane.events.forEach(({ tick, messages, steps }, index) => {
     if (tick.time > moment.time) return;
     const x = view.x(tick);
     const next = lane.events[index + 1];
-    if (x > view.width || (next && view.x(next.tick) < 0)) return;
+    if (x > view.width || (next && view.x(next.tick) < -MOST_DOTS * DOT)) return;
 
     if (
       next?.messages.some(({ kind }) => kind === 'return') ||
       (messages.length === 1 && messages[0]?.kind !== 'return')
     ) {
       const until = next && next.tick.time <= moment.time ? next.tick : view.cursor;
-      const end = Math.min(view.x(until), view.width);
+      const end = Math.min(view.x(until), next ? view.width : x + UNANSWERED);
       lines.append(
         svg('path', { class: until === next?.tick ? 'work' : 'work open', d: `M${Math.max(x, 0)} ${y}H${end}` }),
       );
@@ -79,19 +80,17 @@ function drawLane(
       );
     }
 
-    // Steps too close to the next ones to be told apart are drawn together with them.
-    for (const step of steps) waiting.push(step);
-    const following = nextWithSteps(lane, index, moment);
-    const room = following ? Math.floor((view.x(following) - x) / DOT) : MOST_DOTS;
-    if (waiting.length === 0 || room < Math.min(waiting.length, 3)) return;
-    dots.append(...stepDots(waiting, Math.min(room, MOST_DOTS), x + DOT * 0.7, y, moment));
-    waiting = [];
+    if (steps.length === 0) return;
+    // Steps too close to the previous ones to be told apart are drawn together with them.
+    const previous = clusters.at(-1);
+    if (previous && x - previous.x < Math.min(previous.steps.length, 4) * DOT) {
+      for (const step of steps) previous.steps.push(step);
+    } else clusters.push({ x, steps: [...steps] });
   });
-}
-
-function nextWithSteps({ events }: Lane, index: number, moment: Moment): Tick | undefined {
-  const next = events.slice(index + 1, index + 4).find(({ steps }) => steps.length > 0)?.tick;
-  return next && next.time <= moment.time ? next : undefined;
+  clusters.forEach(({ x, steps }, index) => {
+    const room = Math.floor(((clusters[index + 1]?.x ?? Infinity) - x) / DOT);
+    dots.append(...stepDots(steps, Math.min(room, MOST_DOTS), x + DOT * 0.7, y, moment));
+  });
 }
 
 /** When there is no room for all, the weakest are the ones shown. */
@@ -110,7 +109,7 @@ function stepDots(steps: Step[], room: number, x: number, y: number, moment: Mom
         transform: `translate(${x + index * DOT} ${y})`,
       },
       svg('circle', { r: 6.5 }),
-      svg('text', { y: 3.5 }, MARKS[mark].symbol),
+      svg('text', { y: 3.5 }, symbolOf(mark, step.kind)),
       tooltip(step, mark),
     ),
   );

@@ -1,6 +1,6 @@
-import { MARKS, type Mark } from '../../../record/marks.ts';
+import { STANDINGS } from '../../../record/support.ts';
 import { button, clock, html, oncePerFrame, svg } from './dom.ts';
-import { AXIS, DOT, drawLanes, GUTTER, MOST_DOTS, ROW } from './lanes-drawing.ts';
+import { AXIS, DOT, drawLanes, GUTTER, MOST_DOTS, ROW, UNANSWERED } from './lanes-drawing.ts';
 import { badge, type Moment } from './moment.ts';
 import { type Lane, type Row, rowsOf, type Tick, type Timeline } from './timeline.ts';
 
@@ -10,6 +10,7 @@ const TALLEST = 620;
 /** Browsers cannot scroll an element much wider. */
 const WIDEST = 15_000_000;
 const MOST_EVENTS_IN_VIEW = 600;
+const MOST_EVENTS_FITTED = 40;
 const REPLAY = { frameMs: 150, frames: 200 };
 
 /** Builds the Lanes picture in `host`, and returns the function that shows a moment in it. */
@@ -31,8 +32,7 @@ export function mountLanes(host: HTMLElement, timeline: Timeline, seek: (time: n
   const extent = ({ name, events }: Lane): [number, number] => {
     const [first, final] = [events[0], events.at(-1)] as [Lane['events'][0], Lane['events'][0]];
     const dots = Math.min(final.steps.length, MOST_DOTS) * DOT;
-    const returned = final.messages.some(({ kind }) => kind === 'return') || final.steps.length > 0;
-    return [x(first.tick), returned ? Math.max(x(final.tick) + dots + 8, x(first.tick) + 8 * name.length) : Infinity];
+    return [x(first.tick), Math.max(x(final.tick) + (dots || UNANSWERED) + 8, x(first.tick) + 8 * name.length)];
   };
 
   const draw = (): void => {
@@ -50,11 +50,15 @@ export function mountLanes(host: HTMLElement, timeline: Timeline, seek: (time: n
   };
   const zoom = (wanted: number): void => {
     const fit = Math.max(scroller.clientWidth - LEFT - RIGHT, 100) / length;
+    const middle = scroller.clientWidth / 2;
+    const atCursor = scale === 0 || Math.abs(x(cursor()) - scroller.scrollLeft - middle) < middle;
+    const centre = (scroller.scrollLeft + middle - LEFT) / scale;
     scale = Math.min(Math.max(wanted, fit * Math.max(1, ticks.length / MOST_EVENTS_IN_VIEW)), WIDEST / length);
     rows = rowsOf(lanes, extent);
     sheet.style.width = `${Math.floor(LEFT + length * scale + RIGHT)}px`;
     sheet.style.height = `${AXIS + rows.length * ROW + 4}px`;
-    followCursor();
+    if (atCursor) followCursor();
+    else scroller.scrollLeft = LEFT + centre * scale - middle;
     draw();
   };
 
@@ -87,9 +91,9 @@ export function mountLanes(host: HTMLElement, timeline: Timeline, seek: (time: n
 
   const zoomOut = button('−', () => zoom(scale / 2), { 'aria-label': 'Zoom out' });
   const zoomIn = button('+', () => zoom(scale * 2), { 'aria-label': 'Zoom in' });
-  const controls = html('div', { class: 'controls' }, play, slider, readout, zoomOut, zoomIn);
+  const controls = html('div', { class: 'controls' }, play, slider, readout, html('span', {}, zoomOut, ' ', zoomIn));
   host.append(html('div', { class: 'card figure' }, controls, scroller, legend()));
-  zoom(ticks.length <= 30 ? 0 : 70 / typical);
+  zoom(ticks.length <= MOST_EVENTS_FITTED ? 0 : 70 / typical);
   window.addEventListener('resize', () => zoom(scale));
 
   return (now) => {
@@ -108,6 +112,7 @@ function legend(): HTMLElement {
     { class: 'legend' },
     html('span', { class: 'brief' }, '↓ brief (dashed: continuation)'),
     html('span', { class: 'return' }, '↑ return'),
-    (Object.keys(MARKS) as Mark[]).map((mark) => badge(mark)),
+    STANDINGS.map((standing) => badge(standing)),
+    badge('other', 'other kinds, by initial: check, objection, verdict…'),
   );
 }

@@ -1,7 +1,7 @@
 import { type Graph, indexRecord, recordAt, runVerdict, stepById } from '../../../record/graph.ts';
 import { MARKS, type Mark, markOf } from '../../../record/marks.ts';
 import { type Review, reviewer } from '../../../record/support.ts';
-import type { Step } from '../../../record/types.ts';
+import type { Step, StepKind } from '../../../record/types.ts';
 import { html, shortened, svg } from './dom.ts';
 
 /** What both pictures show: the record at the cursor, and the step that the reader picked. */
@@ -24,8 +24,17 @@ function latest({ steps, written }: Graph): Step | undefined {
   return steps[written.lastIndexOf(written.reduce((a, b) => Math.max(a, b), -Infinity))];
 }
 
-export function badge(mark: Mark, label = MARKS[mark].label): HTMLElement {
-  return html('span', { class: `badge ${mark}`, title: MARKS[mark].meaning }, html('i', {}, MARKS[mark].symbol), label);
+export function symbolOf(mark: Mark, kind: StepKind): string {
+  return mark === 'other' ? kind.charAt(0) : MARKS[mark].symbol;
+}
+
+export function badge(mark: Mark, label = MARKS[mark].label, kind: StepKind = 'check'): HTMLElement {
+  return html(
+    'span',
+    { class: `badge ${mark}`, title: MARKS[mark].meaning },
+    html('i', {}, symbolOf(mark, kind)),
+    label,
+  );
 }
 
 export function tooltip(step: Step, mark: Mark): SVGElement {

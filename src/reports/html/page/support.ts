@@ -34,11 +34,11 @@ export function mountSupport(host: HTMLElement, roles: Map<string, string>): (no
     shortcut,
     html('label', {}, usedOnly, 'Load-bearing only'),
   );
-  const assumed = html('label', {}, 'If each step is wrong with probability ε =', epsilon);
+  const assumed = html('label', {}, 'Suppose each step is wrong with probability ε =', epsilon);
   const heuristic = html(
     'div',
     { class: 'card', id: 'heuristic' },
-    html('h3', {}, 'Chance of an error-free support'),
+    html('h3', {}, 'Heuristic: chance of an error-free support'),
     assumed,
     figure,
   );
@@ -148,11 +148,11 @@ function group(moment: Moment, id: string, heading: string, steps: Step[]): HTML
     const count = marks.filter((mark) => mark === standing).length;
     return count > 0 ? badge(standing, `${count} ${MARKS[standing].label}`) : [];
   });
-  const count = steps.length < 2 ? ['nothing', '1 step'][steps.length] : `${steps.length} steps, weakest first`;
+  const count = steps.length < 2 ? ['no steps', '1 step'][steps.length] : `${steps.length} steps, weakest first`;
   return html(
     'div',
     { class: 'card', id },
-    html('h3', {}, heading, html('small', {}, ` ${count}`)),
+    html('h3', {}, heading, html('small', {}, ` · ${count}`)),
     html('div', { class: 'tally' }, tally),
     stepList(moment, weakestFirst(moment.graph, steps)),
   );
@@ -165,7 +165,12 @@ function stepList(moment: Moment, steps: Step[]): HTMLElement {
   const extend = (count: number): void => {
     for (const step of steps.slice(shown, shown + count)) {
       const mark = moment.mark(step);
-      const head = html('span', {}, html('b', {}, step.id), badge(mark, mark === 'other' ? step.kind : undefined));
+      const head = html(
+        'span',
+        {},
+        html('b', {}, step.id),
+        badge(mark, mark === 'other' ? step.kind : undefined, step.kind),
+      );
       const excerpt = html('span', { class: 'excerpt' }, prose(shortened(step.statement, 600), true));
       list.append(html('button', { class: 'step', 'data-pick': step.id }, head, excerpt));
     }

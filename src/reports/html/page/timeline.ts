@@ -55,7 +55,8 @@ export function timelineOf(graph: Graph, roles: Map<string, string>): Timeline {
     else event.steps.push(entry);
   }
 
-  const typical = waits.sort((a, b) => a - b)[waits.length >> 1] ?? 60_000;
+  const span = (ticks.at(-1)?.time ?? 0) - (ticks[0]?.time ?? 0);
+  const typical = waits.sort((a, b) => a - b)[waits.length >> 1] ?? Math.max(1, span / ticks.length);
   ticks.forEach((tick, index) => {
     const previous = ticks[index - 1] ?? tick;
     const wait = tick.time - previous.time;
@@ -75,7 +76,7 @@ const MOST_OWN_ROWS = 14;
 /** A row for each lane while they are few. Otherwise lanes of one role share a row wherever `extent` leaves room. */
 export function rowsOf(lanes: Lane[], extent: (lane: Lane) => [left: number, right: number]): Row[] {
   if (lanes.length <= MOST_OWN_ROWS)
-    return lanes.map((lane) => ({ label: `${lane.name} ${lane.role}`, lanes: [lane] }));
+    return lanes.map((lane) => ({ label: `${lane.name} ${lane.role && `· ${lane.role}`}`, lanes: [lane] }));
   const byRole = new Map<string, (Row & { end: number })[]>();
   for (const lane of lanes.slice(1)) {
     const rows = byRole.get(lane.role) ?? [];
