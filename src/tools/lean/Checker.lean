@@ -135,9 +135,8 @@ def standardAxioms : Array Name := #[``propext, ``Classical.choice, ``Quot.sound
 def isNative (name : Name) : Bool :=
   name.components.contains `_native || [`Lean.ofReduceBool, `Lean.ofReduceNat, `Lean.trustCompiler].contains name
 
-/-- The axioms under `roots`, all of them standard or cited. -/
-def allowedAxioms (env : Environment) (source : Source) (subject : String) (roots cited : Array Name) : IO (Array Name) := do
-  let (seen, axioms) ← reachable env.toKernelEnv roots
+/-- Refuses unless each axiom is standard or cited. -/
+def vetAxioms (source : Source) (subject : String) (seen : NameHashSet) (axioms cited : Array Name) : IO Unit := do
   let place (name : Name) :=
     let users := (source.usersOf name).filter seen.contains
     if users.isEmpty then "outside its own declarations" else s!"in {listed users}"
@@ -148,7 +147,6 @@ def allowedAxioms (env : Environment) (source : Source) (subject : String) (root
   let others := axioms.filter fun name => !standardAxioms.contains name && !cited.contains name
   unless others.isEmpty do
     refuse s!"{subject} assumes {listed others}, which Statement.lean does not declare. Prove it, or cite it as an axiom in Statement.lean and have that approved."
-  return axioms
 
 def findGoal (statement : Source) (env : Environment) : IO ConstantInfo := do
   let some goal := (env.toKernelEnv.find? `Goal).filter fun _ => statement.constants.any (·.name == `Goal)
@@ -161,7 +159,8 @@ def describeStatement (path : String) : IO Json := do
   let statement ← readSource "Statement.lean" path
   let env ← statement.replay (← loadLibraries #[statement] (withNotation := true))
   let goal ← findGoal statement env
-  discard <| allowedAxioms env statement "The statement" (statement.axioms.push `Goal) statement.axioms
+  let (seen, used) ← reachable env.toKernelEnv (statement.axioms.push `Goal)
+  vetAxioms statement "The statement" seen used statement.axioms
   -- Only the libraries' notation is loaded, so the statement cannot dress up what it says.
   let print (term : Expr) : IO String := do
     let options := ({} : Options).setBool `pp.funBinderTypes true |>.setBool `pp.deepTerms true
@@ -200,7 +199,9 @@ def auditProof (statementPath proofPath : String) (target : Name) : IO Json := d
   else unless ← proves env main goal do
     refuse s!"`main` does not prove the pinned `Goal`. State it as `theorem main : Goal`, with no extra hypothesis, fixed universe, or changed notation or instance. Its type is: {(toString main.type).take 600}"
   let roots := if target == `main then #[target, `Goal] else #[target]
-  let axioms ← allowedAxioms env proof s!"`{target}`" roots statement.axioms
+  let (seen, axioms) ← reachable env.toKernelEnv roots
+  if let .error reason ← (vetAxioms proof s!"`{target}`" seen axioms statement.axioms).toBaseIO then
+    return json% { refused: $(toString reason), axioms: $(axioms.extract 0 100 |>.map shown) }
   return json% {
     axioms: $(axioms.map shown),
     cited: $(axioms.filter (!standardAxioms.contains ·) |>.map shown),

@@ -9,7 +9,7 @@ import { LeanUnavailable } from './toolchain.ts';
 import { lastWords, type Workspace } from './workspace.ts';
 
 const text = z.string().transform(plain);
-const refusalShape = z.strictObject({ refused: text });
+const refusalShape = z.strictObject({ refused: text, axioms: z.array(text).optional() });
 const statementShape = z.strictObject({ goal: text, axioms: z.array(z.strictObject({ name: text, type: text })) });
 const proofShape = z.strictObject({
   axioms: z.array(text),

@@ -44,7 +44,8 @@ async function compile(
   const live = new DiagnosticReader(file, text);
   const limits = [`--memory=${workspace.settings.memory_mb}`, `--threads=${THREADS}`, `--tstack=${STACK_KB}`];
   const result = await workspace.run({
-    argv: [workspace.program('lean'), '--json', ...limits, ...flags, '-o', `${module}.olean`, file],
+    // On a pipe, Lean holds its messages back until it exits, and loses them if it is stopped.
+    argv: ['stdbuf', '-oL', workspace.program('lean'), '--json', ...limits, ...flags, '-o', `${module}.olean`, file],
     env: { LEAN_PATH: [...importFolders, ...workspace.lean.libraries].join(':') },
     readOnly: importFolders,
     workDir,

@@ -40,9 +40,9 @@ export interface AuditOptions extends LeanOptions {
 export interface Audit {
   status: 'accept' | 'conditional' | 'reject';
   theorem: string;
-  /** All that the theorem rests on, the standard ones included. Empty on rejection. */
+  /** All that the theorem rests on, the standard ones included. Empty if it was rejected before they were known. */
   axioms: string[];
-  /** Those of `axioms` that the statement declares. */
+  /** What a conditional verdict depends on: the statement's own axioms among `axioms`. */
   citedAxioms: string[];
   reason: string;
   warnings: string[];
@@ -82,8 +82,8 @@ export function buildProof(statementText: string, proofText: string, options: Le
   });
 }
 
-function rejection(reason: string): Verdict {
-  return { status: 'reject', axioms: [], citedAxioms: [], reason, warnings: [] };
+function rejection(reason: string, axioms: string[] = []): Verdict {
+  return { status: 'reject', axioms, citedAxioms: [], reason, warnings: [] };
 }
 
 function verdictOn({ axioms, cited, unusedSorries, unusedAxioms }: ProofFacts, theorem: string): Verdict {
@@ -120,7 +120,10 @@ export function auditProof(statementText: string, proofText: string, options: Au
     const proof = await compileProof(workspace, statement.olean, proofText);
     if (!proof.olean) return audit(rejection(proof.problem), proof.diagnostics);
     const facts = await replayProof(workspace, { statement: statement.olean, proof: proof.olean }, theorem);
-    return audit('refused' in facts ? rejection(facts.refused) : verdictOn(facts, theorem), proof.diagnostics);
+    return audit(
+      'refused' in facts ? rejection(facts.refused, facts.axioms) : verdictOn(facts, theorem),
+      proof.diagnostics,
+    );
   });
 }
 
