@@ -1,15 +1,59 @@
 import { parse } from 'node:path';
+import { BadInput } from '../../errors.ts';
+import { readDefinitions } from '../../text/macros.ts';
 import { readText } from '../files.ts';
-import type { InputOptions, Problem } from './problem.ts';
+import { findInMarkdown, findInProse } from './markdown.ts';
+import type { Found, InputOptions, Problem } from './problem.ts';
+import { findInTex, readableTitle } from './tex.ts';
+import { asPreamble, neededDefinitions } from './tex-macros.ts';
+import { hasPreamble, readTexProject } from './tex-project.ts';
 
 export type { Candidate, InputOptions, Problem } from './problem.ts';
 
-export async function readProblem(path: string, _options: InputOptions = {}): Promise<Problem> {
-  const title = parse(path).name;
-  const candidate = { label: title, statement: readText(path).trim(), context: '', macros: '' };
-  return { title, candidates: [candidate], needsChoice: false, outsideFiles: [] };
+function isPdf(path: string): boolean {
+  return /\.pdf$/i.test(path);
 }
 
-export async function readWhole(path: string, _options: InputOptions = {}): Promise<{ text: string; macros: string }> {
-  return { text: readText(path), macros: '' };
+function isTex(path: string, text: string): boolean {
+  return /\.(tex|ltx|latex)$/i.test(path) || (!/\.(md|markdown)$/i.test(path) && hasPreamble(text));
+}
+
+async function readPdf(path: string): Promise<string> {
+  const { readDocument } = await import('../literature/document.ts');
+  return (await readDocument(path)).text;
+}
+
+async function find(path: string, options: InputOptions): Promise<Found & Partial<Problem>> {
+  if (isPdf(path)) return { ...findInProse(await readPdf(path)), needsChoice: true };
+  const text = readText(path);
+  if (!isTex(path, text)) return findInMarkdown(text);
+  const project = readTexProject(path, text, options.allowOutside ?? false);
+  return {
+    ...(await findInTex(project)),
+    title: readableTitle(project.title ?? ''),
+    outsideFiles: project.outsideFiles,
+  };
+}
+
+/** The statements in a file that a campaign could be about. */
+export async function readProblem(path: string, options: InputOptions = {}): Promise<Problem> {
+  const { title, candidates, needsChoice, outsideFiles = [] } = await find(path, options);
+  if (candidates.length === 0)
+    throw new BadInput(`${path} holds no statement; write one in it, or name the main file.`);
+  return {
+    title: title || parse(path).name,
+    candidates,
+    needsChoice: needsChoice || candidates.length > 1,
+    outsideFiles,
+  };
+}
+
+/** All of a proof or a paper, and the definitions of the macros that it uses. */
+export async function readWhole(path: string, options: InputOptions = {}): Promise<{ text: string; macros: string }> {
+  if (isPdf(path)) return { text: await readPdf(path), macros: '' };
+  const text = readText(path);
+  if (!isTex(path, text)) return { text, macros: asPreamble(neededDefinitions(text, readDefinitions(text))) };
+  const { body, definitions } = readTexProject(path, text, options.allowOutside ?? false);
+  const macros = definitions.map(({ macro }) => macro);
+  return { text: body.trim(), macros: asPreamble(neededDefinitions(body, macros)) };
 }

@@ -1,0 +1,96 @@
+const COMMAND = /\\(?:[A-Za-z]+|[\s\S])/y;
+const DEFINED_NAME = /\\(?:[A-Za-z@]+|[\s\S])/y;
+const SPACE = /[ \t]*(?:\n[ \t]*)?/y;
+const MAX_OPTION_LENGTH = 2000;
+
+/** Reads arguments as TeX does. A method that finds nothing returns undefined and does not move. */
+export class TexReader {
+  readonly text: string;
+  at: number;
+  /** Remembered so that many stray braces cost one scan of the text, not one each. */
+  private unclosed: Set<number> | undefined;
+
+  constructor(text: string, at = 0) {
+    this.text = text;
+    this.at = at;
+  }
+
+  /** `pattern` must be sticky. */
+  take(pattern: RegExp): string | undefined {
+    pattern.lastIndex = this.at;
+    const found = pattern.exec(this.text)?.[0];
+    this.at += found?.length ?? 0;
+    return found;
+  }
+
+  /** Moves past the next match of a global pattern. */
+  find(pattern: RegExp): RegExpExecArray | null {
+    pattern.lastIndex = this.at;
+    const found = pattern.exec(this.text);
+    if (found) this.at = found.index + found[0].length;
+    return found;
+  }
+
+  star(): boolean {
+    return this.afterSpace(() => this.take(/\*/y)) !== undefined;
+  }
+
+  group(): string | undefined {
+    return this.afterSpace(() => {
+      const start = this.at;
+      if (this.text[start] !== '{' || this.unclosed?.has(start)) return undefined;
+      const open: number[] = [];
+      for (let at = start; at < this.text.length; at++) {
+        const character = this.text[at];
+        if (character === '\\') at++;
+        else if (character === '{') open.push(at);
+        else if (character === '}' && open.pop() === start) {
+          this.at = at + 1;
+          return this.text.slice(start + 1, at);
+        }
+      }
+      this.unclosed = new Set(open);
+      return undefined;
+    });
+  }
+
+  option(): string | undefined {
+    return this.afterSpace(() => {
+      if (this.text[this.at] !== '[') return undefined;
+      const end = Math.min(this.text.length, this.at + MAX_OPTION_LENGTH);
+      for (let at = this.at + 1, depth = 0; at < end && depth >= 0; at++) {
+        const character = this.text[at];
+        if (character === '\\') at++;
+        else if (character === '{') depth++;
+        else if (character === '}') depth--;
+        else if (character === ']' && depth === 0) {
+          const option = this.text.slice(this.at + 1, at);
+          this.at = at + 1;
+          return option;
+        }
+      }
+      return undefined;
+    });
+  }
+
+  /** A group's content, or one token. */
+  argument(): string | undefined {
+    return this.group() ?? this.afterSpace(() => this.take(COMMAND) ?? this.take(/[^{}\s\\]/uy));
+  }
+
+  /** The `name` of `\name` or `{\name}`, where `@` is a letter. */
+  name(): string | undefined {
+    return this.afterSpace(() => {
+      const written = (this.group() ?? this.take(DEFINED_NAME))?.trim();
+      return written?.startsWith('\\') ? written.slice(1) : undefined;
+    });
+  }
+
+  private afterSpace(read: () => string | undefined): string | undefined {
+    const start = this.at;
+    this.take(SPACE);
+    const found = read();
+    if (found === undefined) this.at = start;
+    return found;
+  }
+}

@@ -1,0 +1,49 @@
+import type { TexReader } from '../../text/tex-reader.ts';
+
+const PRIMITIVE =
+  /^if(|x|cat|num|dim|odd|case|[vhm]mode|inner|void|[hv]box|eof|defined|csname|pdf|xetex|luatex|@[A-Za-z@]+)$/;
+
+/** Follows `\iffalse`, `\iftrue`, `\if0` and switches made by `\newif`. Any other test keeps both of its branches. */
+export class Conditionals {
+  private readonly switches = new Map([
+    ['iftrue', true],
+    ['iffalse', false],
+  ]);
+  /** For each open conditional, whether its value was known. */
+  private readonly open: boolean[] = [];
+
+  /** Acts on the command just read. True means: drop it, and all that the reader has now passed. */
+  follow(command: string, reader: TexReader): boolean | 'unclosed' {
+    if (command === 'newif') {
+      this.switches.set(reader.name() ?? '', false);
+      return true;
+    }
+    const [, name, setting] = /^(.+)(true|false)$/.exec(command) ?? [];
+    if (this.switches.has(`if${name}`) && !this.switches.has(command)) {
+      this.switches.set(`if${name}`, setting === 'true');
+      return true;
+    }
+    if (command === 'fi') return this.open.pop() ?? false;
+    if (command === 'else') return this.open.at(-1) ? this.skipBranch(reader) : false;
+    const value = command === 'if' && reader.take(/ ?0(?!0)/y) ? false : this.switches.get(command);
+    if (value === undefined && !PRIMITIVE.test(command)) return false;
+    this.open.push(value !== undefined);
+    return value === false ? this.skipBranch(reader) : value === true;
+  }
+
+  private skipBranch(reader: TexReader): true | 'unclosed' {
+    const commands = /\\([A-Za-z@]+|[\s\S])/g;
+    let depth = 0;
+    for (let found = reader.find(commands); found; found = reader.find(commands)) {
+      const command = found[1] ?? '';
+      if (command === 'newif') reader.name();
+      else if (this.switches.has(command) || PRIMITIVE.test(command)) depth++;
+      else if (command === 'else' && depth === 0) return true;
+      else if (command === 'fi' && depth-- === 0) {
+        this.open.pop();
+        return true;
+      }
+    }
+    return 'unclosed';
+  }
+}

@@ -1,0 +1,77 @@
+import { realpathSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { BadInput } from '../../errors.ts';
+import { readText } from '../files.ts';
+import { MAX_FILES, MAX_INPUT_DEPTH, MAX_PROJECT_CHARACTERS } from './limits.ts';
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The files of one LaTeX project: the main file's folder and all below it. */
+export class ProjectFiles {
+  readonly outside = new Set<string>();
+  private readonly root: string;
+  private readonly allowOutside: boolean;
+  private readonly open: string[];
+  private reads = 0;
+  private characters = 0;
+
+  constructor(main: string, allowOutside: boolean) {
+    this.root = realpathSync(dirname(main));
+    this.allowOutside = allowOutside;
+    this.open = [resolve(this.root, relative(dirname(main), main))];
+  }
+
+  /** The file being read, as a message names it. */
+  get current(): string {
+    return relative(this.root, this.open.at(-1) ?? '');
+  }
+
+  /** TeX looks beside the main file; `\subfile` and `\import` also look beside the current one. */
+  locate(name: string, extensions: string[]): string | undefined {
+    const folders = [this.root, dirname(this.open.at(-1) ?? this.root)];
+    const names = extensions.flatMap((extension) => [name + extension, name + extension.toUpperCase()]);
+    const spellings = names.flatMap((each) => [each, each.normalize('NFC'), each.normalize('NFD')]);
+    const path = folders.flatMap((folder) => spellings.map((each) => resolve(folder, each))).find(isFile);
+    return path && realpathSync(path);
+  }
+
+  /** Hands the file's text to `use`, during which it is the current file. */
+  visit(path: string, use: (text: string) => void): void {
+    const shown = relative(this.root, path);
+    if (shown.split(sep)[0] === '..' || isAbsolute(shown)) {
+      if (!this.allowOutside) {
+        throw new BadInput(
+          `${this.current} reads ${path}, which is outside the project; to let a model see it, add --allow-outside.`,
+        );
+      }
+      this.outside.add(path);
+    }
+    if (this.open.includes(path)) {
+      throw new BadInput(`Circular \\input: ${this.current} reads ${shown}, which is already being read; remove one.`);
+    }
+    if (this.open.length > MAX_INPUT_DEPTH) {
+      throw new BadInput(`\\input is nested past the limit of ${MAX_INPUT_DEPTH} at ${shown}; flatten the project.`);
+    }
+    if (++this.reads > MAX_FILES) {
+      throw new BadInput(`The project reads more than the limit of ${MAX_FILES} files; give a part of it.`);
+    }
+    const text = readText(path);
+    this.count(text);
+    this.open.push(path);
+    use(text);
+    this.open.pop();
+  }
+
+  count(text: string): void {
+    this.characters += text.length;
+    if (this.characters > MAX_PROJECT_CHARACTERS) {
+      throw new BadInput(`The project is over the limit of ${MAX_PROJECT_CHARACTERS / 1e6} MB; give a part of it.`);
+    }
+  }
+}

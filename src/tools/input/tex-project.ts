@@ -1,0 +1,197 @@
+import { BadInput } from '../../errors.ts';
+import { applyMacro, define, type Macro, readDefinition } from '../../text/macros.ts';
+import { TexReader } from '../../text/tex-reader.ts';
+import { MAX_INPUT_DEPTH } from './limits.ts';
+import { skipVerbatim, stripComments } from './tex-comments.ts';
+import { Conditionals } from './tex-conditionals.ts';
+import { type Declaration, readDeclaration } from './tex-declarations.ts';
+import { ProjectFiles } from './tex-files.ts';
+
+export interface TexProject {
+  title?: string;
+  /** The document's body, with inputs in place and without what TeX would ignore. */
+  body: string;
+  /** In order. `at` is a place in the body, or -1 for the preamble. */
+  definitions: { macro: Macro; at: number }[];
+  declarations: Map<string, Declaration>;
+  outsideFiles: string[];
+}
+
+/** Files of the TeX distribution that papers load with `\input`. */
+const DISTRIBUTED = /^(glyphtounicode|xy|xypic|epsf|amssym|amstex|psfig|pictex|epsfig|pstricks|diagrams)(\.\w+)?$/;
+const PACKAGE_COMMAND = /^(usepackage|RequirePackage|documentclass|LoadClass)(WithOptions)?$/;
+const INPUT_COMMAND = /^(input|include|subfile|InputIfFileExists|(sub)?import|(sub)?(input|include)from)$/;
+
+/** Whether the text is a whole document, which TeX has read, rather than a fragment that someone typed. */
+export function hasPreamble(text: string): boolean {
+  return /^(?:[^%\n]{0,200}\\(?:documentclass|documentstyle|begin ?\{document\}))/m.test(text);
+}
+
+/** Reads a project once, in TeX's order. */
+class Flattener {
+  readonly project: TexProject = { body: '', definitions: [], declarations: new Map(), outsideFiles: [] };
+  private readonly files: ProjectFiles;
+  private readonly isFragment: boolean;
+  private readonly macros = new Map<string, Macro>();
+  private readonly conditionals = new Conditionals();
+  private readonly packages = new Set<string>();
+  private readonly hiddenEnvironments = new Set(['comment']);
+  private includeOnly: string[] | undefined;
+  private packageDepth = 0;
+  private macroDepth = 0;
+  /** Documents that are open; a subfile is one inside another. */
+  private documents = 0;
+  private inSubfilePreamble = false;
+  private finished = false;
+
+  constructor(files: ProjectFiles, isFragment: boolean) {
+    this.files = files;
+    this.isFragment = isFragment;
+  }
+
+  readFile(text: string): void {
+    this.read(stripComments(text, this.isFragment && this.packageDepth === 0));
+  }
+
+  private emit(text: string): void {
+    if (this.packageDepth === 0 && !this.inSubfilePreamble) this.project.body += text;
+  }
+
+  private read(text: string): void {
+    const reader = new TexReader(text);
+    const commands = this.packageDepth > 0 ? /\\([A-Za-z@]+|[\s\S])/g : /\\([A-Za-z]+|[\s\S])/g;
+    let copied = 0;
+    for (let found = reader.find(commands); found && !this.finished; found = reader.find(commands)) {
+      const command = found[1] ?? '';
+      if (skipVerbatim(command, reader)) continue;
+      const action = this.actionFor(command, reader, this.project.body.length + found.index - copied);
+      if (!action) continue;
+      this.emit(text.slice(copied, found.index));
+      action();
+      copied = reader.at;
+    }
+    if (!this.finished) this.emit(text.slice(copied));
+  }
+
+  /** A command with an action leaves the text, along with all that the reader passed; the action takes its place. */
+  private actionFor(command: string, reader: TexReader, at: number): (() => void) | undefined {
+    const drop = (): void => {};
+    const macro = readDefinition(command, reader);
+    if (macro) {
+      if (define(this.macros, macro)) this.project.definitions.push({ macro, at: this.packageDepth > 0 ? -1 : at });
+      return undefined;
+    }
+    const declaration = readDeclaration(command, reader);
+    if (declaration) {
+      this.project.declarations.set(declaration.name, declaration);
+      return drop;
+    }
+    const followed = this.conditionals.follow(command, reader);
+    if (followed === 'unclosed' && this.packageDepth === 0) {
+      throw new BadInput(`\\${command} in ${this.files.current} has no \\fi; close it.`);
+    }
+    if (followed) return drop;
+    if (command === 'begin' || command === 'end') return this.environmentAction(command, reader);
+    if (INPUT_COMMAND.test(command)) return this.inputAction(command, reader);
+    if (PACKAGE_COMMAND.test(command)) return () => this.loadPackages(command, reader);
+    if (command === 'endinput') return () => reader.take(/[\s\S]*/y);
+    if (command === 'includeonly') this.includeOnly = (reader.group() ?? '').split(',').map((name) => name.trim());
+    if (command === 'excludecomment') this.hiddenEnvironments.add(reader.group() ?? '');
+    if (command === 'includecomment') this.hiddenEnvironments.delete(reader.group() ?? '');
+    if (/^([a-z]{2})?title$/.test(command) && this.packageDepth === 0 && !this.project.title) {
+      reader.option();
+      this.project.title = reader.group();
+      return drop;
+    }
+    return this.macroAction(command, reader);
+  }
+
+  /** Two kinds of macro decide what the document holds: those that swallow text, and those that read a file. */
+  private macroAction(command: string, reader: TexReader): (() => void) | undefined {
+    const macro = this.macros.get(command);
+    if (macro?.form !== 'plain' || this.packageDepth > 0 || macro.body.length > 500) return undefined;
+    const swallows = macro.arity > 0 && macro.body.trim() === '';
+    if (!swallows && !/\\(input|include|subfile)\b/.test(macro.body)) return undefined;
+    const body = applyMacro(macro, reader);
+    if (body === undefined) return undefined;
+    return () => {
+      if (++this.macroDepth > MAX_INPUT_DEPTH) {
+        throw new BadInput(`\\${command} is nested past the limit of ${MAX_INPUT_DEPTH}; check its definition.`);
+      }
+      this.files.count(macro.body.padEnd(100));
+      this.read(body);
+      this.macroDepth--;
+    };
+  }
+
+  private environmentAction(command: string, reader: TexReader): (() => void) | undefined {
+    const name =
+      reader
+        .take(/ ?\{[^{}\\]{1,100}\}/y)
+        ?.trim()
+        .slice(1, -1) ?? '';
+    if (command === 'begin' && this.hiddenEnvironments.has(name)) {
+      const end = reader.text.indexOf(`\\end{${name}}`, reader.at);
+      if (end < 0) throw new BadInput(`\\begin{${name}} in ${this.files.current} has no \\end; close it.`);
+      return () => {
+        reader.at = end + `\\end{${name}}`.length;
+      };
+    }
+    if (name !== 'document' || this.packageDepth > 0) return undefined;
+    return () => {
+      this.inSubfilePreamble = false;
+      if (command === 'end') {
+        this.finished = --this.documents <= 0;
+        reader.at = reader.text.length;
+      } else if (this.documents++ === 0) {
+        this.project.body = '';
+        for (const definition of this.project.definitions) definition.at = -1;
+      }
+    };
+  }
+
+  private inputAction(command: string, reader: TexReader): (() => void) | undefined {
+    const folder = /import|from/.test(command) ? reader.group() : '.';
+    const written = reader.group() ?? (command === 'input' ? reader.take(/ +[^\s{}\\]+/y) : undefined);
+    if (folder === undefined || written === undefined) return undefined;
+    const bare = written
+      .replace(/\\([A-Za-z]+) ?/g, (whole, name: string) => this.macros.get(name)?.body ?? whole)
+      .replaceAll('"', '')
+      .trim();
+    const name = folder === '.' ? bare : `${folder || '.'}/${bare}`;
+    return () => {
+      if (command === 'include' && this.includeOnly && !this.includeOnly.includes(name)) return;
+      const path = this.files.locate(name, ['.tex', '']);
+      if (path) this.files.visit(path, (text) => this.readFile(text));
+      else if (command !== 'InputIfFileExists' && this.packageDepth === 0 && !DISTRIBUTED.test(name)) {
+        const shown = name.replace(/\s+/g, ' ').slice(0, 200);
+        throw new BadInput(
+          `${this.files.current} reads ${shown}, which is missing; add it or remove the \\${command}.`,
+        );
+      }
+    };
+  }
+
+  /** A package that is not among the project's files belongs to the TeX distribution. */
+  private loadPackages(command: string, reader: TexReader): void {
+    if (command === 'documentclass' && this.documents > 0) this.inSubfilePreamble = true;
+    reader.option();
+    for (const name of (reader.group() ?? '').split(',')) {
+      const file = name.trim() + (/class/i.test(command) ? '.cls' : '.sty');
+      if (this.packages.has(file)) continue;
+      this.packages.add(file);
+      const path = this.files.locate(name.trim(), [file.slice(-4)]);
+      this.packageDepth++;
+      if (path) this.files.visit(path, (text) => this.readFile(text));
+      this.packageDepth--;
+    }
+  }
+}
+
+export function readTexProject(path: string, text: string, allowOutside: boolean): TexProject {
+  const files = new ProjectFiles(path, allowOutside);
+  const flattener = new Flattener(files, !hasPreamble(text));
+  files.count(text);
+  flattener.readFile(text);
+  return { ...flattener.project, outsideFiles: [...files.outside] };
+}
