@@ -179,7 +179,7 @@ function readAtoms(source: string, outerDepth: number, hasRows = false): Atom[] 
 }
 
 /** Wide space separates formulas, where one space would read as a product. */
-const GAP: Atom = { text: '\u00a0\u00a0\u00a0', kind: 'space' };
+const GAP: Atom = { text: '\u00a0', kind: 'space' };
 
 function columnBreak(atoms: Atom[], reader: TexReader): Atom {
   const before = atoms.findLast((atom) => atom.kind !== 'space')?.text ?? '\n';
@@ -190,7 +190,7 @@ function columnBreak(atoms: Atom[], reader: TexReader): Atom {
 /** One formula, with no macros of the user's, as Unicode; undefined if it might be misread. */
 export function renderFormula(formula: string): string | undefined {
   try {
-    return print(readAtoms(formula, 0)).replaceAll('\u00a0', ' ') || undefined;
+    return print(readAtoms(formula, 0)).replace(/ ?\u00a0+ ?/g, '   ') || undefined;
   } catch (error) {
     if (error instanceof Doubt) return undefined;
     throw error;

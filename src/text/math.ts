@@ -41,13 +41,19 @@ export function mathRenderer(macros: string): (text: string) => string {
 
   return (text) => {
     const reader = new TexReader(text);
+    // Remembered so that many unclosed openers cost one search.
+    const nextCloser = new Map<string, number>();
     let shown = '';
     let copied = 0;
     for (let found = reader.find(OPENER); found; found = reader.find(OPENER)) {
       const [opener] = found;
       const closer = closerOf(opener);
-      const length = closer ? text.slice(reader.at, reader.at + MAX_FORMULA_LENGTH).indexOf(closer) : -1;
-      if (!closer || length < 0) continue;
+      if (!closer) continue;
+      let closesAt = nextCloser.get(closer) ?? 0;
+      if (closesAt >= 0 && closesAt < reader.at) closesAt = text.indexOf(closer, reader.at);
+      nextCloser.set(closer, closesAt);
+      const length = closesAt - reader.at;
+      if (length < 0 || length > MAX_FORMULA_LENGTH) continue;
       const inside = text.slice(reader.at, reader.at + length);
       const end = reader.at + length + closer.length;
       if (opener === '$' && !isInlineFormula(inside, text.charAt(end))) continue;

@@ -35,7 +35,7 @@ const SPELLINGS = table(String.raw`
   πpi ϖvarpi ρrho ϱvarrho σsigma ςvarsigma τtau υupsilon ϕphi φvarphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda
   ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega ℓell ℏhbar ℵaleph ℘wp ℜRe ℑIm ∞infinity ∂partial ∇nabla ∅emptyset
   ∑sum ∏prod ∐coprod ∫int ∬iint ∮oint √sqrt ∛cbrt ∀forall ∃exists ∄\nexists ¬not ∧\wedge ∨\vee
-  ≤<= ⩽<= ≥>= ⩾>= ≠\ne ≡\equiv ≢\not\equiv ≈\approx ∼~ ≃\simeq ≅\cong ≍\asymp ≪<< ≫>> ≲\lesssim ≳\gtrsim ≔:=
+  ≤<= ⩽<= ≥>= ⩾>= ≠!= ≡\equiv ≢\not\equiv ≈\approx ∼~ ≃\simeq ≅\cong ≍\asymp ≪<< ≫>> ≲\lesssim ≳\gtrsim ≔:=
   ∈in ∉notin ∋\ni ⊂subset ⊆subseteq ⊊subsetneq ⊃supset ⊇supseteq ∪cup ∩cap ⋃bigcup ⋂bigcap ∖setminus
   ∣| ∤\nmid ∥\parallel ‖|| ⊥\perp ⊕\oplus ⊗\otimes ∘\circ ±+/- ∓-/+ ×\times ÷\div ·* ⋅* ∗\ast −- ′' ″'' °deg
   →-> ←<- ↔<-> ⇒==> ⟹==> ⇐<== ⇔<==> ⟺<==> ↦|-> ⌊\lfloor ⌋\rfloor ⌈\lceil ⌉\rceil ⟨\langle ⟩\rangle
@@ -45,6 +45,7 @@ const ACCENTS = table('\u0302hat \u0303tilde \u0304bar \u0305bar \u0307dot \u030
 const RAISED = '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ';
 const LOWERED = '₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ';
 const BLACKBOARD = /[ℂℍℕℙℚℝℤ\u{1d538}-\u{1d56b}\u{1d7d8}-\u{1d7e1}]/u;
+const NAME_LETTER = /^[À-ÖØ-öø-ɏ]$/;
 const NOT_ASCII = new RegExp(`[${RAISED}]+|[${LOWERED}]+|\\P{M}\\p{M}+|\\P{ASCII}`, 'gu');
 
 function spellScript(sign: string, run: string, next: string): string {
@@ -60,7 +61,7 @@ function spell(piece: string, inWord: boolean): string {
   const [base = '', ...marks] = piece.normalize('NFD');
   if (marks.length === 0) return BLACKBOARD.test(piece) ? `bb(${piece.normalize('NFKC')})` : codeFor(piece);
   // An accent in a name is spelling; on a lone letter it makes another symbol.
-  if (inWord && /[a-z]/i.test(base) && piece.normalize('NFC').length === 1) return base;
+  if (inWord && NAME_LETTER.test(piece.normalize('NFC'))) return base;
   return marks.reduce(
     (inner, mark) => (ACCENTS.has(mark) ? `${ACCENTS.get(mark)}(${inner})` : inner + codeFor(mark)),
     spell(base, false),
@@ -76,14 +77,13 @@ export function toAscii(text: string): string {
     if (LOWERED.includes(piece.charAt(0)) && !/\p{M}/u.test(piece)) return spellScript('_', piece, after.charAt(0));
     const inWord = /[a-z]{2}/i.test(before + after);
     const spelling = spell(piece, inWord);
-    if (inWord && /^(?=\p{Script=Latin})[^\u0250-\u1dff]\p{M}*$/u.test(piece) && /^\w+$/.test(spelling))
-      return spelling;
-    // Spaces keep a spelling from fusing with its neighbours: αβ is not one name, and x←1 is not x < -1.
+    if (inWord && NAME_LETTER.test(piece.normalize('NFC'))) return spelling;
+    // Spaces keep a spelling from fusing with its neighbours: αβ is not one name, x←1 is not x < -1, n≠1 is not n! = 1.
     const opensWord = /^\w/.test(spelling) && /(\w|\P{ASCII})$/u.test(before) && !/\s$/.test(before);
     const closesWord = /\w$/.test(spelling) && /^[\w]/.test(after) && !after.startsWith('_');
-    const isArrow = /^[<|=-]*[<>][=>-]*$/.test(spelling) && spelling.includes('-');
-    const left = opensWord || (isArrow && /\S$/.test(before));
-    const right = closesWord || (isArrow && /^\S/.test(after));
+    const isSign = /^[←→↔↦≠±∓]$/.test(piece);
+    const left = opensWord || (isSign && /\S$/.test(before));
+    const right = closesWord || (isSign && /^\S/.test(after));
     return `${left ? ' ' : ''}${spelling}${right ? ' ' : ''}`;
   });
 }

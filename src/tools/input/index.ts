@@ -24,7 +24,7 @@ async function readPdf(path: string): Promise<string> {
 }
 
 async function find(path: string, options: InputOptions): Promise<Found & Partial<Problem>> {
-  if (isPdf(path)) return { ...findInProse(await readPdf(path)), needsChoice: true };
+  if (isPdf(path)) return { ...findInProse((await readPdf(path)).replace(/^\[Page \d+\]$/gm, '')), needsChoice: true };
   const text = readText(path);
   if (!isTex(path, text)) return findInMarkdown(text);
   const project = readTexProject(path, text, options.allowOutside ?? false);

@@ -1,6 +1,7 @@
 import { readDefinitions } from '../../text/macros.ts';
+import { kindOf } from './kinds.ts';
 import { candidate, type Found } from './problem.ts';
-import { findStatements, type Heading, offered, type Span, settingSpans } from './prose.ts';
+import { findStatements, type Heading, offered, otherStatements, type Span, settingSpans } from './prose.ts';
 import { asPreamble, neededDefinitions } from './tex-macros.ts';
 
 interface Blocks {
@@ -34,12 +35,20 @@ async function readBlocks(text: string): Promise<Blocks> {
   return blocks;
 }
 
+function without(span: Span, holes: Span[]): Span[] {
+  const inside = holes.filter((hole) => hole.start >= span.start && hole.start < span.end);
+  const starts = [span.start, ...inside.map((hole) => hole.end)];
+  return starts.map((start, index) => ({ start, end: inside[index]?.start ?? span.end }));
+}
+
 export function findInProse(text: string, { headings, atoms }: Blocks = { headings: [], atoms: [] }): Found {
   const found = findStatements(text, headings, atoms);
   const candidates = offered(found).map((span) => {
     const statement = text.slice(span.start, span.end).trim();
     return candidate(span.name, statement, () => {
+      const others = otherStatements(text, headings, atoms);
       const setting = settingSpans(text, span, headings, atoms)
+        .flatMap((part) => without(part, others))
         .map(({ start, end }) => text.slice(start, end).trim())
         .filter(Boolean)
         .join('\n\n');
@@ -61,7 +70,7 @@ export async function findInMarkdown(file: string): Promise<Found & { title?: st
       .slice(0, first.start)
       .replace(/^\s*<!--[\s\S]*?-->/, '')
       .trim() === '';
-  if (!leads || others.some((heading) => heading.level <= first.level && (first.level > 1 || /\d/.test(first.title)))) {
+  if (!leads || others.some((heading) => heading.level <= first.level && (first.level > 1 || kindOf(first.title)))) {
     return { ...findInProse(text, blocks), title: /^title: *["']?(.*?)["']?$/m.exec(front?.[1] ?? '')?.[1] };
   }
   const body = text.slice(first.end);

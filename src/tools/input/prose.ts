@@ -17,6 +17,12 @@ interface Passage extends Span {
   kind?: Kind;
 }
 
+/** A passage under a heading, which has a level, or after a run-in mark. */
+interface Marked extends Passage {
+  markStart: number;
+  level?: number;
+}
+
 export interface ProseStatements {
   statements: Passage[];
   kind?: Kind;
@@ -40,7 +46,7 @@ function insideAny(spans: Span[]): (at: number) => boolean {
   };
 }
 
-function runIns(text: string, atoms: Span[]): (Passage & { level?: number })[] {
+function runIns(text: string, atoms: Span[]): Passage[] {
   const isInAtom = insideAny(atoms);
   return [...text.matchAll(RUN_IN)].flatMap((found) => {
     const [whole, opener, name = '', title, stop, closer, lateTitle, lateStop] = found;
@@ -55,14 +61,15 @@ function runIns(text: string, atoms: Span[]): (Passage & { level?: number })[] {
   });
 }
 
-/** Each marked passage runs to the next mark or heading; a quotation ends where its `>` does. */
-function markedPassages(text: string, headings: Heading[], atoms: Span[]): (Passage & { level?: number })[] {
+/** Each marked passage runs to the next mark, heading or theorem environment; a quotation ends where its `>` does. */
+function markedPassages(text: string, headings: Heading[], atoms: (Span & { kind?: Kind })[]): Marked[] {
   const titled = headings.map((heading) => ({ ...heading, name: heading.title, kind: kindOf(heading.title) }));
-  const marks = [...titled, ...runIns(text, atoms)].sort((a, b) => a.start - b.start);
+  const environments = atoms.filter((atom) => atom.kind).map(({ start, end }): Passage => ({ start, end, name: '' }));
+  const marks = [...titled, ...environments, ...runIns(text, atoms)].sort((a, b) => a.start - b.start);
   const passages = marks.map((mark, index) => {
     const end = Math.max(mark.end, marks[index + 1]?.start ?? text.length);
     const quoteLength = text[mark.start] === '>' ? text.slice(mark.end, end).search(/\n\n/) : -1;
-    return { ...mark, start: mark.end, end: quoteLength < 0 ? end : mark.end + quoteLength };
+    return { ...mark, markStart: mark.start, start: mark.end, end: quoteLength < 0 ? end : mark.end + quoteLength };
   });
   return passages.filter((passage) => passage.kind && text.slice(passage.start, passage.end).trim());
 }
@@ -128,6 +135,17 @@ export function findStatements(text: string, headings: Heading[], atoms: Span[])
   const pieces = parts.flatMap((part) => paragraphs(text, part, part.name, isInAtom));
   const statements = pieces.length > MAX_PARAGRAPHS_OFFERED && parts.length > 1 ? parts : pieces;
   return { statements, needsChoice: true };
+}
+
+/** What is no part of a setting: proofs, and the first paragraph of each statement, after which the text may move on. */
+export function otherStatements(text: string, headings: Heading[], atoms: Span[]): Span[] {
+  const isInAtom = insideAny(atoms);
+  return markedPassages(text, headings, atoms)
+    .filter(({ kind }) => kind !== 'setting' && kind !== 'aside')
+    .map((passage) => ({
+      start: passage.markStart,
+      end: passage.kind === 'proof' ? passage.end : (paragraphs(text, passage, '', isInAtom)[0]?.end ?? passage.end),
+    }));
 }
 
 /** Counted only once they are to be offered. */

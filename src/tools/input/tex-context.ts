@@ -97,6 +97,7 @@ export function texContext(statement: Span, project: TexProject, map: Outline): 
   const isShown = (environment: Environment): boolean => shown.has(environment);
   const wanted = new Set(referencesIn(source(statement)));
   const essential = new Set(wanted);
+  const added = new Set<Environment>();
   function add(environment: Environment): void {
     for (let each: Environment | undefined = environment; each; each = each.parent) {
       if (isShown(each) && (each === environment || added.has(each))) return;
@@ -106,7 +107,6 @@ export function texContext(statement: Span, project: TexProject, map: Outline): 
     parts.push({ at: environment.start, text: source(environment) });
     for (const label of referencesIn(source(environment))) wanted.add(label);
   }
-  const added = new Set<Environment>();
 
   const definitions = map.environments.filter((each) => each.kind === 'setting');
   for (const each of definitions.filter(isShown)) for (const label of referencesIn(source(each))) wanted.add(label);

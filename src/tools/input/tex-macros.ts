@@ -1,7 +1,7 @@
 import type { Macro } from '../../text/macros.ts';
 
 /** A class's own version of these is layout, and would drag its internals along. */
-const LAYOUT = /^((sub)*(section|paragraph)|chapter|part|item|label|(eq)?ref|cite|caption|footnote|emph|maketitle|.)$/;
+const LAYOUT = /^((sub)*(section|paragraph)|chapter|part|item|label|(eq)?ref|cite|caption|footnote|emph|maketitle|\W)$/;
 
 function namesIn(text: string): string[] {
   return (text.match(/\\(?:[A-Za-z@]+|[\s\S])/g) ?? []).map((command) => command.slice(1));

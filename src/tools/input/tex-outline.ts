@@ -38,7 +38,7 @@ function describe(
 ): Pick<Environment, 'printed' | 'kind' | 'arity'> {
   const start = reader.at;
   const option = reader.option();
-  const firstArgument = name === 'restatable' || /box/.test(name) ? reader.group() : undefined;
+  const firstArgument = reader.group();
   reader.at = start;
   const actual = name === 'restatable' ? (firstArgument ?? name) : name;
   const declared = project.declarations.get(actual) ?? project.declarations.get(actual.replace(/\*$/, ''));

@@ -65,7 +65,7 @@ async function splitHead(inner: string, arity: number): Promise<{ title: string;
 
 /** A box around a statement is not a second statement; a question inside a proof or a statement is not one at all. */
 function statementsOf(map: Outline): Environment[] {
-  const ranked = bestRanked(map.environments);
+  const ranked = bestRanked(map.environments.filter((each) => each.parent?.kind !== 'proof'));
   const wrappers = new Set(ranked.map((each) => each.parent).filter((each) => each && /box|frame/.test(each.name)));
   const chosen = new Set(ranked.filter((each) => !wrappers.has(each)));
   return [...chosen].filter((each) => !each.parent || !chosen.has(each.parent));
