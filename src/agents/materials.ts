@@ -1,0 +1,189 @@
+import { citedResult, inert, stepsMarkup } from '../campaign/certification/bundle.ts';
+import { coreText } from '../campaign/contract.ts';
+import { citableIdsIn } from '../campaign/ids.ts';
+import { stallText } from '../campaign/machines/stall.ts';
+import { type Claim, isCitable } from '../campaign/model/claim.ts';
+import type { Job, Material } from '../campaign/model/job.ts';
+import { campaignOf, jobsOf, must, type State } from '../campaign/state.ts';
+import { deadPlansText, descentText, refuterReports } from '../campaign/views/briefing.ts';
+import { scoutReport } from '../campaign/views/scout-report.ts';
+import { oneLine, paragraphs, titled } from '../text/format.ts';
+
+/** What a role is shown stays bounded as the campaign grows: the newest, and whatever is named by id. */
+const RECENT = { results: 20, cards: 12, hints: 6, declined: 20, pool: 30 };
+
+export interface Scene {
+  state: State;
+  job: Job;
+  claim: Claim;
+}
+
+interface Kind {
+  heading: string;
+  /** Without it, the material is what the job was given. */
+  render?: (scene: Scene) => Material;
+  /** Belay wrote its markup, and made the text inside inert. */
+  isMarkup?: boolean;
+}
+
+function rootOf(state: State): Claim {
+  return must(state.claims, campaignOf(state).rootId);
+}
+
+function hintsFor({ state, claim }: Scene): string[] {
+  return [...state.hints.of('').slice(-RECENT.hints), ...state.hints.of(claim.id).slice(-RECENT.hints)].map(
+    ({ text }) => text,
+  );
+}
+
+function recentOrNamed<Row extends { id: string }>(scene: Scene, rows: Row[], count: number): Row[] {
+  const texts = [scene.claim.statement, ...hintsFor(scene), ...Object.values(scene.job.given).map(({ text }) => text)];
+  const named = new Set(texts.flatMap(citableIdsIn));
+  return rows.filter((row, index) => index >= rows.length - count || named.has(row.id));
+}
+
+function posed({ state, claim }: Scene): Material {
+  const { context, sourceName } = campaignOf(state);
+  const parent = state.claims.get(claim.parentId ?? '');
+  const setting = parent
+    ? titled('## THE CONTRACT THAT IT WEAKENS\n', coreText(parent).replaceAll('## ', '### '))
+    : titled(`## WHAT ITS FILE (${sourceName}) SETS AROUND IT`, context);
+  return {
+    text: paragraphs(titled('## STATEMENT', claim.statement), setting, titled('## DESCENT', descentText(claim))),
+    ids: [claim.id],
+  };
+}
+
+function briefing(scene: Scene): Material {
+  const { state, claim } = scene;
+  const root = rootOf(state);
+  const declined = state.requests.all().filter(({ status }) => status === 'declined');
+  return {
+    text: paragraphs(
+      claim.id !== root.id && titled('## THE CONJECTURE BEHIND IT (not your task)', root.statement),
+      titled('## DESCENT', descentText(claim)),
+      titled('## KNOWN BARRIERS', claim.barriers || root.barriers),
+      titled('## HINTS FROM THE MATHEMATICIAN', paragraphs(...hintsFor(scene))),
+      titled(
+        '## DECLINED SOURCES (never ask again)',
+        declined
+          .slice(-RECENT.declined)
+          .map(({ citation }) => citation)
+          .join('\n'),
+      ),
+    ),
+  };
+}
+
+function frozen(scene: Scene): Material {
+  const { state, claim } = scene;
+  const citable = state.claims.all().filter((other) => isCitable(other) && !other.challenge && other.id !== claim.id);
+  const shown = recentOrNamed(
+    scene,
+    citable.sort((a, b) => a.changedAt.localeCompare(b.changedAt)),
+    RECENT.results,
+  );
+  const note = (result: Claim): string =>
+    result.status === 'conditional' ? '\n(Conditional: whatever cites it is conditional too.)' : '';
+  return {
+    text: paragraphs(...shown.map((result) => citedResult(result, claim) + note(result))),
+    ids: shown.map(({ id }) => id),
+  };
+}
+
+function cards(scene: Scene): Material {
+  const shown = recentOrNamed(scene, scene.state.cards.all(), RECENT.cards);
+  return { text: paragraphs(...shown.map(({ id, text }) => `### ${id}\n${text}`)), ids: shown.map(({ id }) => id) };
+}
+
+function scout({ state, claim }: Scene): Material {
+  const job = [claim, rootOf(state)]
+    .flatMap(({ id }) => jobsOf(state, 'scout', id))
+    .find(({ status }) => status === 'done');
+  return job ? { text: scoutReport(state, job), ids: job.steps.map(({ id }) => id) } : { text: '' };
+}
+
+/** Only what is settled crosses between Provers: which plans died, and why. */
+function ledger({ state, claim }: Scene): Material {
+  const parent = claim.kind === 'weakening' ? state.claims.get(claim.parentId ?? '') : undefined;
+  return {
+    text: paragraphs(
+      titled('## DEAD PLANS', deadPlansText(claim)),
+      parent && titled('## WHAT STOPPED THE STATEMENT THAT THIS ONE WEAKENS', parent.obstruction),
+    ),
+  };
+}
+
+function pool({ state, claim }: Scene): Material {
+  const lines = state.weakenings.last(RECENT.pool).map((one) => {
+    const fate = one.attemptedAs
+      ? `tried as ${one.attemptedAs}, ${must(state.claims, one.attemptedAs).status}`
+      : one.discarded
+        ? 'discarded'
+        : 'untried';
+    return `${one.id} (weakens ${one.claimId}; ${one.axis}; ${fate}): ${oneLine(one.statement, 600)}`;
+  });
+  return {
+    text: paragraphs(
+      lines.join('\n') || 'The pool is empty.',
+      titled('The four tests of a stall:', stallText(state, claim)),
+    ),
+  };
+}
+
+function parent({ state, claim }: Scene): Material {
+  const above = must(state.claims, claim.parentId ?? campaignOf(state).rootId);
+  return {
+    text: paragraphs(coreText(above), titled('## ITS DIAGNOSED OBSTRUCTION', above.obstruction)),
+    ids: [above.id],
+  };
+}
+
+function proofMaterial({ state, job }: Scene, whole: boolean): Material {
+  const proof = state.proofs.get(job.proofId ?? '');
+  if (!proof) return { text: '' };
+  const origins = proof.steps.flatMap((step) => step.origins);
+  return whole
+    ? { text: proof.bundle, ids: [proof.id, ...proof.cites, ...origins] }
+    : { text: stepsMarkup(proof.steps), ids: [proof.id, ...origins] };
+}
+
+export const MATERIALS = {
+  posed: { heading: 'THE PROBLEM AS POSED', render: posed },
+  contract: { heading: 'CONTRACT', render: ({ claim }) => ({ text: coreText(claim), ids: [claim.id] }) },
+  briefing: { heading: 'BRIEFING', render: briefing },
+  frozen: { heading: 'FROZEN RESULTS (cite them by id; their proofs are not shown)', render: frozen },
+  cards: { heading: 'SOURCE CARDS (cite them by id)', render: cards },
+  scout: { heading: "THE SCOUT'S REPORT", render: scout },
+  refuter: { heading: "THE REFUTER'S REPORT", render: ({ state, claim }) => refuterReports(state, claim) },
+  'near-misses': {
+    heading: 'NEAR-MISSES THAT THE REFUTER FOUND',
+    render: ({ state, claim }) => refuterReports(state, claim, 'near-miss'),
+  },
+  ledger: { heading: 'LEDGER', render: ledger },
+  pool: { heading: 'THE WEAKENING POOL', render: pool },
+  parent: { heading: 'THE PARENT CONTRACT', render: parent },
+  bundle: { heading: '', render: (scene) => proofMaterial(scene, true), isMarkup: true },
+  proof: { heading: 'THE PROOF', render: (scene) => proofMaterial(scene, false), isMarkup: true },
+  findings: { heading: 'FINDINGS', isMarkup: true },
+  sketch: { heading: 'THE SKETCH, AND YOUR PART IN IT', isMarkup: true },
+  plan: { heading: 'YOUR ASSIGNED PLAN' },
+  note: { heading: 'FROM THE MATHEMATICIAN' },
+  report: { heading: "THE EXTERNAL REFEREE'S REPORT" },
+  requests: { heading: 'OPEN SOURCE REQUESTS' },
+  document: { heading: 'THE DOCUMENT' },
+  assumption: { heading: 'THE ASSUMPTION, IN THE STEP THAT MAKES IT' },
+  evidence: { heading: 'THE CARD OR RESULT' },
+  lean: { heading: 'LEAN' },
+  task: { heading: 'YOUR TASK' },
+  steps: { heading: 'STEPS', isMarkup: true },
+} satisfies Record<string, Kind>;
+
+export type MaterialKind = keyof typeof MATERIALS;
+
+export function renderMaterial(name: MaterialKind, scene: Scene): Material {
+  const { heading, render, isMarkup }: Kind = MATERIALS[name];
+  const { text, ids } = render?.(scene) ?? scene.job.given[name] ?? { text: '' };
+  const body = isMarkup ? text : inert(text);
+  return { text: heading ? titled(`# ${heading}\n`, body) : body, ids };
+}

@@ -1,0 +1,158 @@
+import type { ReplyStep, ToolRequest } from '../campaign/model/job.ts';
+import { STEP_KINDS, STEP_STATUSES, type StepKind, type StepStatus } from '../record/types.ts';
+import { paragraphs } from '../text/format.ts';
+import { FIELDS, type Tag, tagsIn } from './tags.ts';
+
+export const MAX_STEPS_PER_REPLY = 2000;
+
+export interface ParsedStep extends ReplyStep {
+  /** As it stands in the reply, tags and all. */
+  source: string;
+}
+
+export interface ParsedReply {
+  steps: ParsedStep[];
+  tools: ToolRequest[];
+  /** The end marker follows the last step, and no step was left unfinished. */
+  ended: boolean;
+  /** Something looked like a step and could not be read as one. It might have been an objection. */
+  garbled: boolean;
+}
+
+const END = /^[\s#*_`]{0,20}END OF ARTIFACT\b[^\n]{0,40}$|#{2,4} ?END OF ARTIFACT\b[^\n#]{0,30}#{2}/im;
+const STEP_DEBRIS = /<\/?(?:step|argument|quote)\b|&lt;step\b/i;
+
+const KIND_SYNONYMS: Record<string, StepKind> = {
+  finding: 'objection',
+  ruling: 'check',
+  theorem: 'lemma',
+  claim: 'lemma',
+  proposition: 'lemma',
+  corollary: 'lemma',
+  definition: 'lemma',
+  remark: 'idea',
+};
+
+function word(value: string | undefined): string | undefined {
+  return value
+    ?.trim()
+    .toLowerCase()
+    .replace(/[\s_]+/g, '-');
+}
+
+function safeId(id: string): string {
+  return id.replace(/[^\w.'-]/g, '').slice(0, 40);
+}
+
+function idList(value: string | undefined): string[] {
+  return [...new Set((value ?? '').split(/[\s,;]+/).map(safeId))].filter((id) => id && id.toLowerCase() !== 'none');
+}
+
+function stepOf(
+  id: string,
+  number: number,
+  open: Tag,
+  fields: Record<string, string>,
+  source: string,
+): ParsedStep | undefined {
+  const { id: local, kind: spelled, status: claimed, uses, about, outcome, ...attributes } = open.attributes;
+  const name = word(spelled) ?? '';
+  const kind =
+    STEP_KINDS.find((known) => known === name) ??
+    (Object.hasOwn(KIND_SYNONYMS, name) ? KIND_SYNONYMS[name] : undefined);
+  if (!kind) return undefined;
+  const { statement = '', argument = '', ...others } = fields;
+  const usual: StepStatus = kind === 'idea' ? 'heuristic' : kind === 'blocked' ? 'blocked' : 'proved';
+  // A status that we do not know is never taken for "proved".
+  const status = claimed === undefined ? usual : (STEP_STATUSES.find((known) => known === word(claimed)) ?? 'partial');
+  const parts = { statement, argument, uses: idList(uses), about: idList(about), outcome: word(outcome) };
+  return {
+    id,
+    local: safeId(local ?? '') || String(number),
+    kind,
+    status,
+    ...parts,
+    extra: { ...attributes, ...others },
+    source,
+  };
+}
+
+/** Reads the fields of the step that opens at `first`. Inside a field nothing is markup, so a quoted step stays a quotation. */
+function readStep(
+  text: string,
+  tags: Tag[],
+  first: number,
+): { fields: Record<string, string>; next: number; end?: number } {
+  const open = tags[first] as Tag;
+  if (open.selfClosing) return { fields: {}, next: first + 1, end: open.end };
+  const fields: Record<string, string> = {};
+  const loose: string[] = [];
+  let position = open.end;
+  const finish = (next: number, stop: number, end: number | undefined): ReturnType<typeof readStep> => {
+    // Words in a step but in no field are its content only when it has no other.
+    const stray = paragraphs(...[...loose, text.slice(position, stop)].map((piece) => piece.trim()));
+    if (stray && !fields.argument) fields[fields.statement ? 'argument' : 'statement'] = stray;
+    return { fields, next, end };
+  };
+  for (let index = first + 1; index < tags.length; index++) {
+    const tag = tags[index] as Tag;
+    if (tag.name === 'step')
+      return tag.closes ? finish(index + 1, tag.start, tag.end) : finish(index, tag.start, tag.start);
+    if (tag.closes || tag.selfClosing || !FIELDS.includes(tag.name)) continue;
+    // A field whose closing tag was forgotten ends at the next tag.
+    const last = tag.partner ?? index;
+    const stop = tags[tag.partner ?? index + 1]?.start;
+    if (stop === undefined) break;
+    loose.push(text.slice(position, tag.start));
+    fields[tag.name] = paragraphs(fields[tag.name], text.slice(tag.end, stop).trim());
+    position = tag.partner === undefined ? stop : (tags[last] as Tag).end;
+    index = last;
+  }
+  const rest = text.slice(position);
+  const onlyTheClosingTagIsMissing = position > open.end && END.test(rest) && !/<\w+>/.test(rest);
+  return { fields, next: tags.length, end: onlyTheClosingTagIsMissing ? position : undefined };
+}
+
+function withoutFence(input: string): string {
+  const lines = input
+    .replace(/^\s*\n/, '')
+    .trimEnd()
+    .split('\n');
+  return (lines[0]?.trim().startsWith('```') && lines.at(-1)?.trim() === '```' ? lines.slice(1, -1) : lines).join('\n');
+}
+
+/** The one parser for every role's reply. It is linear in the text, and changes no byte inside a field. */
+export function parseReply(text: string, lane: string): ParsedReply {
+  const tags = tagsIn(text);
+  const reply: ParsedReply = { steps: [], tools: [], ended: false, garbled: false };
+  let position = 0;
+  const skipTo = (start: number, end: number): void => {
+    reply.garbled ||= STEP_DEBRIS.test(text.slice(position, start));
+    position = end;
+  };
+  for (let index = 0; index < tags.length; ) {
+    const tag = tags[index] as Tag;
+    const closer = tags[tag.partner ?? -1];
+    if (closer && (tag.name === 'tool' || tag.name.startsWith('think'))) {
+      if (tag.name === 'tool')
+        reply.tools.push({
+          name: word(tag.attributes.name) ?? '',
+          input: withoutFence(text.slice(tag.end, closer.start)),
+        });
+      skipTo(tag.start, closer.end);
+      index = (tag.partner ?? index) + 1;
+    } else if (tag.name === 'step' && !tag.closes && Object.keys(tag.attributes).length > 0) {
+      const { fields, next, end } = readStep(text, tags, index);
+      if (end === undefined || reply.steps.length >= MAX_STEPS_PER_REPLY) return reply;
+      const number = reply.steps.length + 1;
+      const step = stepOf(`${lane}-${number}`, number, tag, fields, text.slice(tag.start, end));
+      if (step) reply.steps.push(step);
+      else reply.garbled = true;
+      skipTo(tag.start, end);
+      index = next;
+    } else index++;
+  }
+  reply.ended = END.test(text.slice(position));
+  skipTo(text.length, text.length);
+  return reply;
+}

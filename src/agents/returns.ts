@@ -1,0 +1,85 @@
+import { isObjection } from '../campaign/certification/passes.ts';
+import { RULINGS } from '../campaign/certification/triage.ts';
+import { PLAN_CLASSES } from '../campaign/machines/strategy.ts';
+import type { Job, ReplyStep } from '../campaign/model/job.ts';
+import { oneLine } from '../text/format.ts';
+import { locateQuote } from '../text/quotation.ts';
+
+/** What is missing from a job's steps, in words that the model can act on, or nothing. */
+export type Requirement = (steps: ReplyStep[], job: Job) => string | undefined;
+
+const partsIn = (steps: ReplyStep[], part: string): ReplyStep[] =>
+  steps.filter((step) => step.extra.part?.toLowerCase() === part);
+
+/** A verdict, with one of these outcomes if any are given. Two that disagree are none. */
+export function verdict(...outcomes: string[]): Requirement {
+  return (steps) => {
+    const stated = new Set(steps.filter((step) => step.kind === 'verdict').map((step) => step.outcome));
+    if (stated.size === 0) return 'it has no verdict step';
+    if (stated.size > 1) return 'it has verdicts that disagree';
+    return outcomes.length === 0 || outcomes.some((outcome) => stated.has(outcome))
+      ? undefined
+      : `its verdict's outcome must be one of ${outcomes.join(', ')}`;
+  };
+}
+
+export const proof = verdict('complete', 'partial', 'plan-refuted', 'no-progress');
+
+export const report: Requirement = (steps, job) => {
+  const ending = steps.find((step) => step.kind === 'verdict');
+  const problem = verdict('clean', 'defects', 'truncated')(steps, job);
+  if (problem || steps.some(isObjection)) return problem;
+  return ending?.outcome === 'clean' && ending.status === 'proved'
+    ? undefined
+    : 'its verdict is not clean, yet it lists no finding';
+};
+
+export const rulings: Requirement = (steps) =>
+  steps.some(
+    (step) => step.kind === 'check' && step.about.length > 0 && RULINGS.some((ruling) => ruling === step.outcome),
+  )
+    ? undefined
+    : `it needs a check for each finding, with about="F1" and an outcome of ${RULINGS.join(', ')}`;
+
+const TWO_METHODS =
+  'a counterexample needs two computation steps by independent methods, one of them marked method="exact"';
+
+export const refutation: Requirement = (steps, job) => {
+  const problem = verdict('falsified', 'near-miss', 'no-counterexample', 'infeasible')(steps, job);
+  if (problem || steps.find((step) => step.kind === 'verdict')?.outcome !== 'falsified') return problem;
+  const methods = steps.filter((step) => step.kind === 'computation' || step.extra.method);
+  const isConfirmed = methods.length >= 2 && methods.some((step) => step.extra.method?.toLowerCase() === 'exact');
+  // It is sent back once. After that it is heard as it is, and its Contract has the referees ask for both methods.
+  return isConfirmed || job.turns.some((turn) => turn.complaint === TWO_METHODS) ? undefined : TWO_METHODS;
+};
+
+export const contract: Requirement = (steps) =>
+  partsIn(steps, 'reading').some((step) => step.statement && !/^(yes|true)$/i.test(step.extra.degenerate ?? ''))
+    ? undefined
+    : 'it needs at least one step with part="reading" that is not degenerate';
+
+export const ladder: Requirement = (steps, job) =>
+  partsIn(steps, 'rung').every((step) => step.statement) ? verdict()(steps, job) : 'each rung needs a statement';
+
+export const plans: Requirement = (steps) => {
+  const given = steps.flatMap((step) => step.extra.plan?.toLowerCase() ?? []);
+  const isWhole = given.length === PLAN_CLASSES.length && PLAN_CLASSES.every((name) => given.includes(name));
+  return isWhole ? undefined : `it needs exactly six plans, one of each: ${PLAN_CLASSES.join(', ')}`;
+};
+
+export const menu: Requirement = (steps, job) => {
+  const candidates = partsIn(steps, 'candidate');
+  if (partsIn(steps, 'obstruction').length === 0) return 'it needs a step with part="obstruction"';
+  if (candidates.length < 5 || !candidates.every((step) => step.statement && step.extra.axis && step.extra.evades)) {
+    return 'it needs five to seven candidates, each with a statement, an axis and an <evades> field';
+  }
+  return verdict('retreat', 'against')(steps, job);
+};
+
+export const cards: Requirement = (steps, job) => {
+  const document = job.given.document?.text ?? '';
+  const forged = partsIn(steps, 'card').find(({ extra }) => !extra.quote || !locateQuote(document, extra.quote));
+  return forged
+    ? `this quotation is not in the document; copy it exactly as it stands there: "${oneLine(forged.extra.quote ?? '', 120)}"`
+    : verdict('found', 'nothing')(steps, job);
+};

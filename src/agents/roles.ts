@@ -1,0 +1,175 @@
+import type { Effort } from '../campaign/model-call.ts';
+import { leanRoles } from './lean-roles.ts';
+import type { MaterialKind } from './materials.ts';
+import * as returns from './returns.ts';
+import { teamRoles } from './team-roles.ts';
+
+export interface Role {
+  /** All that it may be shown, in the order shown. Isolation and blindness are enforced here and nowhere else. */
+  sees: MaterialKind[];
+  /** The files of `prompts/protocols/` that follow its own prompt. */
+  protocols: string[];
+  tools?: string[];
+  /** How many of its replies may end in tool calls. */
+  toolTurns?: number;
+  effort: Effort;
+  /** Thinking included. These are set so that the default cap pays for several rungs. */
+  maxTokens: number;
+  /** The length that it is asked to stay within. */
+  words: number;
+  /** What a reply must hold. */
+  returns: returns.Requirement;
+  /** A reply that is cut off keeps its finished steps and is continued. Otherwise the call is made afresh. */
+  continues?: boolean;
+  /** It starts new work, which AMBER forbids. */
+  opensWork?: boolean;
+  /** Each call is a fresh look at the same material, which therefore repays caching, and is told nothing of earlier tries. */
+  blind?: boolean;
+  /** By default it runs on the author's model, which is not the referees'. */
+  isAuthor?: boolean;
+}
+
+const PLANNING: MaterialKind[] = ['contract', 'briefing', 'frozen', 'cards', 'scout', 'refuter'];
+
+/** A role is a file in `prompts/` and a row here. */
+export const ROLES: Record<string, Role> = {
+  drafter: {
+    sees: ['posed', 'note'],
+    protocols: ['steps'],
+    effort: 'high',
+    maxTokens: 24_000,
+    words: 1500,
+    returns: returns.contract,
+  },
+  scout: {
+    sees: ['contract', 'briefing', 'cards', 'proof'],
+    protocols: ['sources', 'steps'],
+    tools: ['search', 'read'],
+    toolTurns: 6,
+    effort: 'high',
+    maxTokens: 12_000,
+    words: 1200,
+    returns: returns.verdict('settled', 'partial', 'none-found', 'unclear'),
+  },
+  reader: {
+    sees: ['contract', 'requests', 'document'],
+    protocols: ['steps'],
+    effort: 'medium',
+    maxTokens: 12_000,
+    words: 1000,
+    returns: returns.cards,
+  },
+  matcher: {
+    sees: ['contract', 'assumption', 'evidence'],
+    protocols: ['steps'],
+    effort: 'high',
+    maxTokens: 12_000,
+    words: 400,
+    returns: returns.verdict('gives', 'differs'),
+  },
+  planner: {
+    sees: [...PLANNING, 'note'],
+    protocols: ['steps'],
+    effort: 'high',
+    maxTokens: 24_000,
+    words: 1500,
+    returns: returns.ladder,
+  },
+  strategist: {
+    sees: [...PLANNING, 'ledger'],
+    protocols: ['steps'],
+    effort: 'max',
+    maxTokens: 48_000,
+    words: 1800,
+    returns: returns.plans,
+  },
+  prover: {
+    sees: ['contract', 'briefing', 'frozen', 'cards', 'near-misses', 'ledger', 'plan', 'sketch'],
+    protocols: ['proof', 'sources', 'steps'],
+    effort: 'xhigh',
+    maxTokens: 48_000,
+    words: 2500,
+    returns: returns.proof,
+    continues: true,
+    opensWork: true,
+    isAuthor: true,
+  },
+  refuter: {
+    sees: ['contract', 'briefing', 'frozen', 'plan'],
+    protocols: ['steps'],
+    tools: ['python'],
+    toolTurns: 5,
+    effort: 'xhigh',
+    maxTokens: 24_000,
+    words: 900,
+    returns: returns.refutation,
+    continues: true,
+  },
+  verifier: {
+    sees: ['bundle'],
+    protocols: ['steps'],
+    effort: 'high',
+    maxTokens: 24_000,
+    words: 900,
+    returns: returns.report,
+    blind: true,
+  },
+  clerk: {
+    sees: ['bundle', 'report'],
+    protocols: ['steps'],
+    effort: 'medium',
+    maxTokens: 12_000,
+    words: 1200,
+    returns: returns.report,
+  },
+  triage: {
+    sees: ['bundle', 'findings'],
+    protocols: ['steps'],
+    effort: 'medium',
+    maxTokens: 16_000,
+    words: 1200,
+    returns: returns.rulings,
+  },
+  reviser: {
+    sees: ['bundle', 'frozen', 'cards', 'findings'],
+    protocols: ['proof', 'sources', 'steps'],
+    effort: 'high',
+    maxTokens: 32_000,
+    words: 2500,
+    returns: returns.proof,
+    continues: true,
+    isAuthor: true,
+  },
+  weakener: {
+    sees: [...PLANNING, 'ledger', 'pool', 'note'],
+    protocols: ['steps'],
+    effort: 'max',
+    maxTokens: 48_000,
+    words: 2000,
+    returns: returns.menu,
+  },
+  lifter: {
+    sees: ['bundle', 'briefing', 'parent'],
+    protocols: ['steps'],
+    effort: 'high',
+    maxTokens: 24_000,
+    words: 1200,
+    returns: returns.verdict('same-obstruction', 'different-obstruction', 'no-obstruction'),
+  },
+  explainer: {
+    sees: ['contract', 'proof', 'note'],
+    protocols: ['steps'],
+    effort: 'medium',
+    maxTokens: 12_000,
+    words: 600,
+    returns: returns.verdict(),
+  },
+  ...leanRoles,
+  ...teamRoles,
+};
+
+export function roleNamed(name: string): Role {
+  const role = ROLES[name];
+  if (!role) throw new Error(`There is no role ${name}`);
+  return role;
+}

@@ -1,0 +1,3 @@
+import type { Role } from './roles.ts';
+
+export const teamRoles: Record<string, Role> = {};

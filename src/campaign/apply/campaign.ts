@@ -1,0 +1,166 @@
+import { dollars } from '../../text/format.ts';
+import { budgetState } from '../budget.ts';
+import type { CampaignEvent } from '../events.ts';
+import { nextId, useId } from '../ids.ts';
+import { campaignOf, type State, update, updateCampaign } from '../state.ts';
+import type { Handlers, Headline } from './handlers.ts';
+
+function setCap(state: State, capUsd: number): Headline {
+  const campaign = updateCampaign(state, ({ budgetEpoch }) => ({
+    capUsd,
+    shortfall: undefined,
+    unconfirmed: false,
+    budgetEpoch: budgetEpoch + 1,
+  }));
+  return { text: `The cap is now ${dollars(capUsd)}; the budget is ${budgetState(campaign)}`, alert: 'budget' };
+}
+
+function retryProviders(state: State): void {
+  updateCampaign(state, ({ providerEpoch }) => ({ providerEpoch: providerEpoch + 1 }));
+}
+
+export const campaignHandlers: Handlers<CampaignEvent> = {
+  campaign_created(state, { origin, policy, repair }, { at }) {
+    state.campaign.put({
+      ...origin,
+      id: 'campaign',
+      createdAt: at,
+      policy,
+      repair,
+      capUsd: policy.capUsd,
+      spentUsd: 0,
+      estimatedUsd: 0,
+      reservedUsd: 0,
+      floor: 'GREEN',
+      unconfirmed: false,
+      budgetEpoch: 0,
+      providerEpoch: 0,
+      acceptedProblems: [],
+      paused: false,
+      outcome: 'open',
+      ladderApproved: false,
+      order: [],
+      orders: {},
+      callsFinished: 0,
+      cycles: 0,
+      sessions: 0,
+      counters: {},
+    });
+    return { text: 'Campaign created' };
+  },
+  campaign_restored(state, { from }) {
+    updateCampaign(state, ({ budgetEpoch }) => ({ unconfirmed: true, budgetEpoch: budgetEpoch + 1 }));
+    return { text: `Restored from ${from}` };
+  },
+  record_imported: (_state, { record }) => ({ text: `Imported a record of ${record.steps.length} steps` }),
+  session_started(state) {
+    updateCampaign(state, ({ sessions }) => ({ sessions: sessions + 1 }));
+    retryProviders(state);
+    return { text: 'Orchestrator started' };
+  },
+  session_ended: (_state, { reason, alert }) => ({
+    text: `Orchestrator stopped: ${reason}`,
+    alert: alert ? 'stop' : undefined,
+  }),
+  policy_changed(state, { policy }) {
+    const before = campaignOf(state).policy;
+    updateCampaign(state, { policy });
+    // A cap that was raised at a gate stands until the settings name another.
+    return before.capUsd === policy.capUsd ? undefined : setCap(state, policy.capUsd);
+  },
+  instructions_changed() {},
+  command_received(state, { id, refusal }) {
+    state.receipts.put({ id, refusal });
+  },
+  cap_set: (state, { capUsd }) => setCap(state, capUsd),
+  floor_set(state, { floor }) {
+    const campaign = updateCampaign(state, ({ budgetEpoch }) => ({
+      floor,
+      shortfall: undefined,
+      budgetEpoch: budgetEpoch + 1,
+    }));
+    return { text: `The budget is ${budgetState(campaign)}, at your word`, alert: 'budget' };
+  },
+  shortfall_changed(state, { shortfall }) {
+    updateCampaign(state, { shortfall });
+  },
+  providers_retried: retryProviders,
+  discrepancy_found(state, { problems }, { seq }) {
+    updateCampaign(state, { discrepancy: { number: seq, problems } });
+  },
+  discrepancy_cleared(state, { accepted }) {
+    updateCampaign(state, ({ acceptedProblems, discrepancy }) => ({
+      discrepancy: undefined,
+      acceptedProblems: [...acceptedProblems, ...(accepted ? (discrepancy?.problems ?? []) : [])],
+    }));
+  },
+  pause_set(state, { paused }) {
+    updateCampaign(state, ({ budgetEpoch }) => ({ paused, budgetEpoch: budgetEpoch + 1 }));
+    return { text: paused ? 'Paused' : 'Resumed' };
+  },
+  repair_allowed(state) {
+    const { rootId } = updateCampaign(state, { repair: true });
+    update(state.claims, rootId, (claim) =>
+      claim.status === 'rejected' ? { status: 'open' as const, reason: undefined, attempts: [{ number: 1 }] } : {},
+    );
+  },
+  order_set(state, { gateKind, choice }) {
+    const { [gateKind]: _lifted, ...others } = campaignOf(state).orders;
+    updateCampaign(state, { orders: choice ? { ...others, [gateKind]: choice } : others });
+    return {
+      text: choice ? `Standing order: ${choice} at each ${gateKind} gate` : `Standing order on ${gateKind} lifted`,
+    };
+  },
+  ladder_approved(state) {
+    updateCampaign(state, { ladderApproved: true });
+    return { text: 'Ladder approved' };
+  },
+  outcome_signed(state, { outcome, claimId, waiver }, { at }) {
+    updateCampaign(state, { outcome, signature: { claimId, waiver, at } });
+    const words = outcome === 'settled' ? 'settled in the literature' : outcome;
+    return { text: `Signed: the conjecture is ${words}`, claimId, alert: 'result' };
+  },
+  hint_given(state, { hint }) {
+    useId(state, hint.id);
+    state.hints.put(hint);
+    return { text: `You gave a hint for ${hint.claimId ?? 'every statement'}`, claimId: hint.claimId };
+  },
+  errand_given(state, { errand }) {
+    useId(state, errand.id);
+    state.errands.put({ ...errand, done: false });
+    const what = { explain: 'asked for an explanation', match: 'asked for a check of an assumption' } as Record<
+      string,
+      string
+    >;
+    return {
+      text: `You ${what[errand.kind] ?? `called the ${errand.kind}`} on ${errand.claimId}`,
+      claimId: errand.claimId,
+    };
+  },
+  errand_done(state, { id }) {
+    const errand = update(state.errands, id, { done: true });
+    return errand.kind === 'explain'
+      ? { text: `The explanation for ${errand.claimId} is ready`, claimId: errand.claimId }
+      : undefined;
+  },
+  gate_opened(state, { gate }, { at }) {
+    const id = nextId(state, 'G');
+    useId(state, id);
+    state.gates.put({ ...gate, id, status: 'open', openedAt: at });
+    const routine = gate.choices.some((choice) => choice.id === campaignOf(state).orders[gate.kind]);
+    return { text: `${id} needs you: ${gate.question}`, claimId: gate.claimId, alert: routine ? undefined : 'gate' };
+  },
+  gate_answered(state, { id, answer }) {
+    const gate = update(state.gates, id, { status: 'answered', answer });
+    const by = { person: '', order: ' by standing order', recording: ' as recorded' }[answer.by];
+    return { text: `${id} answered${by}: ${answer.choice}`, claimId: gate.claimId };
+  },
+  gate_withdrawn(state, { id }) {
+    update(state.gates, id, { status: 'withdrawn' });
+    return { text: `${id} is no longer needed` };
+  },
+  noted(state, { text, key, claimId, alert }) {
+    if (key) state.marks.put({ id: key });
+    return { text, claimId, alert };
+  },
+};

@@ -1,0 +1,150 @@
+import { oneLine } from '../../text/format.ts';
+import { dependentsOf } from '../certification/dependencies.ts';
+import { isConditional } from '../certification/freeze.ts';
+import { reviewOf } from '../certification/review.ts';
+import type { ClaimEvent } from '../events.ts';
+import { useId } from '../ids.ts';
+import { ATTEMPTS_PER_ROUND } from '../limits.ts';
+import type { Claim, ClaimStatus } from '../model/claim.ts';
+import { campaignOf, must, type State, update, updateCampaign } from '../state.ts';
+import type { Handlers } from './handlers.ts';
+import type { ProofEvent } from './proofs.ts';
+
+/** Ends whatever is still being tried for a claim. */
+function stopWork(state: State, id: string, reason: string): void {
+  update(state.claims, id, ({ attempts }) => ({
+    attempts: attempts.map((attempt) => (attempt.ended ? attempt : { ...attempt, ended: { reason } })),
+  }));
+  for (const proof of state.proofs.open()) {
+    if (proof.claimId === id && proof.status === 'in-review') state.proofs.put({ ...proof, status: 'withdrawn' });
+  }
+}
+
+function refuteParent(state: State, negation: Claim, at: string): void {
+  if (negation.kind !== 'negation' || negation.status !== 'frozen' || !negation.parentId) return;
+  const reason = `Refuted by ${negation.id}`;
+  stopWork(state, negation.parentId, reason);
+  update(state.claims, negation.parentId, ({ kind }) => ({
+    status: 'refuted' as const,
+    reason,
+    changedAt: at,
+    followUp: kind === 'rung' || kind === 'weakening',
+  }));
+}
+
+function fell(state: State, id: string, change: Partial<Claim>): void {
+  const claim = update(state.claims, id, { ...change, challenge: undefined, followUp: false });
+  if (claim.proofId) state.marks.put({ id: `ended/${must(state.proofs, claim.proofId).textKey}` });
+  if (campaignOf(state).signature?.claimId === id) updateCampaign(state, { outcome: 'open', signature: undefined });
+  if (claim.kind === 'negation' && claim.parentId && must(state.claims, claim.parentId).status === 'refuted') {
+    update(state.claims, claim.parentId, { status: 'open', reason: undefined, followUp: false });
+  }
+}
+
+export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
+  claim_added(state, { claim, before, from }, { at }) {
+    useId(state, claim.id);
+    const fresh = {
+      barriers: '',
+      attempts: [],
+      round: 1,
+      roundStart: 1,
+      challenges: 0,
+      readByPerson: false,
+      followUp: false,
+    };
+    state.claims.put({ ...claim, ...fresh, status: 'open', changedAt: at });
+    if (before !== undefined) {
+      updateCampaign(state, ({ order }) => ({
+        order: order.toSpliced(before === null ? order.length : order.indexOf(before), 0, claim.id),
+      }));
+    }
+    if (from?.weakeningId) update(state.weakenings, from.weakeningId, { attemptedAs: claim.id });
+    if (from?.lemmaId) update(state.lemmas, from.lemmaId, { certifiedAs: claim.id });
+    if (claim.kind === 'root' || claim.kind === 'rung') return undefined;
+    return { text: `${claim.id} added: ${claim.title}`, claimId: claim.id };
+  },
+  claim_pinned(state, { id, statement, core, barriers }) {
+    update(state.claims, id, { statement, core, barriers, pinned: true });
+    return { text: `The Contract of ${id} is pinned`, claimId: id };
+  },
+  claim_closed(state, { id, status, reason }, { at }) {
+    stopWork(state, id, reason);
+    update(state.claims, id, { status, reason, changedAt: at });
+    const alert = id === campaignOf(state).rootId ? 'result' : undefined;
+    return { text: `${id} ${status.replace('-', ' ')}: ${oneLine(reason, 160)}`, claimId: id, alert };
+  },
+  claim_revived(state, { id, reason }, { at }) {
+    stopWork(state, id, `Started afresh: ${reason}`);
+    update(state.claims, id, (claim) => ({
+      status: 'open' as const,
+      reason: undefined,
+      proofId: undefined,
+      readByPerson: false,
+      changedAt: at,
+      round: claim.round + 1,
+      roundStart: claim.attempts.length + 1,
+      attemptLimit: claim.attemptLimit && ATTEMPTS_PER_ROUND,
+    }));
+    return { text: `${id} is tried again: ${reason}`, claimId: id };
+  },
+  claim_certified(state, { id, proofId }, { at }) {
+    const proof = must(state.proofs, proofId);
+    const clean = reviewOf(state, proof).passes.filter((pass) => pass.state === 'clean');
+    state.proofs.put({
+      ...proof,
+      status: 'certified',
+      referees: clean.map(({ model = '', family = '' }) => ({ model, family })),
+      externalsHeard: proof.externals.length,
+      externalsClean: clean.filter((pass) => pass.external).length,
+    });
+    stopWork(state, id, 'Certified');
+    const status: ClaimStatus = isConditional(state, proof) ? 'conditional' : 'frozen';
+    const claim = update(state.claims, id, ({ kind }) => ({
+      status,
+      proofId,
+      reason: undefined,
+      changedAt: at,
+      followUp: kind === 'weakening',
+    }));
+    refuteParent(state, claim, at);
+    return { text: `${id} is ${claim.status} after five clean passes: ${claim.title}`, claimId: id, alert: 'result' };
+  },
+  claim_freed(state, { id }, { at }) {
+    refuteParent(state, update(state.claims, id, { status: 'frozen', changedAt: at }), at);
+    return { text: `${id} is frozen: nothing that it assumed is open any more`, claimId: id, alert: 'result' };
+  },
+  claim_challenged(state, { id, reason }) {
+    update(state.claims, id, ({ challenges }) => ({
+      challenges: challenges + 1,
+      challenge: { number: challenges + 1, reason },
+    }));
+    return { text: `${id} is challenged: ${oneLine(reason, 160)}`, claimId: id };
+  },
+  challenge_dismissed(state, { id }) {
+    update(state.claims, id, { challenge: undefined });
+    return { text: `The challenge to ${id} is dismissed`, claimId: id };
+  },
+  claim_retracted(state, { id, reason }, { at }) {
+    const suspended = dependentsOf(state, id);
+    fell(state, id, { status: 'retracted', reason, changedAt: at });
+    for (const dependent of suspended)
+      fell(state, dependent, { status: 'suspended', reason: `It rests on ${id}`, changedAt: at });
+    const others = suspended.length > 0 ? `; suspended: ${suspended.join(', ')}` : '';
+    return { text: `${id} is retracted${others}`, claimId: id, alert: 'result' };
+  },
+  claim_read(state, { id }) {
+    update(state.claims, id, { readByPerson: true });
+  },
+  follow_up_done(state, { id }) {
+    update(state.claims, id, { followUp: false });
+  },
+  weakenings_pooled(state, { claimId, sourceJob, weakenings, obstruction }) {
+    state.marks.put({ id: `pooled/${sourceJob}` });
+    if (obstruction) update(state.claims, claimId, { obstruction });
+    for (const weakening of weakenings) {
+      useId(state, weakening.id);
+      state.weakenings.put(weakening);
+    }
+  },
+};

@@ -1,0 +1,24 @@
+import type { Event, LoggedEvent } from '../events.ts';
+import { leanHandlers } from '../lean/apply.ts';
+import type { State } from '../state.ts';
+import { campaignHandlers } from './campaign.ts';
+import { claimHandlers } from './claims.ts';
+import type { Handlers } from './handlers.ts';
+import { proofHandlers } from './proofs.ts';
+import { sourceHandlers } from './sources.ts';
+import { workHandlers } from './work.ts';
+
+const HANDLERS: Handlers<Event> = {
+  ...campaignHandlers,
+  ...workHandlers,
+  ...claimHandlers,
+  ...proofHandlers,
+  ...sourceHandlers,
+  ...leanHandlers,
+};
+
+/** The only writer of state. It does no I/O of its own, and reads the time from the event. */
+export function apply(state: State, { event, ...stamp }: LoggedEvent): void {
+  const headline = HANDLERS[event.type](state, event as never, stamp);
+  if (headline) state.news.put({ id: String(stamp.seq), at: stamp.at, ...headline });
+}

@@ -1,0 +1,35 @@
+import { oneLine, plural } from '../../text/format.ts';
+import type { SourceEvent } from '../events.ts';
+import { useId } from '../ids.ts';
+import { update } from '../state.ts';
+import type { Handlers } from './handlers.ts';
+
+export const sourceHandlers: Handlers<SourceEvent> = {
+  source_requested(state, { key, request }) {
+    state.marks.put({ id: key });
+    const earlier = state.requests.get(request.id);
+    if (!earlier) state.requests.put({ ...request, status: 'queued' });
+    else {
+      const needs = [...new Set([...earlier.needs, ...request.needs])];
+      state.requests.put({ ...earlier, needs, deciding: earlier.deciding || request.deciding });
+    }
+  },
+  source_declined(state, { id }) {
+    return { text: `Source declined: ${oneLine(update(state.requests, id, { status: 'declined' }).citation, 100)}` };
+  },
+  document_added(state, { document }) {
+    useId(state, document.id);
+    state.documents.put({ ...document, read: false });
+    if (document.requestId) update(state.requests, document.requestId, { status: 'provided' });
+    return { text: `Source received: ${document.name}` };
+  },
+  cards_added(state, { cards, documentId }) {
+    for (const card of cards) {
+      useId(state, card.id);
+      state.cards.put(card);
+      if (card.requestId) update(state.requests, card.requestId, { status: 'provided' });
+    }
+    const from = documentId ? ` from ${update(state.documents, documentId, { read: true, text: '' }).name}` : '';
+    return { text: `${plural(cards.length, 'source card')}${from}` };
+  },
+};

@@ -1,0 +1,63 @@
+import { paragraphs, titled } from '../../text/format.ts';
+import { coreText } from '../contract.ts';
+import type { Claim } from '../model/claim.ts';
+import type { ProofStep } from '../model/proof.ts';
+import { must, type State } from '../state.ts';
+
+export const END_MARKER = '### END OF ARTIFACT ###';
+
+/** Text inside a prompt cannot pose as a step, a finding or an end marker. Nothing else is touched. */
+export function inert(text: string): string {
+  return text
+    .replace(/<(?=\/?(?:step|statement|argument|quote|finding|tool|script|output)[\s>])/gi, '‹')
+    .replace(/(END OF) (ARTIFACT)/gi, '$1·$2');
+}
+
+function stepMarkup(step: ProofStep): string {
+  const uses = step.uses.length > 0 ? ` uses="${step.uses.join(' ')}"` : '';
+  const status = step.proved ? '' : ' status="open"';
+  const runs = (step.runs ?? []).map(
+    ({ script, output }) =>
+      `<script>\n${inert(script)}\n</script>\n<output captured-by="Belay">\n${inert(output)}\n</output>`,
+  );
+  return [
+    `<step id="${step.id}" kind="${step.kind}"${status}${uses}>`,
+    `<statement>${inert(step.statement)}</statement>`,
+    `<argument>${inert(step.argument)}</argument>`,
+    ...runs,
+    '</step>',
+  ].join('\n');
+}
+
+export function stepsMarkup(steps: ProofStep[]): string {
+  return steps.map(stepMarkup).join('\n');
+}
+
+/** A frozen result as it may be cited: its statement, with whatever of its Contract differs from the reader's. */
+export function citedResult(cited: Claim, reader: Claim): string {
+  const own = (part: 'definitions' | 'conventions'): string | undefined =>
+    cited.core[part] === reader.core[part] ? undefined : cited.core[part];
+  return paragraphs(
+    `### ${cited.id}\n${cited.statement}`,
+    titled(`Definitions of ${cited.id}:`, own('definitions')),
+    titled(`Conventions of ${cited.id}:`, own('conventions')),
+  );
+}
+
+/** All that a referee sees. It is hashed, so this layout is part of the stored format. */
+export function bundleText(state: State, claim: Claim, steps: ProofStep[], cites: string[]): string {
+  const results = cites.flatMap((id) => state.claims.get(id) ?? []);
+  const cards = cites.filter((id) => !state.claims.get(id)).map((id) => must(state.cards, id));
+  return paragraphs(
+    `# CONTRACT\n\n${inert(coreText(claim))}`,
+    titled(
+      '# CERTIFIED RESULTS THAT THE PROOF CITES\n',
+      inert(paragraphs(...results.map((cited) => citedResult(cited, claim)))),
+    ),
+    titled(
+      '# SOURCE CARDS THAT THE PROOF CITES\n',
+      inert(paragraphs(...cards.map((card) => `### ${card.id}\n${card.text}`))),
+    ),
+    `# PROOF UNDER REVIEW\n\n${stepsMarkup(steps)}\n${END_MARKER}`,
+  );
+}

@@ -1,0 +1,89 @@
+import { shortHash } from '../../text/hash.ts';
+import { PASSES } from '../limits.ts';
+import { type Claim, isCitable } from '../model/claim.ts';
+import type { Proof } from '../model/proof.ts';
+import { gateFor, jobsOf, must, type State } from '../state.ts';
+import { bundleText } from './bundle.ts';
+import { claimsUsedBy, foundationsOf } from './dependencies.ts';
+import { reviewOf } from './review.ts';
+
+export function negationsOf(state: State, claim: Claim): Claim[] {
+  return state.claims.of(claim.id).filter((child) => child.kind === 'negation');
+}
+
+/** Why a counterexample may yet be heard against the claim. */
+function unheardCounterexample(state: State, claim: Claim): string | undefined {
+  if (jobsOf(state, 'refuter', claim.id).some((job) => job.status === 'open')) return 'the Refuter is still at work';
+  const live = negationsOf(state, claim).find((negation) => negation.status === 'open');
+  return live && `the counterexample ${live.id} is with the referees`;
+}
+
+export function conflictKey(proof: Proof, disproof: Proof): string {
+  return `conflict/${proof.hash}/${disproof.hash}`;
+}
+
+/** The proof of the opposite statement that is certified or still being refereed. */
+export function rivalProof(state: State, claim: Claim): Proof | undefined {
+  const opposites = claim.kind === 'negation' ? [must(state.claims, claim.parentId ?? '')] : negationsOf(state, claim);
+  return opposites
+    .flatMap((opposite) =>
+      state.proofs
+        .of(opposite.id)
+        .filter((proof) => proof.status === 'in-review' || (isCitable(opposite) && proof.id === opposite.proofId)),
+    )
+    .at(0);
+}
+
+function isBeingProved(state: State, claimId: string | undefined): boolean {
+  return state.jobs.open().some((job) => job.claimId === claimId && (job.role === 'prover' || job.role === 'reviser'));
+}
+
+/** A certified claim that is challenged, or has an external verdict or a counterexample unheard, carries nothing new. */
+export function doubtAbout(state: State, claim: Claim): string | undefined {
+  if (!isCitable(claim)) return `${claim.id} is ${claim.status}`;
+  if (claim.challenge) return `${claim.id} is challenged`;
+  const proof = must(state.proofs, claim.proofId ?? '');
+  if (proof.externals.length > proof.externalsHeard) return `an external verdict on ${claim.id} is not yet ruled on`;
+  const live = negationsOf(state, claim).find((negation) => negation.status === 'open');
+  return live && `a counterexample to ${claim.id} is with the referees`;
+}
+
+export function doubtUnder(state: State, proof: Proof): string | undefined {
+  return foundationsOf(state, proof)
+    .map((used) => doubtAbout(state, used))
+    .find(Boolean);
+}
+
+/**
+ * The only road to FROZEN or CONDITIONAL: what still stands in the way, or nothing.
+ * The store evaluates it inside the transaction that certifies, and the audit evaluates it again from the raw log.
+ */
+export function obstacleToCertifying(state: State, proof: Proof): string | undefined {
+  const claim = must(state.claims, proof.claimId);
+  if (claim.status !== 'open' || !claim.pinned) return `${claim.id} is not an open, pinned statement`;
+  if (proof.status !== 'in-review' || state.marks.get(`ended/${proof.textKey}`)) return 'this text is not under review';
+  if (shortHash(bundleText(state, claim, proof.steps, proof.cites)) !== proof.hash)
+    return 'the bundle is not the one refereed';
+  const review = reviewOf(state, proof);
+  if (review.outcome !== 'clean')
+    return `it has ${review.cleanPasses} of ${PASSES} clean passes, or a finding that stands`;
+  const doubt = doubtUnder(state, proof) ?? unheardCounterexample(state, claim);
+  if (doubt) return doubt;
+  if (claim.kind === 'negation' && isBeingProved(state, claim.parentId))
+    return 'a Prover is still at work on the other side';
+  const rival = rivalProof(state, claim);
+  if (!rival) return undefined;
+  const settled =
+    claim.kind === 'negation' && gateFor(state, conflictKey(rival, proof))?.answer?.choice === 'counterexample';
+  return settled && rival.status !== 'certified'
+    ? undefined
+    : `the opposite statement ${rival.claimId} has a proof too`;
+}
+
+export function openAssumptions(proof: Proof): Proof['assumptions'] {
+  return proof.assumptions.filter((assumption) => !proof.discharged[assumption.id]);
+}
+
+export function isConditional(state: State, proof: Proof): boolean {
+  return openAssumptions(proof).length > 0 || claimsUsedBy(state, proof).some((used) => used.status !== 'frozen');
+}

@@ -1,0 +1,37 @@
+import type { LeanCommand } from '../lean/commands.ts';
+import type { BudgetState, Errand } from '../model/campaign.ts';
+
+export interface Document {
+  name: string;
+  text: string;
+}
+
+/** All that the person can do to a campaign. The screen and the shell send the same commands. */
+export type Command =
+  | {
+      type: 'answer';
+      gateId: string;
+      choice: string;
+      note?: string;
+      edited?: string;
+      document?: Document;
+      recorded?: boolean;
+    }
+  | { type: 'pause'; paused: boolean }
+  | { type: 'set-cap'; capUsd: number }
+  | { type: 'set-floor'; floor: BudgetState }
+  | { type: 'order'; gateKind: string; choice?: string }
+  | { type: 'hint'; text: string; claimId?: string }
+  | { type: 'add-rung'; statement: string; title?: string; before?: string }
+  | { type: 'skip'; claimId: string; reason?: string }
+  | { type: 'submit-proof'; claimId: string; text: string }
+  | { type: 'certify-lemma'; lemmaId: string }
+  | { type: 'correct'; claimId: string; statement: string }
+  | { type: 'challenge'; claimId: string; reason: string }
+  | { type: 'counterexample'; claimId: string; text: string }
+  | { type: 'external-verdict'; claimId: string; text: string; referee?: string; bundleHash?: string }
+  | { type: 'add-source'; document: Document; asCard?: boolean }
+  | { type: 'errand'; kind: Errand['kind']; claimId: string; text?: string }
+  | { type: 'mark-read'; claimId: string }
+  | { type: 'allow-repair' }
+  | LeanCommand;

@@ -1,0 +1,224 @@
+import { BadInput } from '../../errors.ts';
+import { oneLine, withoutSpace } from '../../text/format.ts';
+import { handIn, ownSteps } from '../certification/submission.ts';
+import { inheritedCore } from '../contract.ts';
+import type { Event } from '../events.ts';
+import { nextId } from '../ids.ts';
+import { leanCommandEvents } from '../lean/commands.ts';
+import { hintEvents } from '../machines/hints.ts';
+import { rungClaim } from '../machines/ladder.ts';
+import { attemptsThisRound } from '../machines/rung.ts';
+import { strategyKey } from '../machines/strategy.ts';
+import type { Claim, ClaimStatus, NewClaim } from '../model/claim.ts';
+import { type GateKind, STANDING_ORDERS } from '../model/gate.ts';
+import type { ProofStep } from '../model/proof.ts';
+import { negationClaim } from '../negation.ts';
+import { correctionOf } from '../proving/mismatch.ts';
+import { campaignOf, must, type State } from '../state.ts';
+import { answerEvents } from './answer.ts';
+import type { Command } from './command.ts';
+import { documentEvents } from './documents.ts';
+import { claimNamed, required } from './lookup.ts';
+
+type Of<Type> = Extract<Command, { type: Type }>;
+
+const UNPROVED: ClaimStatus[] = ['open', 'set-aside', 'rejected', 'suspended', 'retracted'];
+const CERTIFIED: ClaimStatus[] = ['frozen', 'conditional'];
+
+/** A command is a series of steps, each of which sees the state that the one before has left. */
+export type CommandStep = (state: State) => Event[];
+
+function pinnedClaim(state: State, name: string, ...statuses: ClaimStatus[]): Claim {
+  const claim = claimNamed(state, name, ...statuses);
+  if (!claim.pinned) throw new BadInput(`${claim.id} has no Contract yet; approve one first.`);
+  return claim;
+}
+
+function withProof(claim: NewClaim, steps: ProofStep[], own: boolean, from?: { lemmaId: string }): CommandStep[] {
+  return [
+    () => [{ type: 'claim_added', claim, from }],
+    (state) => handIn(state, must(state.claims, claim.id), { own, steps }),
+  ];
+}
+
+function hint(state: State, command: Of<'hint'>): Event[] {
+  const claim = command.claimId ? claimNamed(state, command.claimId, ...UNPROVED) : undefined;
+  const given = hintEvents(state, required(command.text, 'hint'), claim?.id);
+  if (!claim || claim.attemptLimit === 0) return given;
+  const isExhausted =
+    attemptsThisRound(claim).length >= claim.attemptLimit && claim.attempts.every(({ ended }) => ended);
+  return claim.status !== 'open' || isExhausted
+    ? [...given, { type: 'claim_revived', id: claim.id, reason: 'you gave a hint' }]
+    : given;
+}
+
+function ladderRoot(state: State): Claim {
+  const { ladderApproved, rootId } = campaignOf(state);
+  if (!ladderApproved) throw new BadInput('This campaign has no approved ladder; edit the ladder at its gate.');
+  return must(state.claims, rootId);
+}
+
+function addRung(state: State, command: Of<'add-rung'>): Event[] {
+  const root = ladderRoot(state);
+  const statement = required(command.statement, 'statement');
+  const before = claimNamed(state, command.before ?? root.id).id;
+  if (!campaignOf(state).order.includes(before)) throw new BadInput(`${before} is not on the ladder; name a rung.`);
+  const rung = { title: oneLine(command.title ?? statement, 70), statement, jump: false };
+  return [{ type: 'claim_added', claim: rungClaim(nextId(state, 'I'), root, rung), before }];
+}
+
+function standingOrder({ gateKind, choice }: Of<'order'>): Event[] {
+  const allowed = Object.hasOwn(STANDING_ORDERS, gateKind) ? STANDING_ORDERS[gateKind as GateKind] : undefined;
+  if (!allowed || (choice && !allowed.includes(choice))) {
+    const list = Object.entries(STANDING_ORDERS).map(([kind, choices]) => `${kind} ${choices.join('|')}`);
+    throw new BadInput(`No standing order may do that; the possible ones are: ${list.join(', ')}.`);
+  }
+  return [{ type: 'order_set', gateKind, choice }];
+}
+
+function externalVerdict(state: State, command: Of<'external-verdict'>): Event[] {
+  const claim = claimNamed(state, command.claimId, 'open', ...CERTIFIED);
+  const text = required(command.text, 'verdict');
+  const proofs = state.proofs.of(claim.id);
+  const proof = proofs.findLast(({ id, status }) => id === claim.proofId || status === 'in-review');
+  if (!proof) throw new BadInput(`${claim.id} has no proof under review or certified for this verdict to be about.`);
+  // A verdict names its bundle when the referee followed the prompt; it must never be counted for another text.
+  const other = proofs.find(({ hash }) => hash !== proof.hash && (hash === command.bundleHash || text.includes(hash)));
+  if (other)
+    throw new BadInput(
+      `This verdict is about an earlier proof of ${claim.id} (${other.hash}); audit the current package.`,
+    );
+  if (proofs.some(({ externals }) => externals.some((earlier) => withoutSpace(earlier.text) === withoutSpace(text)))) {
+    throw new BadInput(`This verdict on ${claim.id} has been counted already.`);
+  }
+  const verdict = {
+    id: `X${proof.externals.length + 1}`,
+    referee: oneLine(command.referee ?? 'an external referee', 60),
+    text: command.text,
+  };
+  return [{ type: 'external_received', proofId: proof.id, verdict }];
+}
+
+function errand(state: State, { kind, claimId, text = '' }: Of<'errand'>): Event[] {
+  const statuses = {
+    strategist: ['open'],
+    weakener: UNPROVED,
+    refuter: ['open', ...CERTIFIED],
+    match: ['conditional'],
+    explain: [],
+  };
+  const claim = pinnedClaim(state, claimId, ...(statuses[kind] as ClaimStatus[]));
+  if (kind === 'weakener') ladderRoot(state);
+  if (kind === 'explain') required(text, 'question');
+  if (kind === 'strategist' && state.jobs.get(strategyKey(claim))) {
+    throw new BadInput(`The Strategist has already planned this round of ${claim.id}; its plans are in proofs/.`);
+  }
+  const evidence = kind === 'match' && (state.cards.get(text.toUpperCase()) ?? claimNamed(state, text, 'frozen')).id;
+  return [
+    { type: 'errand_given', errand: { id: nextId(state, 'E'), kind, claimId: claim.id, text: evidence || text } },
+  ];
+}
+
+function certifyLemma(state: State, { lemmaId }: Of<'certify-lemma'>): CommandStep[] {
+  const lemma = state.lemmas.get(lemmaId.toUpperCase());
+  if (!lemma) throw new BadInput(`There is no kept lemma ${lemmaId}; LEDGER.md lists them.`);
+  if (lemma.certifiedAs) throw new BadInput(`${lemma.id} has already gone to the referees, as ${lemma.certifiedAs}.`);
+  const parent = must(state.claims, lemma.claimId);
+  const { statement } = lemma;
+  const claim = {
+    id: nextId(state, 'I'),
+    title: oneLine(statement, 70),
+    statement,
+    core: inheritedCore(parent),
+    parentId: parent.id,
+  };
+  const steps = lemma.steps.map(
+    (step): ProofStep => (step.statement === statement ? { ...step, kind: 'verdict' } : step),
+  );
+  return withProof({ ...claim, kind: 'lemma', pinned: true, attemptLimit: 0 }, steps, false, { lemmaId: lemma.id });
+}
+
+function eventsOf(
+  state: State,
+  command: Exclude<Command, Of<'certify-lemma' | 'counterexample' | 'submit-proof'>>,
+): Event[] {
+  switch (command.type) {
+    case 'answer':
+      return answerEvents(state, command);
+    case 'pause':
+      return [{ type: 'pause_set', paused: command.paused }];
+    case 'set-cap':
+      return [{ type: 'cap_set', capUsd: command.capUsd }];
+    case 'set-floor':
+      return [{ type: 'floor_set', floor: command.floor }];
+    case 'order':
+      return standingOrder(command);
+    case 'hint':
+      return hint(state, command);
+    case 'add-rung':
+      return addRung(state, command);
+    case 'skip':
+      return [
+        {
+          type: 'claim_closed',
+          id: claimNamed(state, command.claimId, 'open').id,
+          status: 'set-aside',
+          reason: command.reason || 'You skipped it',
+        },
+      ];
+    case 'correct': {
+      const claim = correctionOf(
+        state,
+        claimNamed(state, command.claimId, ...CERTIFIED),
+        required(command.statement, 'statement'),
+      );
+      const before = campaignOf(state).order.find((id) => must(state.claims, id).status === 'open');
+      return [{ type: 'claim_added', claim, before: before ?? ladderRoot(state).id }];
+    }
+    case 'challenge':
+      return [
+        {
+          type: 'claim_challenged',
+          id: claimNamed(state, command.claimId, ...CERTIFIED).id,
+          reason: required(command.reason, 'reason'),
+        },
+      ];
+    case 'external-verdict':
+      return externalVerdict(state, command);
+    case 'add-source':
+      return documentEvents(state, command.document, command.asCard === true);
+    case 'errand':
+      return errand(state, command);
+    case 'mark-read':
+      return [{ type: 'claim_read', id: claimNamed(state, command.claimId, ...CERTIFIED).id }];
+    case 'allow-repair':
+      return [{ type: 'repair_allowed' }];
+    default:
+      return leanCommandEvents(state, command);
+  }
+}
+
+/** What a command does. It, or one of its steps, throws BadInput when the command cannot be carried out. */
+export function stepsOf(state: State, command: Command): CommandStep[] {
+  if (campaignOf(state).mode === 'imported')
+    throw new BadInput('This is an imported record; it can be looked at, not changed.');
+  switch (command.type) {
+    case 'certify-lemma':
+      return certifyLemma(state, command);
+    case 'counterexample': {
+      const claim = pinnedClaim(state, command.claimId, 'open', 'set-aside', ...CERTIFIED);
+      return withProof(negationClaim(state, claim, 0), ownSteps(required(command.text, 'counterexample')), true);
+    }
+    case 'submit-proof': {
+      const { id, status } = pinnedClaim(state, command.claimId, ...UNPROVED);
+      const steps = ownSteps(required(command.text, 'proof'));
+      const revival: Event[] =
+        status === 'open' ? [] : [{ type: 'claim_revived', id, reason: 'you handed in a proof' }];
+      return [() => revival, (revived) => handIn(revived, must(revived.claims, id), { own: true, steps })];
+    }
+    default: {
+      const events = eventsOf(state, command);
+      return [() => events];
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { Agenda } from './agenda.ts';
+import type { Event } from './events.ts';
+import { formalize } from './lean/machine.ts';
+import { runCampaign } from './machines/campaign.ts';
+import { advanceJobs } from './machines/jobs.ts';
+import { guardCampaign, obeyStandingOrders } from './machines/safeguards.ts';
+import type { Job, Task } from './model/job.ts';
+import type { State } from './state.ts';
+
+/** Either events to record before deciding again, or the work that may start now. */
+export interface Decision {
+  events: Event[];
+  calls: Job[];
+  tasks: Task[];
+  /** When deciding again could give another answer, though nothing has happened. */
+  wakeAt?: string;
+}
+
+/** Events that no other decision depends on, so that several can be taken from one look at the state. */
+const INDEPENDENT = new Set<Event['type']>(['job_opened', 'task_opened', 'gate_opened']);
+
+function unwanted({ state, jobKeys, taskKeys, gateKeys }: Agenda): Event[] {
+  return [
+    ...state.jobs.open().flatMap(({ id }): Event[] => (jobKeys.has(id) ? [] : [{ type: 'job_cancelled', key: id }])),
+    ...state.tasks.open().flatMap(({ id }): Event[] => (taskKeys.has(id) ? [] : [{ type: 'task_cancelled', key: id }])),
+    ...state.gates
+      .open()
+      .flatMap(({ id, key }): Event[] => (gateKeys.has(key) ? [] : [{ type: 'gate_withdrawn', id }])),
+  ];
+}
+
+export function decide(state: State, now: string): Decision {
+  const agenda = new Agenda(state, now);
+  guardCampaign(agenda);
+  runCampaign(agenda);
+  formalize(agenda);
+  const { ready, wakeAt } = advanceJobs(agenda);
+  obeyStandingOrders(agenda);
+
+  // The first real change may outdate all that was decided beside it, so it is recorded alone.
+  const change = agenda.changes.find((events) => !events.every(({ type }) => INDEPENDENT.has(type)));
+  const events = change ?? [...agenda.changes.flat(), ...unwanted(agenda)];
+  if (events.length > 0) return { events, calls: [], tasks: [] };
+  const { paused, unconfirmed, discrepancy } = agenda.campaign;
+  const held = paused || unconfirmed || discrepancy !== undefined;
+  return { events, calls: held ? [] : ready, tasks: held ? [] : state.tasks.open(), wakeAt };
+}

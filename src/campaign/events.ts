@@ -1,0 +1,130 @@
+import type { RunRecord } from '../record/types.ts';
+import type { Command } from './commands/command.ts';
+import type { LeanEvent } from './lean/model.ts';
+import type { BudgetState, Campaign, Errand, Hint, News, Origin, Outcome, Policy } from './model/campaign.ts';
+import type { Attempt, ClaimStatus, Core, KeptLemma, NewClaim, Weakening } from './model/claim.ts';
+import type { Answer, NewGate } from './model/gate.ts';
+import type { NewJob, Reading, TaskResult } from './model/job.ts';
+import type { ExternalVerdict, NewProof } from './model/proof.ts';
+import type { Card, SourceDocument, SourceRequest } from './model/source.ts';
+import type { Effort, Fault, Price, Prompt, Stop, Usage } from './model-call.ts';
+
+export type CampaignEvent =
+  | { type: 'campaign_created'; origin: Origin; policy: Policy; repair: boolean }
+  | { type: 'campaign_restored'; from: string }
+  | { type: 'record_imported'; record: RunRecord }
+  | { type: 'session_started' }
+  | { type: 'session_ended'; reason: string; alert: boolean }
+  | { type: 'policy_changed'; policy: Policy }
+  | { type: 'instructions_changed'; role: string; text: string }
+  | { type: 'command_received'; id: string; command: Command; refusal?: string }
+  | { type: 'cap_set'; capUsd: number }
+  | { type: 'floor_set'; floor: BudgetState }
+  | { type: 'shortfall_changed'; shortfall?: Campaign['shortfall'] }
+  | { type: 'providers_retried' }
+  | { type: 'discrepancy_found'; problems: string[] }
+  | { type: 'discrepancy_cleared'; accepted: boolean }
+  | { type: 'pause_set'; paused: boolean }
+  | { type: 'repair_allowed' }
+  | { type: 'order_set'; gateKind: string; choice?: string }
+  | { type: 'ladder_approved' }
+  | { type: 'outcome_signed'; outcome: Outcome; claimId: string; waiver?: string }
+  | { type: 'hint_given'; hint: Hint }
+  | { type: 'errand_given'; errand: Omit<Errand, 'done'> }
+  | { type: 'errand_done'; id: string }
+  | { type: 'gate_opened'; gate: NewGate }
+  | { type: 'gate_answered'; id: string; answer: Answer }
+  | { type: 'gate_withdrawn'; id: string }
+  /** A line for the person. With a key, it also marks that the thing has been done. */
+  | { type: 'noted'; text: string; key?: string; claimId?: string; alert?: News['alert'] };
+
+export interface CallStarted {
+  type: 'call_started';
+  id: string;
+  jobKey: string;
+  identity: string;
+  provider: string;
+  providerKind: string;
+  model: string;
+  family: string;
+  effort: Effort;
+  maxTokens: number;
+  prompt: Prompt;
+  shown: string[];
+  reservedUsd: number;
+}
+
+export interface CallFinished {
+  type: 'call_finished';
+  id: string;
+  text: string;
+  stop: Stop;
+  usage?: Usage;
+  price?: Price;
+  costUsd: number;
+  estimated: boolean;
+  reading: Reading;
+}
+
+export type WorkEvent =
+  | { type: 'job_opened'; job: NewJob }
+  | { type: 'job_cancelled'; key: string }
+  /** The person gave up on getting a usable reply. The job ends with no steps. */
+  | { type: 'job_dropped'; key: string }
+  | CallStarted
+  | CallFinished
+  | { type: 'call_failed'; id: string; fault: Fault; message: string; retryAt?: string }
+  | { type: 'task_opened'; key: string; claimId: string; tool: string; input: string }
+  | { type: 'task_finished'; key: string; result: TaskResult }
+  | { type: 'task_cancelled'; key: string };
+
+/** The statuses that need no certificate. `claim_certified` is the only road to the others. */
+export type ClosedStatus = Extract<ClaimStatus, 'rejected' | 'set-aside' | 'settled'>;
+
+export type ClaimEvent =
+  /** With `before`, the claim joins the order there; `null` is the end. */
+  | { type: 'claim_added'; claim: NewClaim; before?: string | null; from?: { weakeningId?: string; lemmaId?: string } }
+  | { type: 'claim_pinned'; id: string; statement: string; core: Core; barriers: string }
+  | { type: 'claim_closed'; id: string; status: ClosedStatus; reason: string }
+  | { type: 'claim_revived'; id: string; reason: string }
+  | { type: 'claim_certified'; id: string; proofId: string }
+  | { type: 'claim_freed'; id: string }
+  | { type: 'claim_challenged'; id: string; reason: string }
+  | { type: 'challenge_dismissed'; id: string }
+  | { type: 'claim_retracted'; id: string; reason: string }
+  | { type: 'claim_read'; id: string }
+  | { type: 'follow_up_done'; id: string }
+  | { type: 'attempts_started'; claimId: string; attempts: Attempt[] }
+  | {
+      type: 'attempt_ended';
+      claimId: string;
+      number: number;
+      reason: string;
+      survivingDefect?: string;
+      lemmas: KeptLemma[];
+    }
+  | { type: 'proof_submitted'; proof: NewProof }
+  | { type: 'proof_rejected'; id: string }
+  | { type: 'proof_withdrawn'; id: string; reason: string }
+  | { type: 'external_received'; proofId: string; verdict: ExternalVerdict }
+  | { type: 'externals_heard'; proofId: string; heard: number; clean: number }
+  | { type: 'assumption_discharged'; proofId: string; assumptionId: string; evidenceId: string }
+  | { type: 'weakenings_pooled'; claimId: string; sourceJob: string; weakenings: Weakening[]; obstruction?: string };
+
+export type SourceEvent =
+  | { type: 'source_requested'; key: string; request: Omit<SourceRequest, 'status'> }
+  | { type: 'source_declined'; id: string }
+  | { type: 'document_added'; document: Omit<SourceDocument, 'read'> }
+  | { type: 'cards_added'; cards: Card[]; documentId?: string };
+
+export type Event = CampaignEvent | WorkEvent | ClaimEvent | SourceEvent | LeanEvent;
+
+/** Where and when an event stands in the log. */
+export interface Stamp {
+  seq: number;
+  at: string;
+}
+
+export interface LoggedEvent extends Stamp {
+  event: Event;
+}

@@ -1,0 +1,3 @@
+import type { Agenda } from '../agenda.ts';
+
+export function formalize(_agenda: Agenda): void {}

@@ -1,0 +1,114 @@
+import { oneLine, paragraphs, titled } from '../../text/format.ts';
+import type { Agenda, GatePage } from '../agenda.ts';
+import { inheritedCore } from '../contract.ts';
+import type { Event } from '../events.ts';
+import { claimKey, nextId } from '../ids.ts';
+import { ladderText, parseLadder, type Rung, reordered } from '../ladder.ts';
+import { ATTEMPTS_PER_ROUND, PASSES } from '../limits.ts';
+import type { Claim, NewClaim } from '../model/claim.ts';
+import type { Answer } from '../model/gate.ts';
+import { type Job, type ReplyStep, stepText, verdictOf } from '../model/job.ts';
+import { isYes, partsOf } from './contract.ts';
+import { survivesRefuter } from './counterexample.ts';
+import { scout } from './scout.ts';
+
+/** The calls of a rung that goes well. */
+export const ONE_RUNG = ['refuter', 'prover', ...Array<string>(PASSES).fill('verifier'), 'triage'];
+
+export function rungClaim(id: string, root: Claim, { title, statement, jump }: Rung): NewClaim {
+  const core = inheritedCore(root);
+  return {
+    id,
+    kind: 'rung',
+    title,
+    statement,
+    core,
+    jump,
+    pinned: true,
+    parentId: root.id,
+    attemptLimit: ATTEMPTS_PER_ROUND,
+  };
+}
+
+function rungOf(step: ReplyStep): Rung {
+  return {
+    title: oneLine(step.extra.title ?? step.statement, 70),
+    statement: step.statement,
+    jump: isYes(step, 'jump'),
+  };
+}
+
+function ladderPage(root: Claim, job: Job): GatePage {
+  const steps = partsOf(job, 'rung');
+  const kept = steps.filter((step) => !isYes(step, 'settled'));
+  const verdict = verdictOf(job);
+  return {
+    kind: 'ladder',
+    claimId: root.id,
+    question: `Climb these ${kept.length} rungs, in this order, and then attack the conjecture?`,
+    evidence: [
+      ...kept.map((step, index) => ({
+        heading: `${index + 1}. ${rungOf(step).title}${isYes(step, 'jump') ? ' (difficulty jumps here)' : ''}`,
+        text: paragraphs(step.statement, titled('What it adds:', step.argument)),
+      })),
+      { heading: 'Top: the conjecture', text: root.statement },
+      ...steps
+        .filter((step) => isYes(step, 'settled'))
+        .map((step) => ({
+          heading: `Left out, as already in the literature: ${rungOf(step).title}`,
+          text: stepText(step),
+        })),
+      ...(verdict ? [{ heading: "The planner's view", text: stepText(verdict) }] : []),
+    ],
+    choices: [
+      {
+        id: 'approve',
+        label: 'Approve the ladder',
+        draft: ladderText(kept.map(rungOf)),
+        leadsTo: kept.flatMap(() => ONE_RUNG),
+      },
+      { id: 'reorder', label: 'Keep some rungs, in another order', needsNote: 'their numbers, such as "2 1 4"' },
+      { id: 'top', label: 'No ladder: go straight at the conjecture', leadsTo: ['strategist', 'prover', ...ONE_RUNG] },
+      { id: 'replan', label: 'Plan again', needsNote: 'what to change', leadsTo: ['planner'] },
+    ],
+    recommended: 'approve',
+  };
+}
+
+/** The rungs that an answer keeps. It throws on a note or an edit that cannot be read. */
+export function chosenRungs(page: Pick<GatePage, 'choices'>, { choice, note, edited }: Omit<Answer, 'by'>): Rung[] {
+  const draft = page.choices.find(({ id }) => id === 'approve')?.draft ?? '';
+  if (choice === 'approve') return parseLadder(edited ?? draft);
+  return choice === 'reorder' ? reordered(parseLadder(draft), note) : [];
+}
+
+export function planLadder(agenda: Agenda, root: Claim): void {
+  // Side by side: neither waits for the other.
+  if (![scout(agenda, root), survivesRefuter(agenda, root)].every(Boolean)) return;
+  for (const notes: string[] = []; ; ) {
+    const key = `${claimKey(root)}/plan-${notes.length + 1}`;
+    const job = agenda.job({
+      key: `planner/${key}`,
+      role: 'planner',
+      label: 'Plan the ladder',
+      claimId: root.id,
+      given: () => ({ note: { text: paragraphs(...notes) } }),
+    });
+    if (!job) return;
+    const page = ladderPage(root, job);
+    const answer = agenda.gate(`ladder/${key}`, () => page);
+    if (!answer) return;
+    if (answer.choice !== 'replan') {
+      const rungs = chosenRungs(page, answer).map(
+        (rung, index): Event => ({
+          type: 'claim_added',
+          claim: rungClaim(nextId(agenda.state, 'I', index), root, rung),
+          before: root.id,
+        }),
+      );
+      agenda.record({ type: 'ladder_approved' }, ...rungs);
+      return;
+    }
+    notes.push(answer.note);
+  }
+}

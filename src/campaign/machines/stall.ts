@@ -1,0 +1,38 @@
+import type { Claim } from '../model/claim.ts';
+import { verdictOf } from '../model/job.ts';
+import { jobsOf, type State } from '../state.ts';
+
+export interface StallTest {
+  name: string;
+  holds: boolean;
+}
+
+/** A stall is all four. Code declares it; no model is asked. */
+export function stallTests(state: State, claim: Claim): StallTest[] {
+  const attempts = claim.attempts.filter(
+    (attempt) => attempt.cycle !== undefined && attempt.number >= claim.roundStart,
+  );
+  const suggestsFalsity = jobsOf(state, 'refuter', claim.id).some((job) => {
+    const verdict = verdictOf(job);
+    return job.status === 'open' || (verdict?.outcome === 'near-miss' && verdict.extra.suggests !== 'truth');
+  });
+  return [
+    { name: 'No source is still wanted', holds: state.requests.open().length === 0 },
+    {
+      name: 'Every top plan is dead',
+      holds: attempts.length >= claim.attemptLimit && attempts.every(({ ended }) => ended),
+    },
+    { name: 'No near-miss suggests that it is false', holds: !suggestsFalsity },
+    { name: 'Two cycles are done', holds: new Set(attempts.map(({ cycle }) => cycle)).size >= 2 },
+  ];
+}
+
+export function isStalled(state: State, claim: Claim): boolean {
+  return stallTests(state, claim).every((test) => test.holds);
+}
+
+export function stallText(state: State, claim: Claim): string {
+  return stallTests(state, claim)
+    .map(({ name, holds }) => `${name}: ${holds ? 'yes' : 'no'}`)
+    .join('\n');
+}

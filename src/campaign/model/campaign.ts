@@ -1,0 +1,121 @@
+import type { Answer } from './gate.ts';
+
+export const ARCHITECTURES = ['ladder', 'vanilla', 'check', 'paired', 'memory'] as const;
+export type Architecture = (typeof ARCHITECTURES)[number];
+
+/** `verify` and `prove` are one-statement campaigns; `imported` is a run record to look at. */
+export type Mode = Architecture | 'verify' | 'prove' | 'imported';
+
+export const BUDGET_STATES = ['GREEN', 'AMBER', 'RED', 'RESERVE'] as const;
+export type BudgetState = (typeof BUDGET_STATES)[number];
+
+export type Outcome = 'open' | 'proved' | 'refuted' | 'settled';
+
+export interface Origin {
+  /** Tells this campaign from any other, also after it is moved or restored. */
+  uuid: string;
+  name: string;
+  mode: Mode;
+  rootId: string;
+  /** The statement verbatim, and what the user's file sets around it. */
+  posed: string;
+  context: string;
+  macros: string;
+  sourceName: string;
+  /** Rule on the first pass before buying the other four. Slower, and cheaper when most proofs are wrong. */
+  firstPassAlone?: boolean;
+  /** Set when the campaign replays a recording: its name, and the answers by gate key. */
+  replay?: { name: string; answers: Record<string, Omit<Answer, 'by'>> };
+}
+
+/** The part of the settings that rules depend on. It is logged, so that the log alone explains each decision. */
+export interface Policy {
+  capUsd: number;
+  provers: number;
+  formalize: boolean;
+  leanTries: number;
+  team: { agents: number; rounds: number };
+  /** By role, the price of a call that uses its whole output allowance. */
+  ceilingsUsd: Record<string, number>;
+}
+
+export interface Campaign extends Origin {
+  id: 'campaign';
+  createdAt: string;
+  policy: Policy;
+  capUsd: number;
+  spentUsd: number;
+  /** The part of `spentUsd` that is a reservation or a replay's guess, not a provider's count. */
+  estimatedUsd: number;
+  reservedUsd: number;
+  /** A state that the person set; the stricter of this and the spending applies. */
+  floor: BudgetState;
+  /** Set while work waits for money. */
+  shortfall?: { neededCapUsd: number; waiting: string };
+  /** A restored campaign buys nothing until the person says what it may spend. */
+  unconfirmed: boolean;
+  budgetEpoch: number;
+  /** Rises whenever a provider that turned us away deserves another try. */
+  providerEpoch: number;
+  /** Set when a check of the campaign itself failed. Nothing is bought meanwhile. */
+  discrepancy?: { number: number; problems: string[] };
+  /** Problems that the person has seen and accepted. */
+  acceptedProblems: string[];
+  paused: boolean;
+  /** Whether the Reviser may work. Only `verify` turns it off. */
+  repair: boolean;
+  outcome: Outcome;
+  signature?: { claimId: string; waiver?: string; at: string };
+  ladderApproved: boolean;
+  /** The claims that are worked one at a time, in order. */
+  order: string[];
+  orders: Record<string, string>;
+  callsFinished: number;
+  cycles: number;
+  sessions: number;
+  counters: Record<string, number>;
+}
+
+export interface Hint {
+  id: string;
+  /** Without one, the hint is for every statement. */
+  claimId?: string;
+  text: string;
+}
+
+/** Something that the person asked for outside the method's own order. */
+export interface Errand {
+  id: string;
+  kind: 'strategist' | 'weakener' | 'refuter' | 'explain' | 'match';
+  claimId: string;
+  text: string;
+  done: boolean;
+}
+
+export interface Spending {
+  id: string;
+  by: 'role' | 'claim' | 'model' | 'provider';
+  name: string;
+  calls: number;
+  costUsd: number;
+}
+
+/** One line of "what changed". */
+export interface News {
+  id: string;
+  at: string;
+  text: string;
+  claimId?: string;
+  /** Set when the person should be told at once. */
+  alert?: 'gate' | 'budget' | 'wait' | 'stop' | 'result';
+}
+
+export interface Receipt {
+  id: string;
+  refusal?: string;
+}
+
+/** A key whose presence is the whole fact. */
+export interface Mark {
+  id: string;
+}

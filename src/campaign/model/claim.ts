@@ -1,0 +1,105 @@
+import type { ProofStep } from './proof.ts';
+
+/** The fixed part of a Contract, beside the statement. Changing any of it makes a new claim. */
+export interface Core {
+  definitions: string;
+  quantifiers: string;
+  conventions: string;
+  solution: string;
+  known: string;
+}
+
+export interface Descent {
+  depth: number;
+  axis: string;
+  givesUp: string;
+  evades: string;
+  doesNotEstablish: string;
+}
+
+export type ClaimKind = 'root' | 'rung' | 'weakening' | 'lemma' | 'correction' | 'negation';
+
+export type ClaimStatus =
+  'open' | 'frozen' | 'conditional' | 'refuted' | 'rejected' | 'set-aside' | 'settled' | 'suspended' | 'retracted';
+
+export interface Attempt {
+  number: number;
+  /** Attempts of one cycle are one wave of Provers. A proof that was handed in belongs to none. */
+  cycle?: number;
+  plan?: { id: string; text: string };
+  ended?: { reason: string; survivingDefect?: string };
+}
+
+export interface NewClaim {
+  id: string;
+  kind: ClaimKind;
+  title: string;
+  statement: string;
+  core: Core;
+  /** False until the person has approved a Contract for it. */
+  pinned: boolean;
+  /** What it weakens, negates, corrects or was cut from. */
+  parentId?: string;
+  descent?: Descent;
+  /** Difficulty is expected to jump here, so the Strategist plans before the first Prover. */
+  jump?: boolean;
+  /** How many attempts Provers may make. Zero when only a proof that was handed in is refereed. */
+  attemptLimit: number;
+  /** The job that gave rise to it, so that one job gives rise to one claim. */
+  sourceJob?: string;
+}
+
+export interface Claim extends NewClaim {
+  status: ClaimStatus;
+  barriers: string;
+  attempts: Attempt[];
+  /** Rises each time a new lemma, source or hint earns a failed statement fresh attempts. */
+  round: number;
+  /** The first attempt of this round. */
+  roundStart: number;
+  proofId?: string;
+  /** Why it has its status, or why it is in doubt. */
+  reason?: string;
+  changedAt: string;
+  challenge?: { number: number; reason: string };
+  challenges: number;
+  readByPerson: boolean;
+  /** Something is still to be done about its result: the Lifter, or the gate after a counterexample. */
+  followUp: boolean;
+  obstruction?: string;
+}
+
+export function isCitable(claim: Claim | undefined): boolean {
+  return claim?.status === 'frozen' || claim?.status === 'conditional';
+}
+
+export function depthOf(claim: Claim): number {
+  return claim.descent?.depth ?? 0;
+}
+
+/** A proved step of an attempt that failed. Nobody may cite it until it is certified as a claim of its own. */
+export interface KeptLemma {
+  id: string;
+  claimId: string;
+  statement: string;
+  steps: ProofStep[];
+  certifiedAs?: string;
+}
+
+export interface Weakening {
+  id: string;
+  claimId: string;
+  /** The job that proposed it. */
+  sourceJob: string;
+  title: string;
+  statement: string;
+  axis: string;
+  givesUp: string;
+  evades: string;
+  doesNotEstablish: string;
+  assessment: string;
+  /** Ids of the candidates that this one implies. */
+  implies: string[];
+  discarded: boolean;
+  attemptedAs?: string;
+}

@@ -1,0 +1,146 @@
+import type { StepKind, StepStatus } from '../../record/types.ts';
+import type { Fault, Stop, Usage } from '../model-call.ts';
+
+/** A step as a model wrote it. */
+export interface ReplyStep {
+  /** Its id in the run record, such as `A7-2`. */
+  id: string;
+  /** The id that the reply gave it. `uses` and `about` speak in these. */
+  local: string;
+  kind: StepKind;
+  status: StepStatus;
+  statement: string;
+  argument: string;
+  uses: string[];
+  about: string[];
+  outcome?: string;
+  /** The other attributes and fields, by lower-case name. */
+  extra: Record<string, string>;
+}
+
+export interface ToolRequest {
+  name: string;
+  input: string;
+}
+
+/** What a reply leaves to do. `continue` keeps its finished steps; `retry` starts again. */
+export interface Reading {
+  steps: ReplyStep[];
+  next: 'done' | 'tools' | 'continue' | 'retry';
+  tools: ToolRequest[];
+  /** The reply brought the job no further, so it uses up one of the job's tries. */
+  wasted: boolean;
+  /** Why it is not done, in words for the model and the person. */
+  complaint?: string;
+}
+
+/** Text that a call is shown, with the ids of the things in it. */
+export interface Material {
+  text: string;
+  ids?: string[];
+}
+
+export interface NewJob {
+  /** Stable across restarts and rewordings of a prompt. */
+  key: string;
+  role: string;
+  label: string;
+  claimId: string;
+  proofId?: string;
+  /** Which of a role's side-by-side calls this is, from 1. It picks a referee's emphasis and model. */
+  seat?: number;
+  /** Material particular to this job. The role table says which kinds a role may be given. */
+  given: Record<string, Material>;
+}
+
+export interface Turn extends Omit<Reading, 'steps'> {
+  callId: string;
+  stop: Stop;
+  /** Kept only where it is needed again: for the next prompt after a tool, and for Triage after a void pass. */
+  text?: string;
+  /** The finished steps of a reply that was not accepted. */
+  strays?: ReplyStep[];
+}
+
+export interface Job extends Omit<NewJob, 'key'> {
+  id: string;
+  status: 'open' | 'done' | 'cancelled';
+  openedAt: string;
+  turns: Turn[];
+  steps: ReplyStep[];
+  shown: string[];
+  model?: string;
+  family?: string;
+  runningCall?: string;
+  /** Failures before a stream began, since the last reply. */
+  trouble?: {
+    fault: Fault;
+    message: string;
+    provider: string;
+    count: number;
+    since: string;
+    retryAt?: string;
+    epoch: number;
+  };
+}
+
+export interface Call {
+  id: string;
+  jobKey: string;
+  role: string;
+  label: string;
+  claimId: string;
+  provider: string;
+  providerKind: string;
+  model: string;
+  family: string;
+  reservedUsd: number;
+  startedAt: string;
+  /** Where the log holds its prompt and its reply. */
+  startSeq: number;
+  endSeq?: number;
+  endedAt?: string;
+  ending?: Stop | Fault;
+  costUsd?: number;
+  estimated?: boolean;
+  usage?: Usage;
+}
+
+export interface TaskResult {
+  ok: boolean;
+  text: string;
+  /** The addresses that were really read. */
+  retrieved?: string[];
+  data?: unknown;
+}
+
+/** Work that needs no model: a script, a search, a Lean build. */
+export interface Task {
+  id: string;
+  claimId: string;
+  tool: string;
+  input: string;
+  status: 'open' | 'done' | 'cancelled';
+  openedAt: string;
+  result?: TaskResult;
+}
+
+export function verdictOf(job: Job): ReplyStep | undefined {
+  return job.steps.findLast((step) => step.kind === 'verdict');
+}
+
+export function stepText(step: Pick<ReplyStep, 'statement' | 'argument'>): string {
+  return [step.statement, step.argument].filter(Boolean).join('\n\n');
+}
+
+/** The turns that count. Our own stop or crash uses up nothing. */
+export function countedTurns(job: Job): Turn[] {
+  return job.turns.filter((turn) => turn.stop !== 'interrupted');
+}
+
+/** Each tool request of a job, numbered from 1 as the model sees them, with the key of its task. */
+export function toolRuns(job: Job): (ToolRequest & { number: number; key: string; callId: string })[] {
+  return job.turns
+    .flatMap((turn) => turn.tools.map((tool) => ({ ...tool, callId: turn.callId })))
+    .map((tool, index) => ({ ...tool, number: index + 1, key: `${job.id}/run-${index + 1}` }));
+}

@@ -1,0 +1,79 @@
+export interface ProofStep {
+  /** Local to the proof. */
+  id: string;
+  kind: 'lemma' | 'computation' | 'verdict';
+  /** Whether its author claims to have proved it. */
+  proved: boolean;
+  statement: string;
+  argument: string;
+  uses: string[];
+  /** The steps of the run record that wrote it; none when the person did. */
+  origins: string[];
+  /** Scripts with the output that Belay captured. */
+  runs?: { script: string; output: string }[];
+}
+
+export type FindingClass = 'A' | 'B' | 'C' | 'D' | 'E';
+
+export interface Finding {
+  id: string;
+  class: FindingClass;
+  quote: string;
+  text: string;
+  /** The pass that raised it. Two findings with different sources were raised twice. */
+  source: string;
+  /** It was written by a void pass, by code, or against an earlier proof. */
+  note?: 'void pass' | 'free check' | 'earlier proof';
+}
+
+/** Something that a proof takes on trust. */
+export interface Assumption {
+  id: string;
+  reference: string;
+  /** The marked step, whole, so that a card is checked against the very statement assumed. */
+  text: string;
+  stepId: string;
+}
+
+export interface ExternalVerdict {
+  id: string;
+  referee: string;
+  text: string;
+}
+
+export interface NewProof {
+  id: string;
+  claimId: string;
+  attempt: number;
+  revision: number;
+  /** The person wrote it, or it was revised from what they wrote. */
+  own: boolean;
+  steps: ProofStep[];
+  /** Frozen claims and source cards. */
+  cites: string[];
+  assumptions: Assumption[];
+  /** All that a referee sees. */
+  bundle: string;
+  hash: string;
+  /** The bundle without its layout, so that moving white space does not make a new proof. */
+  textKey: string;
+  /** What the free checks found. Any entry keeps the proof from the referees. */
+  defects: string[];
+  /** Findings against earlier proofs, and those of code, for Triage to rule on against this text. */
+  carried: Finding[];
+  /** The cards that existed when it was submitted. */
+  cardCount: number;
+}
+
+export interface Proof extends NewProof {
+  status: 'in-review' | 'rejected' | 'withdrawn' | 'certified';
+  submittedAt: string;
+  externals: ExternalVerdict[];
+  /** How many external verdicts on the certified proof have been ruled on, and how many of those were clean. */
+  externalsHeard: number;
+  externalsClean: number;
+  /** The evidence that was checked against each assumption and found to give it. */
+  discharged: Record<string, string>;
+  /** The models of its clean passes, once certified. */
+  referees: { model: string; family: string }[];
+}

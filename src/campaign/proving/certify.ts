@@ -1,0 +1,48 @@
+import type { Agenda } from '../agenda.ts';
+import { conflictKey, obstacleToCertifying, rivalProof } from '../certification/freeze.ts';
+import { reviewOf } from '../certification/review.ts';
+import type { Event } from '../events.ts';
+import { retractionPreview } from '../machines/challenge.ts';
+import type { Claim } from '../model/claim.ts';
+import type { Proof } from '../model/proof.ts';
+import { must } from '../state.ts';
+
+/** A statement and its negation both have five clean passes. At least one set of referees is wrong, and only the person can say which. */
+function hearConflict(agenda: Agenda, negation: Claim, disproof: Proof, proof: Proof): void {
+  const { state } = agenda;
+  const claim = must(state.claims, proof.claimId);
+  const isCertified = proof.status === 'certified';
+  const answer = agenda.gate(conflictKey(proof, disproof), () => ({
+    kind: 'conflict',
+    claimId: claim.id,
+    question: `${claim.id} and the counterexample ${negation.id} have both passed the referees. Which stands?`,
+    evidence: [
+      { heading: 'The proof', text: proof.bundle },
+      { heading: 'The counterexample', text: disproof.bundle },
+      ...(isCertified ? [{ heading: `What would fall with ${claim.id}`, text: retractionPreview(state, claim) }] : []),
+    ],
+    choices: [
+      { id: 'counterexample', label: `The counterexample: ${claim.id} is false` },
+      { id: 'proof', label: `The proof: reject ${negation.id}` },
+    ],
+  }));
+  const reason = `The person sided with the ${answer?.choice}`;
+  const events: Record<string, Event> = {
+    proof: { type: 'claim_closed', id: negation.id, status: 'rejected', reason },
+    counterexample: { type: 'claim_retracted', id: claim.id, reason },
+  };
+  const event = answer && (answer.choice === 'proof' || isCertified) ? events[answer.choice] : undefined;
+  if (event) agenda.record(event);
+}
+
+/** For a proof whose round has come out clean. */
+export function certify(agenda: Agenda, claim: Claim, proof: Proof): void {
+  const { state } = agenda;
+  if (!obstacleToCertifying(state, proof)) {
+    agenda.record({ type: 'claim_certified', id: claim.id, proofId: proof.id });
+    return;
+  }
+  const rival = claim.kind === 'negation' ? rivalProof(state, claim) : undefined;
+  if (rival && (rival.status === 'certified' || reviewOf(state, rival).outcome === 'clean'))
+    hearConflict(agenda, claim, proof, rival);
+}

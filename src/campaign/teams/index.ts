@@ -1,0 +1,3 @@
+import type { Agenda } from '../agenda.ts';
+
+export function runTeam(_agenda: Agenda): void {}

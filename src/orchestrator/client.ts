@@ -1,0 +1,55 @@
+import { basename, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command, Document } from '../campaign/commands/command.ts';
+import { BadInput } from '../errors.ts';
+import { writeFiles } from '../reports/files.ts';
+import { takeLock } from '../store/lock.ts';
+import { drainQueue, enqueue } from '../store/queue.ts';
+import { settle } from '../store/settle.ts';
+import { withStore } from '../store/store.ts';
+import { openWriter, type Writer } from '../store/writer.ts';
+import { readDocument } from '../tools/literature/document.ts';
+
+const PATIENCE_MS = 15_000;
+
+/** Writes as the only writer, if no orchestrator runs. Says whether it could. */
+export function whileIdle(dir: string, write: (writer: Writer) => void): boolean {
+  const lock = takeLock(dir, 'command');
+  if (!lock) return false;
+  let writer: Writer | undefined;
+  try {
+    writer = openWriter(dir);
+    write(writer);
+    return true;
+  } finally {
+    writer?.close();
+    lock.release();
+  }
+}
+
+export async function documentAt(path: string): Promise<Document> {
+  const { text } = await readDocument(resolve(path.replace(/^~(?=\/)/, process.env.HOME ?? '~')));
+  return { name: basename(path), text };
+}
+
+/**
+ * The one road from the screen or the shell into a campaign. It throws BadInput when the command is refused.
+ * `queued` means that the command is stored but the orchestrator has not yet taken it up.
+ */
+export function sendCommand(dir: string, command: Command): Promise<'done' | 'queued'> {
+  return withStore(dir, async ({ state }) => {
+    const givesFile = command.type === 'answer' && command.choice === 'provide' && command.note;
+    const id = enqueue(dir, givesFile ? { ...command, document: await documentAt(givesFile.trim()) } : command);
+    for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(20)) {
+      whileIdle(dir, (writer) => {
+        drainQueue(writer);
+        settle(writer);
+        writeFiles(writer);
+      });
+      const receipt = state.receipts.get(id);
+      if (receipt?.refusal) throw new BadInput(receipt.refusal);
+      if (receipt) return 'done';
+    }
+    return 'queued';
+  });
+}

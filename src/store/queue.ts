@@ -1,0 +1,47 @@
+import { randomUUID } from 'node:crypto';
+import { closeSync, existsSync, fsyncSync, openSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import type { Command } from '../campaign/commands/command.ts';
+import { stepsOf } from '../campaign/commands/index.ts';
+import { BadInput } from '../errors.ts';
+import { writeAtomically } from '../tools/files.ts';
+import { runPath } from './layout.ts';
+import type { Writer } from './writer.ts';
+
+/** Stores a command for the writer to find. Once this returns, no crash loses it. */
+export function enqueue(dir: string, command: Command): string {
+  const id = `${Date.now()}-${randomUUID()}`;
+  writeAtomically(runPath(dir, 'queue', `${id}.json`), JSON.stringify(command), true);
+  const folder = openSync(runPath(dir, 'queue'), 'r');
+  fsyncSync(folder);
+  closeSync(folder);
+  return id;
+}
+
+/** Carries out a command once, however often it is delivered. Gives the reason if it was refused. */
+export function execute(writer: Writer, id: string, command: Command): string | undefined {
+  const receipt = writer.state.receipts.get(id);
+  if (receipt) return receipt.refusal;
+  try {
+    writer.transaction(() => {
+      const steps = stepsOf(writer.state, command);
+      writer.append({ type: 'command_received', id, command });
+      for (const step of steps) writer.append(...step(writer.state));
+    });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof BadInput)) throw error;
+    writer.append({ type: 'command_received', id, command, refusal: error.message });
+    return error.message;
+  }
+}
+
+/** In the order of arrival, so that the first answer to a gate wins. */
+export function drainQueue(writer: Writer): void {
+  const folder = runPath(writer.dir, 'queue');
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  for (const name of names.sort()) {
+    const path = runPath(writer.dir, 'queue', name);
+    execute(writer, name.slice(0, -'.json'.length), JSON.parse(readFileSync(path, 'utf8')));
+    rmSync(path);
+  }
+}

@@ -1,0 +1,116 @@
+import { join } from 'node:path';
+import type { Event, LoggedEvent } from '../campaign/events.ts';
+import type { State } from '../campaign/state.ts';
+import { BadInput, codeOf, messageOf } from '../errors.ts';
+import { DATABASE_FILE, isCampaign } from './layout.ts';
+import { type Database, openDatabase } from './sqlite.ts';
+import { sqliteState } from './tables.ts';
+
+export const FORMAT_VERSION = 1;
+/** "Bely", in the header of the file. */
+export const APPLICATION_ID = 0x42656c79;
+
+/** An event as it is stored. `hash` covers the one before it, so that no part of history can change unnoticed. */
+export interface EventRow {
+  seq: number;
+  at: string;
+  body: string;
+  hash: string;
+}
+
+export function parsedEvent({ seq, at, body }: EventRow): LoggedEvent {
+  return { seq, at, event: JSON.parse(body) };
+}
+
+/** A campaign, for reading. Any number of these may be open beside the one writer. */
+export class Store {
+  readonly state: State;
+
+  constructor(
+    readonly dir: string,
+    readonly db: Database,
+  ) {
+    this.state = sqliteState(db);
+  }
+
+  /** The last event. It changes exactly when the campaign does. */
+  head(): { seq: number; hash: string } {
+    const last = this.db.prepare<[], EventRow>('SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1').get();
+    return last ?? { seq: 0, hash: '' };
+  }
+
+  /** Read in pages, so that memory stays flat and the caller may use the database meanwhile. */
+  *rows(afterSeq = 0): Generator<EventRow> {
+    const page = this.db.prepare<[number], EventRow>(
+      'SELECT seq, at, body, hash FROM events WHERE seq > ? ORDER BY seq LIMIT 64',
+    );
+    for (let rows = page.all(afterSeq); rows.length > 0; rows = page.all(rows.at(-1)?.seq ?? 0)) yield* rows;
+  }
+
+  *events(afterSeq = 0): Generator<LoggedEvent> {
+    for (const row of this.rows(afterSeq)) yield parsedEvent(row);
+  }
+
+  /** For a call's prompt and reply, by its `startSeq` and `endSeq`. */
+  eventAt<Type extends Event['type']>(seq: number | undefined, type: Type): Extract<Event, { type: Type }> | undefined {
+    const body = this.db
+      .prepare<[number], string>('SELECT body FROM events WHERE seq = ?')
+      .pluck()
+      .get(seq ?? 0);
+    const event = body === undefined ? undefined : JSON.parse(body);
+    return event?.type === type ? event : undefined;
+  }
+
+  /** Bookkeeping that is no part of history, such as how far the files have been written. */
+  meta(key: string): string | undefined {
+    return this.db.prepare<[string], string>('SELECT value FROM meta WHERE key = ?').pluck().get(key);
+  }
+
+  /** Several reads that see one moment. */
+  snapshot<Result>(read: (state: State) => Result): Result {
+    return this.db.transaction(() => read(this.state))();
+  }
+
+  close(): void {
+    this.db.close();
+  }
+}
+
+/** Opens the file for reading only, and refuses one that this version must not touch. */
+export function openChecked(dir: string): Database {
+  if (!isCampaign(dir))
+    throw new BadInput(`${dir} is not a campaign (it has no ${DATABASE_FILE}); make one with \`belay new\`.`);
+  const path = join(dir, DATABASE_FILE);
+  let db: Database | undefined;
+  try {
+    db = openDatabase(path, { fileMustExist: true, timeout: 30_000 });
+    // Not opened read-only, since SQLite must be free to roll back what a crashed writer left.
+    db.pragma('query_only = ON');
+    if (db.pragma('application_id', { simple: true }) !== APPLICATION_ID)
+      throw new BadInput(`${path} is not a Belay campaign; check the path.`);
+    const version = db.pragma('user_version', { simple: true }) as number;
+    if (version > FORMAT_VERSION) {
+      throw new BadInput(
+        `${path} has format ${version}, and this Belay reads up to ${FORMAT_VERSION}; upgrade Belay to open it.`,
+      );
+    }
+    return db;
+  } catch (error) {
+    db?.close();
+    if (!codeOf(error)?.startsWith('SQLITE_')) throw error;
+    throw new BadInput(`${path} cannot be opened (${messageOf(error)}); \`belay restore\` brings back a checkpoint.`);
+  }
+}
+
+export function openStore(dir: string): Store {
+  return new Store(dir, openChecked(dir));
+}
+
+export async function withStore<Result>(dir: string, use: (store: Store) => Result | Promise<Result>): Promise<Result> {
+  const store = openStore(dir);
+  try {
+    return await use(store);
+  } finally {
+    store.close();
+  }
+}

@@ -1,0 +1,107 @@
+import { join } from 'node:path';
+import { objectionTo } from '../campaign/admission.ts';
+import { apply } from '../campaign/apply/index.ts';
+import type { Event } from '../campaign/events.ts';
+import { sha256 } from '../text/hash.ts';
+import { DATABASE_FILE, isOnNetwork } from './layout.ts';
+import { type Database, openDatabase } from './sqlite.ts';
+import { APPLICATION_ID, type EventRow, FORMAT_VERSION, openChecked, Store } from './store.ts';
+import { TABLES_SCHEMA, TABLES_VERSION } from './tables.ts';
+
+const SCHEMA = `
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${FORMAT_VERSION};
+  CREATE TABLE events (seq INTEGER PRIMARY KEY, at TEXT NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL);
+  CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+  ${TABLES_SCHEMA}
+  INSERT INTO meta VALUES ('tables', '${TABLES_VERSION}');
+`;
+
+export function chainHash(previous: string, { seq, at, body }: Omit<EventRow, 'hash'>): string {
+  return sha256(`${previous}\n${seq}\n${at}\n${body}`);
+}
+
+export type Clock = () => number;
+
+/** A campaign, for the one process that holds its lock. */
+export class Writer extends Store {
+  /** The last event that this writer knows of. If the log has gone past it, there is a second writer. */
+  private known = this.head();
+
+  constructor(
+    dir: string,
+    db: Database,
+    readonly clock: Clock,
+  ) {
+    super(dir, db);
+  }
+
+  /** The log's own time, which never runs backwards when the machine's clock is set. */
+  now(): string {
+    const last = this.db.prepare<[], string>('SELECT at FROM events ORDER BY seq DESC LIMIT 1').pluck().get() ?? '';
+    const now = new Date(this.clock()).toISOString();
+    return now > last ? now : last;
+  }
+
+  /** All of it is stored, or none. Transactions may nest. */
+  transaction<Result>(write: () => Result): Result {
+    const before = this.known;
+    try {
+      return this.db.transaction(write).immediate();
+    } catch (error) {
+      this.known = before;
+      throw error;
+    }
+  }
+
+  /** Checks each event against the rules, logs it and applies it to the tables, all in one transaction. */
+  append(...events: Event[]): void {
+    if (events.length === 0) return;
+    this.transaction(() => {
+      if (this.head().hash !== this.known.hash) throw new Error('Another process has written to this campaign.');
+      const insert = this.db.prepare('INSERT INTO events (seq, at, hash, body) VALUES (@seq, @at, @hash, @body)');
+      for (const event of events) {
+        const objection = objectionTo(this.state, event);
+        if (objection) throw new Error(`Refused to record: ${objection.message}`);
+        const row = { seq: this.known.seq + 1, at: this.now(), body: JSON.stringify(event) };
+        this.known = { seq: row.seq, hash: chainHash(this.known.hash, row) };
+        insert.run({ ...row, hash: this.known.hash });
+        apply(this.state, { seq: row.seq, at: row.at, event });
+      }
+      this.setMeta('head', this.known.hash);
+    });
+  }
+
+  setMeta(key: string, value: string): void {
+    this.db.prepare('INSERT OR REPLACE INTO meta VALUES (?, ?)').run(key, value);
+  }
+
+  rebuildTables(): void {
+    this.transaction(() => {
+      this.db.exec('DELETE FROM rows');
+      for (const logged of this.events()) apply(this.state, logged);
+      this.setMeta('tables', String(TABLES_VERSION));
+    });
+  }
+}
+
+function makeDurable(dir: string, db: Database): Database {
+  db.pragma('query_only = OFF');
+  db.pragma(`journal_mode = ${isOnNetwork(dir) ? 'DELETE' : 'WAL'}`);
+  db.pragma('synchronous = FULL');
+  return db;
+}
+
+/** The caller holds the campaign's lock. */
+export function openWriter(dir: string, clock: Clock = Date.now): Writer {
+  const writer = new Writer(dir, makeDurable(dir, openChecked(dir)), clock);
+  if (writer.meta('tables') !== String(TABLES_VERSION)) writer.rebuildTables();
+  return writer;
+}
+
+/** A new, empty log in a folder that nobody else knows of yet. */
+export function createWriter(dir: string, clock: Clock = Date.now): Writer {
+  const db = makeDurable(dir, openDatabase(join(dir, DATABASE_FILE)));
+  db.transaction(() => db.exec(SCHEMA))();
+  return new Writer(dir, db, clock);
+}
