@@ -1,5 +1,7 @@
+import { BadInput } from '../../errors.ts';
 import { readDefinitions } from '../../text/macros.ts';
 import { kindOf } from './kinds.ts';
+import { MAX_BLOCK_LINES } from './limits.ts';
 import { candidate, type Found } from './problem.ts';
 import { findStatements, type Heading, offered, otherStatements, type Span, settingSpans } from './prose.ts';
 import { asPreamble, neededDefinitions } from './tex-macros.ts';
@@ -10,9 +12,23 @@ interface Blocks {
   atoms: Span[];
 }
 
+function refuseEndlessBlock(text: string): void {
+  let run = 0;
+  let wasBlank = false;
+  for (const line of text.split('\n')) {
+    const isBlank = line.trim() === '';
+    run = isBlank === wasBlank ? run + 1 : 1;
+    wasBlank = isBlank;
+    if (run > MAX_BLOCK_LINES) {
+      throw new BadInput(`A paragraph or gap is over the limit of ${MAX_BLOCK_LINES} lines; give a part of the file.`);
+    }
+  }
+}
+
 async function readBlocks(text: string): Promise<Blocks> {
   const blocks: Blocks = { headings: [], atoms: [] };
   if (!/^ {0,3}(#|===|---|```|~~~|<!--)/m.test(text)) return blocks;
+  refuseEndlessBlock(text);
   const { Lexer, Tokenizer } = await import('marked');
   // Only top-level blocks matter. Without the nesting ones, and without the inline pass, the time is linear.
   const tokenizer = new Tokenizer();

@@ -12,9 +12,13 @@ export interface Heading extends Span {
   level: number;
 }
 
-interface Passage extends Span {
-  name: string;
+/** A stretch that is never cut: an environment, or a block of code. */
+interface Atom extends Span {
   kind?: Kind;
+}
+
+interface Passage extends Atom {
+  name: string;
 }
 
 /** A passage under a heading, which has a level, or after a run-in mark. */
@@ -62,7 +66,7 @@ function runIns(text: string, atoms: Span[]): Passage[] {
 }
 
 /** Each marked passage runs to the next mark, heading or theorem environment; a quotation ends where its `>` does. */
-function markedPassages(text: string, headings: Heading[], atoms: (Span & { kind?: Kind })[]): Marked[] {
+function markedPassages(text: string, headings: Heading[], atoms: Atom[]): Marked[] {
   const titled = headings.map((heading) => ({ ...heading, name: heading.title, kind: kindOf(heading.title) }));
   const environments = atoms.filter((atom) => atom.kind).map(({ start, end }): Passage => ({ start, end, name: '' }));
   const marks = [...titled, ...environments, ...runIns(text, atoms)].sort((a, b) => a.start - b.start);
@@ -100,12 +104,13 @@ function sections(text: string, headings: Heading[]): Passage[] {
 }
 
 /** The statements of a text that has no theorem environments. Nothing is cut inside one of the `atoms`. */
-export function findStatements(text: string, headings: Heading[], atoms: Span[]): ProseStatements {
+export function findStatements(text: string, headings: Heading[], atoms: Atom[]): ProseStatements {
   const passages = markedPassages(text, headings, atoms);
   const marked = bestRanked(passages);
   const kind = marked[0]?.kind;
   const isPartOfStatement = ({ title }: Heading): boolean =>
     isSettingTitle(title) || /open|claim/.test(kindOf(title) ?? '');
+  const isProof = (part: Atom): boolean => part.kind === 'proof';
   const isOnePiece =
     (headings.length < 2 && !headings.some(({ title }) => kindOf(title) === 'aside')) ||
     headings.every(isPartOfStatement);
@@ -113,7 +118,7 @@ export function findStatements(text: string, headings: Heading[], atoms: Span[])
     text.length <= SHORT_DOCUMENT &&
     marked.length < 2 &&
     isOnePiece &&
-    !(kind && passages.some((each) => each.kind === 'proof'))
+    !(kind && (passages.some(isProof) || atoms.some((each) => isProof(each) || each.kind === 'claim')))
   ) {
     return { statements: [{ name: '', start: 0, end: text.length }], isWhole: true, needsChoice: false };
   }

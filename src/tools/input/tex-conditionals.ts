@@ -5,12 +5,12 @@ const PRIMITIVE =
 
 /** Follows `\iffalse`, `\iftrue`, `\if0` and switches made by `\newif`. Any other test keeps both of its branches. */
 export class Conditionals {
-  private readonly switches = new Map([
+  private readonly switches = new Map<string, boolean | undefined>([
     ['iftrue', true],
     ['iffalse', false],
   ]);
   /** For each open conditional, whether its value was known. */
-  private readonly open: boolean[] = [];
+  private open: boolean[] = [];
 
   /** Acts on the command just read. True means: drop it, and all that the reader has now passed. */
   follow(command: string, reader: TexReader): boolean | 'unclosed' {
@@ -20,15 +20,24 @@ export class Conditionals {
     }
     const [, name, setting] = /^(.+)(true|false)$/.exec(command) ?? [];
     if (this.switches.has(`if${name}`) && !this.switches.has(command)) {
-      this.switches.set(`if${name}`, setting === 'true');
+      // Set under a test that is not followed, its value is not known either.
+      this.switches.set(`if${name}`, this.open.at(-1) === false ? undefined : setting === 'true');
       return true;
     }
     if (command === 'fi') return this.open.pop() ?? false;
     if (command === 'else') return this.open.at(-1) ? this.skipBranch(reader) : false;
     const value = command === 'if' && reader.take(/ ?0(?!0)/y) ? false : this.switches.get(command);
-    if (value === undefined && !PRIMITIVE.test(command)) return false;
+    if (value === undefined && !this.switches.has(command) && !PRIMITIVE.test(command)) return false;
     this.open.push(value !== undefined);
     return value === false ? this.skipBranch(reader) : value === true;
+  }
+
+  /** A package's tests end with it, even those whose `\fi` was hidden in a macro. */
+  within(read: () => void): void {
+    const outer = this.open;
+    this.open = [];
+    read();
+    this.open = outer;
   }
 
   private skipBranch(reader: TexReader): true | 'unclosed' {

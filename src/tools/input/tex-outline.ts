@@ -126,6 +126,6 @@ export function outline(project: TexProject): Outline {
 
 /** Where a statement ends is never guessed. */
 function refuseUnclosed(environments: Environment[]): void {
-  const name = environments.find((environment) => environment.kind)?.name;
+  const name = environments.find(({ kind }) => kind && kind !== 'aside')?.name;
   if (name) throw new BadInput(`\\begin{${name}} has no \\end{${name}}; close it.`);
 }

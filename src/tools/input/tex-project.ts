@@ -182,7 +182,7 @@ class Flattener {
       this.packages.add(file);
       const path = this.files.locate(name.trim(), [file.slice(-4)]);
       this.packageDepth++;
-      if (path) this.files.visit(path, (text) => this.readFile(text));
+      if (path) this.files.visit(path, (text) => this.conditionals.within(() => this.readFile(text)));
       this.packageDepth--;
     }
   }

@@ -97,6 +97,11 @@ describe('LaTeX', () => {
     }
   });
 
+  test('keeps both branches of a switch whose value only TeX could know', async () => {
+    const body = r`\ifold ${conjecture('X')}\else ${conjecture('Y')}\fi`;
+    expect(await statements({ 'a.tex': doc(body, r`\newif\ifold\ifdefined\v\oldtrue\fi`) })).toEqual(['X', 'Y']);
+  });
+
   test('reads outside the project only with consent, also through a link', async () => {
     const direct = project({ 'in/a.tex': doc(r`\input{../secret}`), 'secret.tex': 'X' });
     const linked = project({ 'in/a.tex': doc(r`\input{link}`), 'secret.tex': 'X' });
@@ -115,6 +120,7 @@ describe('LaTeX', () => {
     [/b.tex is not UTF-8/, { 'a.tex': r`\input{b}`, 'b.tex': Buffer.from('é', 'latin1') }],
     [/limit of 32/, chain(40, (next) => `\\input{${next}}`)],
     [/limit of 2000 files/, { ...chain(20, (next) => `\\input{${next}}`.repeat(2)), '20.tex': 'x' }],
+    [/limit of 50000 lines/, { 'a.md': `# T\nx${'\n'.repeat(60_000)}x` }],
     [/limit of 100/, { 'a.tex': '{'.repeat(5000) }],
     [/has no \\end/, { 'a.tex': r`\begin{conjecture}X` }],
     [/has no \\fi/, { 'a.tex': r`X\iffalse` }],
