@@ -20,7 +20,8 @@ export interface Heartbeat {
 
 export interface Lock {
   beat(): void;
-  release(): void;
+  /** After a crash the heartbeat stays, so that the screen can say so. */
+  release(after?: 'crashed'): void;
 }
 
 function readHeartbeat(dir: string): Heartbeat | undefined {
@@ -59,8 +60,8 @@ export function takeLock(dir: string, holder: Heartbeat['holder'], waitMs = 0): 
   beat();
   return {
     beat,
-    release() {
-      rmSync(path, { force: true });
+    release(after) {
+      if (!after) rmSync(path, { force: true });
       file.close();
     },
   };

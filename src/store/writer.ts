@@ -40,7 +40,7 @@ export class Writer extends Store {
   now(): string {
     const last = this.db.prepare<[], string>('SELECT at FROM events ORDER BY seq DESC LIMIT 1').pluck().get() ?? '';
     const now = new Date(this.clock()).toISOString();
-    return now > last ? now : last;
+    return [now, last].sort()[1] as string;
   }
 
   /** All of it is stored, or none. Transactions may nest. */

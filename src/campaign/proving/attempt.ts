@@ -57,12 +57,19 @@ function referee(agenda: Agenda, claim: Claim, proof: Proof): void {
   const assumed = proof.assumptions.map(({ reference, text }) => ({ citation: reference, need: text }));
   if (!requestSources(agenda, proof.hash, claim.id, assumed)) return;
 
+  // The person's own proof waits for the papers that came with it, so that no pass is bought without their cards.
+  const isUnread = proof.own && !reviewOf(state, proof).passes.some((pass) => pass.started);
+  if (isUnread && state.documents.open().length > 0) return;
+
   // A card changes the bundle, so the same proof goes in again with it and starts at zero.
   const newCards = state.cards
     .all()
     .slice(proof.cardCount)
     .map((card) => card.id);
-  if (newCards.length > 0 && reviewOf(state, proof).findings.some(({ standing }) => standing === 'needs-source')) {
+  if (
+    newCards.length > 0 &&
+    (isUnread || reviewOf(state, proof).findings.some(({ standing }) => standing === 'needs-source'))
+  ) {
     const { attempt, revision, own, steps } = proof;
     const again = submit(state, claim, { attempt, revision, own, steps, alsoCites: [...proof.cites, ...newCards] });
     agenda.record({ type: 'proof_withdrawn', id: proof.id, reason: 'it goes in again with a new source card' }, again);

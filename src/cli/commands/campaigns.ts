@@ -1,0 +1,41 @@
+import { type Command, Option } from 'commander';
+import { ARCHITECTURES } from '../../campaign/model/campaign.ts';
+import { declare, withInputOptions } from '../declare.ts';
+
+export function registerCampaignCommands(program: Command): void {
+  declare(
+    program,
+    'demo [name]',
+    'replay a recorded campaign through the real orchestrator; needs no key',
+    'demo',
+    'demo erdos-397 --headless',
+  )
+    .option('--dir <folder>', 'where the campaign lives; an existing one is resumed')
+    .option('--headless', "give the recorded answers at gates and run to the recording's end")
+    .action(async (name, options) => (await import('../demo.ts')).demo(name, options));
+
+  withInputOptions(
+    declare(
+      program,
+      'new <file>',
+      'create a campaign from a conjecture in text, Markdown, LaTeX or PDF; calls no model',
+      'new conjecture.tex',
+      'new paper/main.tex --statement 2 --config relay.toml',
+    ),
+  )
+    .addOption(
+      new Option('--architecture <name>', 'how the agents are organized').choices(ARCHITECTURES).default('ladder'),
+    )
+    .action(async (file, options) => void (await (await import('../new.ts')).newCampaign(file, options)));
+
+  declare(program, 'list', 'list the campaigns here, with their state, spending and open gates', 'list').action(
+    async (options) => (await import('../home.ts')).listCampaigns(options),
+  );
+
+  declare(
+    program,
+    'trust <dir>',
+    "approve what a campaign's settings run and where they send keys",
+    'trust campaigns/C001-sums',
+  ).action(async (dir, options) => (await import('../new.ts')).trustCampaign(dir, options));
+}

@@ -1,0 +1,47 @@
+import type { Command } from 'commander';
+import { declare, withInputOptions } from '../declare.ts';
+
+export function registerProofCommands(program: Command): void {
+  registerOneStatement(program);
+  declare(
+    program,
+    'eval <file>',
+    'measure the referees on graded proofs (JSON Lines), under one cap; run it again to resume',
+    'eval graded.jsonl --dir results --repair',
+  )
+    .option('--dir <folder>', 'where the runs are kept (default: beside campaigns/, named after the file)')
+    .option('--config <file>', 'settings')
+    .option('--repair', 'let the Reviser work on proofs that are graded correct; no model sees a grade')
+    .option('--stop-early', 'rule on the first pass before buying the other four')
+    .action(async (file, options) => (await import('../eval.ts')).evaluate(file, options));
+}
+
+function registerOneStatement(program: Command): void {
+  withInputOptions(
+    declare(
+      program,
+      'verify <statement> <proof>',
+      'put your own proof before five blind referees and Triage',
+      'verify theorem.tex proof.tex',
+      'verify theorem.md proof.md --source paper.pdf --repair',
+    ),
+  )
+    .option(
+      '--source <file>',
+      'a result that the proof cites; may be repeated',
+      (file: string, files: string[] = []) => [...files, file],
+    )
+    .option('--repair', 'let a model revise the proof, and show the changes; your file is never touched')
+    .action(async (statement, proof, options) =>
+      (await import('../one-statement.ts')).verify(statement, proof, options),
+    );
+
+  withInputOptions(
+    declare(
+      program,
+      'prove <statement>',
+      'prove or refute one statement, with no ladder and no gates to begin',
+      'prove lemma.md',
+    ),
+  ).action(async (statement, options) => (await import('../one-statement.ts')).prove(statement, options));
+}

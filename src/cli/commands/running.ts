@@ -1,0 +1,74 @@
+import type { Command } from 'commander';
+import { declare } from '../declare.ts';
+import { EXIT, hasTerminal, type JsonOption, print } from '../output.ts';
+
+const EXAMPLE = 'campaigns/C001-sums';
+
+async function showStatus(dir: string, { json }: JsonOption): Promise<void> {
+  await (await import('../status.ts')).printStatus(dir, json);
+}
+
+export function registerRunningCommands(program: Command): void {
+  declare(
+    program,
+    'start <dir>',
+    'start the orchestrator in the background; it outlives the terminal',
+    `start ${EXAMPLE}`,
+  ).action(async (dir, options) => {
+    const result = await (await import('../../orchestrator/detach.ts')).startDetached(dir);
+    print(
+      options,
+      { orchestrator: 'running' },
+      () => `The orchestrator is ${result}. Watch it with: belay attach ${dir}`,
+    );
+  });
+
+  declare(
+    program,
+    'stop <dir>',
+    'stop the orchestrator; replies in progress keep their finished steps',
+    `stop ${EXAMPLE}`,
+  ).action(async (dir, options) => {
+    const result = await (await import('../../orchestrator/detach.ts')).stopOrchestrator(dir);
+    print(
+      options,
+      { orchestrator: result === 'still running' ? 'running' : 'stopped' },
+      () => `The orchestrator is ${result}.`,
+    );
+    if (result === 'still running') process.exitCode = EXIT.waiting;
+  });
+
+  declare(program, 'run <dir>', 'run the orchestrator here, until it finishes or nothing can proceed', `run ${EXAMPLE}`)
+    .option('--stay', 'stay up while waiting, as `start` does (for systemd or a batch job)')
+    .action(async (dir, options) => {
+      const { runHere, exitFor } = await import('../foreground.ts');
+      const onReady = (): void => void process.send?.('ready', () => {});
+      process.exitCode = exitFor(await runHere(dir, { stay: options.stay, onReady }));
+      await showStatus(dir, options);
+    });
+
+  declare(program, 'attach <dir>', 'open the screen; q leaves it and stops nothing', `attach ${EXAMPLE}`)
+    .option('--readonly', 'look, but change nothing')
+    .action(async (dir, options) => {
+      if (options.json || !hasTerminal()) await showStatus(dir, options);
+      else await (await import('../../tui/attach.ts')).attach(dir, { readonly: options.readonly === true });
+    });
+
+  declare(
+    program,
+    'status <dir>',
+    'show the chain, the budget, the open gates and the next action',
+    `status ${EXAMPLE} --json`,
+  ).action(showStatus);
+
+  declare(
+    program,
+    'show <dir> <id>',
+    'print a gate, a statement, an explanation, or the spending',
+    `show ${EXAMPLE} G4`,
+    `show ${EXAMPLE} I02`,
+    `show ${EXAMPLE} spending`,
+  )
+    .option('--draft <choice>', "print only that choice's editable text, for `answer --edited`")
+    .action(async (dir, id, options) => (await import('../show.ts')).show(dir, id, options));
+}

@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+
+/** A command with what they all have: a description, an example and `--json`. */
+export function declare(parent: Command, usage: string, description: string, ...examples: string[]): Command {
+  return parent
+    .command(usage)
+    .description(description)
+    .option('--json', 'print one JSON value')
+    .addHelpText(
+      'after',
+      `\nExample${examples.length > 1 ? 's' : ''}:\n${examples.map((example) => `  belay ${example}`).join('\n')}`,
+    );
+}
+
+/** The options of a command that makes a campaign from the user's files. */
+export function withInputOptions(command: Command): Command {
+  return command
+    .option('--dir <folder>', 'where the campaign lives (default: a new folder under campaigns/)')
+    .option('--config <file>', 'settings (default: ./belay.toml, then ~/.config/belay/belay.toml)')
+    .option('--statement <number>', 'which statement, when the file holds several')
+    .option('--allow-outside', 'let LaTeX input files from outside its folder');
+}

@@ -1,0 +1,81 @@
+import { join, parse } from 'node:path';
+import { nextAction } from '../campaign/views/status.ts';
+import { parseGraded } from '../experiments/eval/graded.ts';
+import { type Rate, type Score, scoreOf, trialOf } from '../experiments/eval/score.ts';
+import { type Member, runSeries } from '../experiments/series.ts';
+import { CAMPAIGNS_FOLDER } from '../orchestrator/create.ts';
+import { ownProof } from '../orchestrator/own-proof.ts';
+import { withStore } from '../store/store.ts';
+import { dollars, paragraphs, plural } from '../text/format.ts';
+import { readText } from '../tools/files.ts';
+import { untilSignalled } from './foreground.ts';
+import { type InputOptions, settingsFile } from './inputs.ts';
+import { EXIT, print, progress } from './output.ts';
+
+const MAX_FILE_BYTES = 200_000_000;
+
+function rateText({ count, of, interval }: Rate): string {
+  return `${count} of ${of} (${interval.map((end) => `${Math.round(end * 100)}%`).join(' to ')})`;
+}
+
+function scoreText(score: Score, repair: boolean): string {
+  const row = (name: string, accepts: string, rejects: string): string =>
+    `${name.padEnd(20)}${accepts.padEnd(28)}${rejects}`;
+  const errors = (name: string, { falseAccepts, falseRejects }: Score['round']): string =>
+    row(name, rateText(falseAccepts), rateText(falseRejects));
+  const table = [
+    row('', 'False accepts', 'False rejects'),
+    errors('One pass', score.onePass),
+    errors('Whole round', score.round),
+  ];
+  if (repair) table.push(row('With repair', '', rateText(score.falseRejectsAfterRepair)));
+  return paragraphs(
+    table.join('\n'),
+    `Intervals are 95% (Wilson). Left to the person, and counted as not frozen: ${score.undecided}.\n` +
+      `Void passes: ${rateText(score.voidPasses)}. Cost: ${dollars(score.costUsd)} in ${plural(score.calls, 'call')}. Referees: ${score.models.join(', ')}.`,
+  );
+}
+
+export async function evaluate(
+  file: string,
+  options: InputOptions & { repair?: boolean; stopEarly?: boolean },
+): Promise<void> {
+  const graded = parseGraded(readText(file, MAX_FILE_BYTES), file);
+  const parent = options.dir ?? join(CAMPAIGNS_FOLDER, `eval-${parse(file).name}`);
+  const members = graded.map(
+    ({ key, statement, proof, correct }): Member => ({
+      folder: key,
+      name: key,
+      mode: 'verify',
+      posed: statement,
+      context: '',
+      macros: '',
+      sourceName: 'a graded proof',
+      firstPassAlone: options.stopEarly,
+      repair: options.repair === true && correct,
+      prepare: ownProof(proof),
+    }),
+  );
+  const onMember = (index: number): void => progress(`Proof ${index + 1} of ${graded.length}`);
+  const dirs = await untilSignalled((signal) =>
+    runSeries(parent, members, settingsFile(options.config), { signal, onMember }),
+  );
+  const trials = [];
+  for (const [index, proof] of graded.entries()) {
+    const dir = dirs[index] as string;
+    trials.push(
+      await withStore(dir, ({ state }) => ({ ...trialOf(state, proof), dir, nextAction: nextAction(state) })),
+    );
+  }
+  const score = scoreOf(trials);
+  const waits = trials
+    .filter(({ ending }) => ending === 'waiting')
+    .map(({ dir, nextAction: action }) => `  ${dir}: ${action}`);
+  print(options, { ...score, trials }, () =>
+    paragraphs(
+      scoreText(score, options.repair === true),
+      waits.length > 0 && `Not yet counted; run this again to go on:\n${waits.join('\n')}`,
+    ),
+  );
+  process.exitCode = waits.length > 0 ? EXIT.waiting : EXIT.done;
+}

@@ -1,0 +1,24 @@
+import { type Ending, orchestrate, type RunOptions } from '../orchestrator/orchestrate.ts';
+import { EXIT, showNews } from './output.ts';
+
+/** A signal stops the work cleanly, keeping what was being written. */
+export async function untilSignalled<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const stop = new AbortController();
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+  const onSignal = (): void => stop.abort();
+  for (const signal of signals) process.once(signal, onSignal);
+  try {
+    return await work(stop.signal);
+  } finally {
+    for (const signal of signals) process.off(signal, onSignal);
+  }
+}
+
+/** Runs the orchestrator in this process, showing its news. */
+export function runHere(dir: string, options: RunOptions = {}): Promise<Ending> {
+  return untilSignalled((signal) => orchestrate(dir, { signal, onNews: showNews, ...options }));
+}
+
+export function exitFor(ending: Ending): number {
+  return ending === 'finished' ? EXIT.done : EXIT.waiting;
+}

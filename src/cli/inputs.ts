@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, join } from 'node:path';
+import type { Origin } from '../campaign/model/campaign.ts';
+import { BadInput } from '../errors.ts';
+import type { SettingsFile } from '../orchestrator/create.ts';
+import { readSettingsText } from '../orchestrator/settings.ts';
+import { isCampaign, SETTINGS_FILE } from '../store/layout.ts';
+import { type Problem, readProblem } from '../tools/input/index.ts';
+import { hasTerminal, type JsonOption } from './output.ts';
+
+export interface InputOptions extends JsonOption {
+  dir?: string;
+  config?: string;
+  statement?: string;
+  allowOutside?: boolean;
+}
+
+const STARTER_SETTINGS = `# Every setting has a default; docs/settings.md lists them. Belay reads this file again when it changes.
+
+[budget]
+usd = 50
+
+[providers.main]
+kind = "anthropic"   # or "relay", which needs no key: you paste each prompt into a chat
+`;
+
+export function settingsFile(config: string | undefined): SettingsFile {
+  const personal = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'belay', SETTINGS_FILE);
+  const path = config ?? [SETTINGS_FILE, personal].find(existsSync);
+  if (!path) return { text: STARTER_SETTINGS, path: SETTINGS_FILE, isOwn: true };
+  // The settings that lie in a campaign's folder may have come with it from someone else.
+  return {
+    text: readSettingsText(path),
+    path,
+    isOwn: path !== SETTINGS_FILE || config !== undefined || !isCampaign('.'),
+  };
+}
+
+async function chosenNumber(
+  path: string,
+  { candidates, needsChoice }: Problem,
+  options: InputOptions,
+): Promise<string | undefined> {
+  if (options.statement !== undefined || !needsChoice) return options.statement ?? '1';
+  const numbered = candidates.map(({ label, statement }, index) => ({
+    id: String(index + 1),
+    label,
+    detail: statement,
+  }));
+  if (hasTerminal() && !options.json) {
+    return (await import('../tui/prompts.ts')).chooseOnScreen(`Which statement in ${basename(path)}?`, numbered);
+  }
+  const list = numbered.map(({ id, label }) => `  ${id}. ${label}`).join('\n');
+  throw new BadInput(`${path} does not single out one statement; choose with --statement N:\n${list}`);
+}
+
+/** The one statement that the user means. Of several, none is guessed. */
+export async function posedIn(
+  path: string,
+  options: InputOptions,
+): Promise<Pick<Origin, 'name' | 'posed' | 'context' | 'macros' | 'sourceName'>> {
+  const problem = await readProblem(path, options);
+  const number = await chosenNumber(path, problem, options);
+  const candidate = /^\d+$/.test(number ?? '') ? problem.candidates[Number(number) - 1] : undefined;
+  if (!candidate)
+    throw new BadInput(
+      `No statement was chosen in ${path}; give --statement a number from 1 to ${problem.candidates.length}.`,
+    );
+  const { statement, context, macros } = candidate;
+  return { name: problem.title, posed: statement, context, macros, sourceName: basename(path) };
+}

@@ -1,0 +1,43 @@
+import { utimesSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { Architecture } from '../campaign/model/campaign.ts';
+import { campaignOf } from '../campaign/state.ts';
+import { createCampaign } from '../orchestrator/create.ts';
+import { missingKey } from '../orchestrator/routes.ts';
+import { settingsIn } from '../orchestrator/session.ts';
+import { powersOf, trust } from '../orchestrator/trust.ts';
+import { SETTINGS_FILE } from '../store/layout.ts';
+import { withStore } from '../store/store.ts';
+import { paragraphs, titled } from '../text/format.ts';
+import { type InputOptions, posedIn, settingsFile } from './inputs.ts';
+import { type JsonOption, print, progress } from './output.ts';
+
+export async function newCampaign(
+  file: string,
+  options: InputOptions & { architecture?: Architecture },
+): Promise<string> {
+  const settings = settingsFile(options.config);
+  const origin = await posedIn(file, options);
+  const dir = createCampaign({ ...origin, mode: options.architecture ?? 'ladder', dir: options.dir, settings });
+  const shown = options.dir ?? relative('.', dir);
+  print(options, { dir, statement: origin.posed, context: origin.context }, () =>
+    paragraphs(`Created ${shown}`, origin.posed, `Next:\n  belay start ${shown}\n  belay attach ${shown}`),
+  );
+  const problem = missingKey(settingsIn(dir));
+  if (problem) progress(`Before you start: ${problem} The settings are in ${join(shown, SETTINGS_FILE)}.`);
+  return dir;
+}
+
+export async function trustCampaign(dir: string, options: JsonOption): Promise<void> {
+  const { uuid } = await withStore(dir, ({ state }) => campaignOf(state));
+  const settings = settingsIn(dir);
+  trust(uuid, settings);
+  // A running orchestrator reads the settings again when their file changes.
+  utimesSync(join(dir, SETTINGS_FILE), new Date(), new Date());
+  const approved = powersOf(settings);
+  print(
+    options,
+    { approved },
+    () => titled('Approved:', approved.map((line) => `  ${line}`).join('\n')) || 'These settings need no approval.',
+  );
+}

@@ -1,0 +1,98 @@
+import type { Command, Document } from '../campaign/commands/command.ts';
+import { documentKey } from '../campaign/commands/documents.ts';
+import { campaignOf } from '../campaign/state.ts';
+import { BadInput } from '../errors.ts';
+import { documentAt, sendCommand } from '../orchestrator/client.ts';
+import { createCampaign, type NewCampaign, replaceSettings } from '../orchestrator/create.ts';
+import { isOwnProof, ownProof } from '../orchestrator/own-proof.ts';
+import { requireKeys } from '../orchestrator/routes.ts';
+import { parseSettings } from '../orchestrator/settings.ts';
+import { verificationOf, verificationText } from '../reports/verification.ts';
+import { isCampaign } from '../store/layout.ts';
+import { withStore } from '../store/store.ts';
+import { paragraphs } from '../text/format.ts';
+import { readWhole } from '../tools/input/index.ts';
+import { runHere } from './foreground.ts';
+import { type InputOptions, posedIn, settingsFile } from './inputs.ts';
+import { EXIT, print } from './output.ts';
+
+/** Far above any proof that a referee could read in one call. */
+const MAX_PROOF_CHARACTERS = 3_000_000;
+/** Up to here a text file is a card as it stands; a longer one, or a PDF, is a paper to make cards from. */
+const MAX_CARD_CHARACTERS = 20_000;
+
+type Request = Omit<NewCampaign, 'settings'>;
+
+/** Makes the campaign, or takes up the same one again, with new settings if they are named. */
+async function createOrResume(request: Request, options: InputOptions, proof?: string): Promise<string> {
+  const { dir } = options;
+  const exists = dir !== undefined && isCampaign(dir);
+  const file = exists && !options.config ? undefined : settingsFile(options.config);
+  if (file) requireKeys(parseSettings(file.text, file.path));
+  if (!exists) return createCampaign({ ...request, dir, settings: file ?? settingsFile(undefined) });
+  await withStore(dir, ({ state }) => {
+    const { mode, posed, context } = campaignOf(state);
+    if (
+      mode !== request.mode ||
+      posed !== request.posed ||
+      context !== request.context ||
+      (proof !== undefined && !isOwnProof(state, proof))
+    ) {
+      throw new BadInput(`${dir} holds another statement or proof; name a new folder with --dir.`);
+    }
+  });
+  if (file) await replaceSettings(dir, file);
+  return dir;
+}
+
+async function runAndReport(dir: string, options: InputOptions): Promise<void> {
+  await runHere(dir);
+  await withStore(dir, (store) => {
+    const verification = verificationOf(store);
+    print(options, verification, () => verificationText(store));
+    process.exitCode =
+      verification.status === 'frozen' ? EXIT.done : verification.status === 'pending' ? EXIT.waiting : EXIT.no;
+  });
+}
+
+export async function prove(statementPath: string, options: InputOptions): Promise<void> {
+  const origin = await posedIn(statementPath, options);
+  await runAndReport(await createOrResume({ ...origin, mode: 'prove' }, options), options);
+}
+
+function sourceCommand(document: Document): Extract<Command, { type: 'add-source' }> {
+  return {
+    type: 'add-source',
+    document,
+    asCard: !/\.pdf$/i.test(document.name) && document.text.length <= MAX_CARD_CHARACTERS,
+  };
+}
+
+export async function verify(
+  statementPath: string,
+  proofPath: string,
+  options: InputOptions & { source?: string[]; repair?: boolean },
+): Promise<void> {
+  const origin = await posedIn(statementPath, options);
+  const { text, macros } = await readWhole(proofPath, options);
+  if (text.length > MAX_PROOF_CHARACTERS)
+    throw new BadInput(
+      `${proofPath} is over the limit of ${MAX_PROOF_CHARACTERS} characters; verify its lemmas one by one.`,
+    );
+  const sources = (await Promise.all((options.source ?? []).map(documentAt))).map(sourceCommand);
+  // The proof's macros go with the proof, so that they can never change what the statement means.
+  const proof = paragraphs(macros !== origin.macros && !text.includes(macros) && macros, text);
+  const repair = options.repair === true;
+  const dir = await createOrResume(
+    { ...origin, mode: 'verify', repair, prepare: ownProof(proof, sources) },
+    options,
+    proof,
+  );
+
+  const later = await withStore(dir, ({ state }): Command[] => [
+    ...sources.filter(({ document }) => !state.marks.get(documentKey(document))),
+    ...(repair && !campaignOf(state).repair ? [{ type: 'allow-repair' } as const] : []),
+  ]);
+  for (const command of later) await sendCommand(dir, command);
+  await runAndReport(dir, options);
+}

@@ -1,0 +1,50 @@
+import { Command, CommanderError } from 'commander';
+import { BadInput } from '../errors.ts';
+import { registerCampaignCommands } from './commands/campaigns.ts';
+import { registerProofCommands } from './commands/proofs.ts';
+import { registerRunningCommands } from './commands/running.ts';
+import { registerSteeringCommands } from './commands/steering.ts';
+import { reportingErrors } from './output.ts';
+
+/** Each group declares its commands cheaply, and loads what does the work inside the action. */
+const GROUPS: [heading: string, register: (program: Command) => void][] = [
+  ['Begin:', registerCampaignCommands],
+  ['Run and watch:', registerRunningCommands],
+  ['One statement:', registerProofCommands],
+  ['Steer:', registerSteeringCommands],
+];
+
+export function buildProgram(): Command {
+  const program = new Command('belay')
+    .description(
+      'Run a team of language models against one conjecture. With no command: open your campaign, or choose one.',
+    )
+    .exitOverride()
+    .configureOutput({ outputError: () => {} })
+    .addHelpText(
+      'after',
+      '\nExit status: 0 done, 1 the answer is no, 2 bad input, 3 waiting for you, money or a provider.',
+    );
+  for (const [heading, register] of GROUPS) register(program.commandsGroup(heading));
+  return program;
+}
+
+export function runProgram(argv: string[]): Promise<void> {
+  return reportingErrors(async () => {
+    const words = argv.slice(2);
+    if (words.every((word) => word === '--json')) {
+      await (await import('./home.ts')).home({ json: words.length > 0 });
+      return;
+    }
+    await buildProgram()
+      .parseAsync(argv)
+      .catch((error) => {
+        if (!(error instanceof CommanderError)) throw error;
+        const cause = error.message
+          .replace(/^error: /, '')
+          .replace(/\s*\n\s*/g, ' ')
+          .replace('(outputHelp)', 'a command is missing');
+        if (error.exitCode !== 0) throw new BadInput(`${cause}; see \`belay --help\`.`);
+      });
+  });
+}

@@ -1,0 +1,2 @@
+export { reportingErrors } from './output.ts';
+export { printStatus } from './status.ts';

@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import { campaignOf } from '../campaign/state.ts';
+import { sendCommand } from '../orchestrator/client.ts';
+import { createCampaign, type NewCampaign, replaceSettings, type SettingsFile } from '../orchestrator/create.ts';
+import { orchestrate, type RunOptions } from '../orchestrator/orchestrate.ts';
+import { requireKeys } from '../orchestrator/routes.ts';
+import { parseSettings } from '../orchestrator/settings.ts';
+import { isCampaign } from '../store/layout.ts';
+import { withStore } from '../store/store.ts';
+
+export type Member = Omit<NewCampaign, 'dir' | 'settings'> & { folder: string };
+
+/** What a campaign has cost, or may yet be found to have cost if its orchestrator died in mid-call. */
+function committedUsd(dir: string): Promise<number> {
+  return withStore(dir, ({ state }) => campaignOf(state).spentUsd + campaignOf(state).reservedUsd);
+}
+
+/** Runs small campaigns one after another under one cap, each as far as it can go. Running it again resumes them. Gives their folders. */
+export async function runSeries(
+  parent: string,
+  members: Member[],
+  file: SettingsFile,
+  options: RunOptions & { onMember?: (index: number) => void },
+): Promise<string[]> {
+  const settings = parseSettings(file.text, file.path);
+  requireKeys(settings);
+  const spent = new Map<string, number>();
+  const dirs = members.map(({ folder }) => join(parent, folder));
+  for (const [index, { folder: _folder, ...member }] of members.entries()) {
+    const dir = dirs[index] as string;
+    if (!isCampaign(dir)) createCampaign({ ...member, dir, settings: file });
+    spent.set(dir, await committedUsd(dir));
+  }
+  for (const [index, dir] of dirs.entries()) {
+    const isOver = await withStore(
+      dir,
+      ({ state }) =>
+        campaignOf(state).sessions > 0 &&
+        [state.jobs, state.gates].every((table) => table.open().length === 0) &&
+        state.claims.open().length === 0,
+    );
+    if (isOver || options.signal?.aborted) continue;
+    options.onMember?.(index);
+    const others = [...spent].reduce((sum, [other, usd]) => (other === dir ? sum : sum + usd), 0);
+    const capUsd = Math.max(0, settings.budget.usd - others);
+    await replaceSettings(dir, file);
+    if (capUsd !== (await withStore(dir, ({ state }) => campaignOf(state).capUsd)))
+      await sendCommand(dir, { type: 'set-cap', capUsd });
+    await orchestrate(dir, options);
+    spent.set(dir, await committedUsd(dir));
+  }
+  return dirs;
+}

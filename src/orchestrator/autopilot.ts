@@ -1,0 +1,42 @@
+import { campaignOf, gateFor, type State } from '../campaign/state.ts';
+import { readRecording } from '../providers/recording.ts';
+import { execute } from '../store/queue.ts';
+import type { Writer } from '../store/writer.ts';
+
+/**
+ * Makes the next recorded move of an idle replay, and says whether it made one.
+ * Unless `answersGates`, the person answers them, and only the other commands are played.
+ */
+export function playNextMove(writer: Writer, answersGates: boolean): boolean {
+  const { state } = writer;
+  const { replay } = campaignOf(state);
+  if (!replay) return false;
+  let waitsOnPerson = false;
+  for (const [index, move] of readRecording(replay.name).moves.entries()) {
+    const id = `move/${index}`;
+    if ('command' in move) {
+      if (state.receipts.get(id)) continue;
+      if (waitsOnPerson) return false;
+      const refusal = execute(writer, id, move.command);
+      if (refusal) throw new Error(`The recorded command ${move.command.type} was refused: ${refusal}`);
+      return true;
+    }
+    const gate = gateFor(state, move.gateKey);
+    if (gate?.status !== 'open') continue;
+    waitsOnPerson = true;
+    if (answersGates) return !execute(writer, id, { type: 'answer', gateId: gate.id, ...move.answer, recorded: true });
+  }
+  return false;
+}
+
+/** Why a replay that can go no further has not reached the state that its recording declares. */
+export function replayShortfall(state: State): string | undefined {
+  const { replay, outcome } = campaignOf(state);
+  if (!replay) return undefined;
+  const missing = state.jobs.open().find((job) => job.trouble);
+  if (missing) return missing.trouble?.message;
+  const { final } = readRecording(replay.name);
+  const differing = Object.entries(final.claims).find(([id, status]) => state.claims.get(id)?.status !== status);
+  if (differing) return `The recording ends with ${differing[0]} ${differing[1]}, and the replay has not got there`;
+  return final.outcome === outcome ? undefined : `The recording ends ${final.outcome}, and the replay is ${outcome}`;
+}

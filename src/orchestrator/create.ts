@@ -1,0 +1,123 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { EMPTY_CORE } from '../campaign/contract.ts';
+import { ATTEMPTS_PER_ROUND } from '../campaign/limits.ts';
+import type { Origin } from '../campaign/model/campaign.ts';
+import type { NewClaim } from '../campaign/model/claim.ts';
+import { campaignOf } from '../campaign/state.ts';
+import { BadInput, codeOf, messageOf } from '../errors.ts';
+import { writeFiles } from '../reports/files.ts';
+import { isCampaign, SETTINGS_FILE } from '../store/layout.ts';
+import { withStore } from '../store/store.ts';
+import { type Clock, createWriter, type Writer } from '../store/writer.ts';
+import { writeAtomically } from '../tools/files.ts';
+import { whileIdle } from './client.ts';
+import { policyOf } from './routes.ts';
+import { recordPolicy } from './session.ts';
+import { parseSettings } from './settings.ts';
+import { trust } from './trust.ts';
+
+export const CAMPAIGNS_FOLDER = 'campaigns';
+
+export interface SettingsFile {
+  text: string;
+  /** For messages. */
+  path: string;
+  /** The user named it or wrote it, so what it runs and sends needs no further approval. */
+  isOwn: boolean;
+}
+
+export interface NewCampaign extends Omit<Origin, 'uuid' | 'rootId'> {
+  dir?: string;
+  settings: SettingsFile;
+  repair?: boolean;
+  clock?: Clock;
+  /** Records whatever else the campaign starts with. If it throws, there is no campaign. */
+  prepare?: (writer: Writer) => void;
+}
+
+function nextCampaignDir(name: string): string {
+  const taken = existsSync(CAMPAIGNS_FOLDER) ? readdirSync(CAMPAIGNS_FOLDER) : [];
+  const number = Math.max(0, ...taken.map((entry) => Number(/^C(\d+)/.exec(entry)?.[1] ?? 0))) + 1;
+  const words = name
+    .normalize('NFD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .match(/[a-z0-9]+/g) ?? ['campaign'];
+  return join(CAMPAIGNS_FOLDER, `C${String(number).padStart(3, '0')}-${words.slice(0, 5).join('-').slice(0, 40)}`);
+}
+
+function rootClaim({ mode, name, posed, context }: NewCampaign): NewClaim {
+  // With no Contract gate, the statement is pinned as the person wrote it.
+  const isAlone = mode === 'verify' || mode === 'prove';
+  return {
+    id: isAlone ? 'I01' : 'root',
+    kind: 'root',
+    title: name,
+    statement: posed,
+    core: isAlone ? { ...EMPTY_CORE, definitions: context } : EMPTY_CORE,
+    pinned: isAlone,
+    attemptLimit: mode === 'prove' || mode === 'ladder' ? ATTEMPTS_PER_ROUND : 0,
+  };
+}
+
+function refuseTaken(dir: string): void {
+  if (isCampaign(dir))
+    throw new BadInput(`${dir} already holds a campaign; attach to it, or name another folder with --dir.`);
+  if (existsSync(dir) && (!statSync(dir).isDirectory() || readdirSync(dir).length > 0)) {
+    throw new BadInput(`${dir} is not an empty folder; name a new one with --dir.`);
+  }
+}
+
+/** Builds the campaign beside its place and then moves it there, so that none is ever half made. Gives its folder. */
+export function createCampaign(request: NewCampaign): string {
+  const { dir: named, settings: file, repair = true, clock, prepare, ...rest } = request;
+  const settings = parseSettings(file.text, file.path);
+  const policy = policyOf(settings);
+  const dir = resolve(named ?? nextCampaignDir(request.name));
+  refuseTaken(dir);
+  const root = rootClaim(request);
+  const origin: Origin = { ...rest, uuid: randomUUID(), rootId: root.id };
+  const building = join(dirname(dir), `.${basename(dir).slice(0, 100)}.${origin.uuid}`);
+  let firstMade: string | undefined;
+  try {
+    firstMade = mkdirSync(building, { recursive: true });
+    for (const folder of ['inbox', 'relay']) mkdirSync(join(building, folder));
+    writeFileSync(join(building, SETTINGS_FILE), settingsForCampaign(file, settings.lean.project));
+    const writer = createWriter(building, clock);
+    try {
+      writer.append(
+        { type: 'campaign_created', origin, policy, repair },
+        { type: 'claim_added', claim: root, before: null },
+      );
+      prepare?.(writer);
+      writeFiles(writer);
+    } finally {
+      writer.close();
+    }
+    if (file.isOwn) trust(origin.uuid, settings);
+    renameSync(building, dir);
+    return dir;
+  } catch (error) {
+    if (firstMade) rmSync(firstMade, { recursive: true, force: true });
+    if (!/^E[A-Z]+$/.test(codeOf(error) ?? '')) throw error;
+    throw new BadInput(`Cannot make ${dir} (${messageOf(error)}); name another folder with --dir.`);
+  }
+}
+
+/** The user's text, comments and all. Only the Lean project's path is rewritten, since it was relative to where the file lay. */
+function settingsForCampaign({ text }: SettingsFile, leanProject: string | undefined): string {
+  return leanProject
+    ? text.replace(/(\bproject\s*=\s*)("[^"\n]*"|'[^'\n]*')/, (_, key) => key + JSON.stringify(leanProject))
+    : text;
+}
+
+/** Gives an existing campaign the settings that the user has now named, and logs what they change. */
+export async function replaceSettings(dir: string, file: SettingsFile): Promise<void> {
+  const settings = parseSettings(file.text, file.path);
+  const policy = policyOf(settings);
+  if (file.isOwn) trust(await withStore(dir, ({ state }) => campaignOf(state).uuid), settings);
+  writeAtomically(join(dir, SETTINGS_FILE), settingsForCampaign(file, settings.lean.project));
+  whileIdle(dir, (writer) => recordPolicy(writer, policy));
+}

@@ -1,0 +1,111 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Command } from '../campaign/commands/command.ts';
+import type { CallStarted } from '../campaign/events.ts';
+import { must } from '../campaign/state.ts';
+import { BadInput } from '../errors.ts';
+import { offerPrompt, SETTLING_MS, savedReply, withdrawPrompt } from '../providers/relay.ts';
+import { execute } from '../store/queue.ts';
+import type { Writer } from '../store/writer.ts';
+import { shortHash } from '../text/hash.ts';
+import { readText } from '../tools/files.ts';
+import { endOfCall } from './calls.ts';
+import { documentAt } from './client.ts';
+
+const VERDICT_FILE = /^(\w+)-audit-response[^/]*\.(md|txt)$/i;
+
+/** Tells the person of a file that cannot be used, once. The file stays where it is. */
+function complain(writer: Writer, name: string, reason: string): void {
+  const key = `unusable/${shortHash(name + reason)}`;
+  if (!writer.state.marks.get(key))
+    writer.append({ type: 'noted', key, alert: 'wait', text: `${name} was not taken. ${reason}` });
+}
+
+function reasonOf(error: unknown): string {
+  if (error instanceof BadInput) return error.message;
+  throw error;
+}
+
+/** The files by which a person reaches the campaign: relay replies, sources in `inbox/`, and external verdicts. */
+export class Mailbox {
+  /** Files already dealt with, by their size and time of change. */
+  private readonly seen = new Map<string, string>();
+  /** A file is still being written, so the mailbox should be emptied again soon. */
+  isSettling = false;
+
+  constructor(private readonly writer: Writer) {}
+
+  async empty(): Promise<void> {
+    this.isSettling = false;
+    this.takeRelayReplies();
+    for (const folder of ['inbox', 'intermediates']) {
+      const names = existsSync(join(this.writer.dir, folder)) ? readdirSync(join(this.writer.dir, folder)) : [];
+      const isWanted = (name: string): boolean =>
+        folder === 'inbox' ? !/^\.|~$|\.(part|crdownload|tmp)$/i.test(name) : VERDICT_FILE.test(name);
+      for (const name of names.filter(isWanted)) await this.takeFile(folder, name);
+    }
+  }
+
+  /** Puts out the prompt of each relay call, and takes back those of cancelled jobs. Says whether the log changed. */
+  offerRelayPrompts(): boolean {
+    const { writer } = this;
+    const calls = writer.state.calls.open().filter(({ providerKind }) => providerKind === 'relay');
+    const cancelled = calls.filter(({ jobKey }) => must(writer.state.jobs, jobKey).status !== 'open');
+    for (const { id } of cancelled) {
+      withdrawPrompt(writer.dir, id);
+      writer.append(endOfCall(writer, id, { kind: 'reply', text: '', stop: 'interrupted' }));
+    }
+    const waiting = calls.filter((call) => !cancelled.includes(call));
+    for (const { id, startSeq } of waiting)
+      offerPrompt(writer.dir, id, () => (writer.eventAt(startSeq, 'call_started') as CallStarted).prompt);
+    const [first] = waiting;
+    // Once for each batch of prompts, not once for each prompt.
+    if (first && waiting.every(({ id }) => !writer.state.marks.get(`relay/${id}`))) {
+      const last = waiting.at(-1) ?? first;
+      const text = `Relay prompts wait for you: ${waiting.map(({ id }) => id).join(', ')} (${first.label})`;
+      writer.append({ type: 'noted', key: `relay/${last.id}`, alert: 'wait', text, claimId: first.claimId });
+    }
+    return cancelled.length > 0;
+  }
+
+  private takeRelayReplies(): void {
+    const { writer } = this;
+    for (const { id } of writer.state.calls.open().filter(({ providerKind }) => providerKind === 'relay')) {
+      try {
+        const reply = savedReply(writer.dir, id);
+        if (reply === 'settling') this.isSettling = true;
+        else if (reply) writer.append(endOfCall(writer, id, { kind: 'reply', text: reply.text, stop: 'finished' }));
+      } catch (error) {
+        complain(writer, `relay/${id}.reply.md`, reasonOf(error));
+      }
+    }
+  }
+
+  private async takeFile(folder: string, name: string): Promise<void> {
+    const { writer } = this;
+    const path = join(writer.dir, folder, name);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const version = `${stats?.size}/${stats?.ctimeMs}`;
+    if (!stats?.isFile() || stats.size === 0 || this.seen.get(path) === version) return;
+    if (Math.abs(Date.now() - stats.mtimeMs) < SETTLING_MS) {
+      this.isSettling = true;
+      return;
+    }
+    try {
+      const claimId = VERDICT_FILE.exec(name)?.[1];
+      const command: Command = claimId
+        ? { type: 'external-verdict', claimId, text: readText(path) }
+        : { type: 'add-source', document: await documentAt(path) };
+      // The id is the content's, so that a file which stays in its folder counts once, across restarts too.
+      const refusal = execute(writer, `file/${shortHash(JSON.stringify(command))}`, command);
+      if (refusal) throw new BadInput(refusal);
+      if (folder === 'inbox') {
+        mkdirSync(join(writer.dir, 'sources', 'received'), { recursive: true });
+        renameSync(path, join(writer.dir, 'sources', 'received', `${writer.head().seq}-${name}`));
+      }
+    } catch (error) {
+      complain(writer, `${folder}/${name}`, reasonOf(error));
+    }
+    this.seen.set(path, version);
+  }
+}

@@ -1,0 +1,237 @@
+import { existsSync, rmSync } from 'node:fs';
+import type { News } from '../campaign/model/campaign.ts';
+import { campaignOf, type State } from '../campaign/state.ts';
+import { nextAction } from '../campaign/views/status.ts';
+import { BadInput, messageOf } from '../errors.ts';
+import { connect } from '../providers/registry.ts';
+import { writeFiles, writePdfs } from '../reports/files.ts';
+import { HEARTBEAT_MS, isRunning, type Lock, takeLock } from '../store/lock.ts';
+import { drainQueue } from '../store/queue.ts';
+import { withStore } from '../store/store.ts';
+import { openWriter, type Writer } from '../store/writer.ts';
+import { cancelJobsExcept } from '../tools/sandbox/index.ts';
+import { Announcer } from './announcer.ts';
+import { playNextMove } from './autopilot.ts';
+import { checkpointIfDue } from './checkpoint.ts';
+import { stopPath } from './detach.ts';
+import { Doorbell } from './doorbell.ts';
+import { Engine, type World } from './engine.ts';
+import { syncLeanFolder } from './lean.ts';
+import { Mailbox } from './mailbox.ts';
+import { beginSession, hasRoom, isDiskFull, settingsWatcher, usableSettings } from './session.ts';
+import { type Settings, secretNames } from './settings.ts';
+import { jobsFolder, runTool } from './tools.ts';
+import { watchCampaign } from './watch.ts';
+
+const FILES_EVERY_MS = 1000;
+const LOCK_PATIENCE_MS = 20_000;
+/** In the foreground, a provider is waited for only this long and this often. */
+const FOREGROUND = { waitMs: 120_000, failures: 5 };
+const DISK_FULL = 'The disk is full, so nothing more is being bought. Free some space, and Belay goes on.';
+
+export interface RunOptions {
+  /** Stay up while waiting for the person, money or a provider. */
+  stay?: boolean;
+  /** In a replay, give the recorded answers at gates. */
+  headless?: boolean;
+  signal?: AbortSignal;
+  onNews?: (news: News) => void;
+  /** The lock is held, and the campaign has resumed. */
+  onReady?: () => void;
+  world?: Partial<Omit<World, 'wake'>>;
+}
+
+export type Ending = 'finished' | 'waiting' | 'stopped' | 'disk-full';
+
+function isWaiting(state: State): boolean {
+  return campaignOf(state).paused || [state.gates, state.jobs, state.tasks].some((table) => table.open().length > 0);
+}
+
+/** The loop around the engine: it takes in what the person has left, and tells them what has happened. */
+class Orchestrator {
+  private readonly doorbell = new Doorbell();
+  private readonly engine: Engine;
+  private readonly mailbox: Mailbox;
+  private readonly announcer: Announcer;
+  private readonly rereadSettings: () => Settings | undefined;
+  private readonly closing = new AbortController();
+  private filesWritten = { seq: -1, at: 0 };
+  private typesetting: Promise<void> | undefined;
+  private isDiskFull = false;
+
+  constructor(
+    private readonly writer: Writer,
+    settings: Settings,
+    private readonly options: RunOptions,
+  ) {
+    this.engine = new Engine(writer, settings, {
+      connect: (provider, current) =>
+        connect(provider, { secretNames: secretNames(current), paced: options.stay === true }),
+      runTool,
+      random: Math.random,
+      ...options.world,
+      wake: this.doorbell.ring,
+    });
+    this.mailbox = new Mailbox(writer);
+    this.announcer = new Announcer(writer, options.onNews ?? (() => {}));
+    this.rereadSettings = settingsWatcher(writer);
+  }
+
+  async run(lock: Lock): Promise<Ending> {
+    const { writer, engine, options } = this;
+    rmSync(stopPath(writer.dir), { force: true });
+    beginSession(writer, engine.settings);
+    engine.recover();
+    await cancelJobsExcept(
+      jobsFolder(writer.dir),
+      writer.state.tasks.open().map(({ id }) => id),
+    );
+    const unwatch = watchCampaign(writer.dir, this.doorbell.ring);
+    const heart = setInterval(() => void this.whileThereIsRoom(lock.beat), HEARTBEAT_MS);
+    options.signal?.addEventListener('abort', this.doorbell.ring);
+    options.onReady?.();
+    try {
+      let ending: Ending | undefined;
+      while (!ending) ending = await this.turn();
+      const closed = await this.whileThereIsRoom(() => this.close(ending));
+      return closed ? ending : 'disk-full';
+    } catch (error) {
+      await engine.shutDown().catch(() => {});
+      await this.announcer.tellDirectly(
+        engine.settings,
+        `The orchestrator failed and has stopped: ${messageOf(error)}`,
+      );
+      throw error;
+    } finally {
+      clearInterval(heart);
+      this.closing.abort();
+      await Promise.all([unwatch(), this.typesetting]);
+    }
+  }
+
+  private async whileThereIsRoom(write: () => unknown): Promise<boolean> {
+    try {
+      await write();
+      return true;
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+      await this.reportFullDisk();
+      return false;
+    }
+  }
+
+  private async reportFullDisk(): Promise<void> {
+    if (this.isDiskFull) return;
+    this.isDiskFull = true;
+    await this.announcer.tellDirectly(this.engine.settings, DISK_FULL);
+  }
+
+  private async turn(): Promise<Ending | undefined> {
+    const { writer, engine, options } = this;
+    if (options.signal?.aborted || existsSync(stopPath(writer.dir))) return 'stopped';
+    const room = hasRoom(writer.dir);
+    let wakeAt: string | undefined;
+    const wrote = await this.whileThereIsRoom(async () => {
+      wakeAt = await this.advance(room);
+    });
+    if (!room) await this.reportFullDisk();
+    else if (wrote) this.isDiskFull = false;
+    if (this.isDiskFull && !options.stay && !engine.isStreaming) return 'disk-full';
+
+    const isIdle = !engine.isBusy && !this.mailbox.isSettling && !this.doorbell.hasRung && !this.isDiskFull;
+    if (isIdle && playNextMove(writer, options.headless === true)) return undefined;
+    const waitMs = wakeAt ? Date.parse(wakeAt) - Date.parse(writer.now()) : Number.POSITIVE_INFINITY;
+    if (isIdle && !options.stay && !this.isWorthWaiting(waitMs))
+      return isWaiting(writer.state) ? 'waiting' : 'finished';
+    const isBehind = this.mailbox.isSettling || this.filesWritten.seq !== writer.head().seq;
+    await this.doorbell.wait(Math.min(waitMs, isBehind ? FILES_EVERY_MS / 2 : HEARTBEAT_MS));
+    return undefined;
+  }
+
+  private isWorthWaiting(waitMs: number): boolean {
+    const keepsFailing = this.writer.state.jobs
+      .open()
+      .some(({ trouble }) => trouble?.fault === 'unavailable' && trouble.count >= FOREGROUND.failures);
+    return waitMs <= FOREGROUND.waitMs && !keepsFailing;
+  }
+
+  private async advance(mayStart: boolean): Promise<string | undefined> {
+    const { writer, engine, mailbox } = this;
+    engine.settings = this.rereadSettings() ?? engine.settings;
+    drainQueue(writer);
+    await mailbox.empty();
+    syncLeanFolder(writer);
+    const wakeAt = engine.step(mayStart);
+    if (mailbox.offerRelayPrompts()) this.doorbell.ring();
+    this.noteIdleness();
+    this.announcer.announce(engine.settings);
+    if (Date.now() - this.filesWritten.at >= FILES_EVERY_MS) this.bringFilesUpToDate();
+    await checkpointIfDue(writer, false);
+    return wakeAt;
+  }
+
+  /** An orchestrator that stays up with nothing left to do says so, rather than sit in silence. */
+  private noteIdleness(): void {
+    const { state } = this.writer;
+    const key = `idle/${campaignOf(state).callsFinished}/${state.gates.last(1)[0]?.id}`;
+    if (!this.options.stay || isWaiting(state) || state.marks.get(key)) return;
+    this.writer.append({ type: 'noted', key, alert: 'stop', text: `The work has come to rest. ${nextAction(state)}` });
+  }
+
+  private bringFilesUpToDate(): void {
+    const { writer } = this;
+    if (this.filesWritten.seq === writer.head().seq) return;
+    writeFiles(writer);
+    this.filesWritten = { seq: writer.head().seq, at: Date.now() };
+    // Nobody should wait for TeX at the end of a short run.
+    if (!this.options.stay) return;
+    this.typesetting ??= this.whileThereIsRoom(() => writePdfs(writer, this.closing.signal))
+      .catch(() => {})
+      .then(() => {
+        this.typesetting = undefined;
+      });
+  }
+
+  private async close(ending: Ending): Promise<void> {
+    const { writer, engine } = this;
+    await engine.shutDown();
+    const reason = {
+      finished: 'nothing is left to do',
+      waiting: nextAction(writer.state),
+      stopped: 'you stopped it',
+      'disk-full': DISK_FULL,
+    }[ending];
+    writer.append({ type: 'session_ended', reason, alert: ending === 'stopped' });
+    syncLeanFolder(writer);
+    writeFiles(writer);
+    await checkpointIfDue(writer, true);
+    await this.announcer.finish(engine.settings);
+  }
+}
+
+async function lockFor(dir: string): Promise<Lock> {
+  // A command or a look at the status may hold the lock for a moment.
+  for (const deadline = Date.now() + LOCK_PATIENCE_MS; Date.now() < deadline; ) {
+    const lock = takeLock(dir, 'orchestrator', 100);
+    if (lock) return lock;
+    if (isRunning(dir)) break;
+  }
+  throw new BadInput(`An orchestrator already runs ${dir}; attach to it, or end it with \`belay stop\`.`);
+}
+
+/** Runs a campaign as its one writer, until it finishes, is stopped, or (unless it stays) nothing can proceed. */
+export async function orchestrate(dir: string, options: RunOptions = {}): Promise<Ending> {
+  const settings = await withStore(dir, usableSettings);
+  const lock = await lockFor(dir);
+  const writer = openWriter(dir);
+  try {
+    const ending = await new Orchestrator(writer, settings, options).run(lock);
+    lock.release();
+    return ending;
+  } catch (error) {
+    lock.release('crashed');
+    throw error;
+  } finally {
+    writer.close();
+  }
+}

@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Waiting } from '../errors.ts';
+import { userStateDir } from '../paths.ts';
+import { sha256 } from '../text/hash.ts';
+import { writeAtomically } from '../tools/files.ts';
+import { parseSettings, type Settings } from './settings.ts';
+
+/** In plain lines, all in the settings that can run a program, send a key or reach a file outside the campaign. */
+export function powersOf(settings: Settings): string[] {
+  const usual = parseSettings('', 'defaults');
+  const providers = Object.entries(settings.providers).flatMap(([name, provider]) => {
+    if (provider.kind === 'command')
+      return `provider ${name} runs ${JSON.stringify([provider.command, provider.pass_env])}`;
+    if (provider.kind === 'replay')
+      return /^[\w-]+$/.test(provider.recording) ? [] : `provider ${name} reads ${provider.recording}`;
+    return provider.kind === 'relay'
+      ? []
+      : `provider ${name} sends ${provider.api_key_env ?? 'no key'} to ${provider.base_url}`;
+  });
+  const { notify, compute, lean } = settings;
+  const literature = Object.entries(settings.literature)
+    .filter(
+      ([key, value]) => /_(url|env)$/.test(key) && value !== usual.literature[key as keyof Settings['literature']],
+    )
+    .map(([key, value]) => `literature ${key} is ${value}`);
+  const others = [
+    notify.command && `notices run ${JSON.stringify(notify.command)}`,
+    notify.webhook && `notices go to ${notify.webhook}`,
+    compute.python && `scripts run with ${compute.python}`,
+    compute.backend === 'slurm' && `jobs go to Slurm with ${JSON.stringify(compute.slurm_args)}`,
+    lean.project && `Lean reads the project ${lean.project}`,
+  ];
+  return [...providers, ...literature, ...others.filter((line) => typeof line === 'string')];
+}
+
+/** Approval is kept with the user, never in the campaign, so that it cannot arrive with one. */
+function approvalPath(uuid: string, powers: string[]): string {
+  return join(userStateDir(), 'trusted', sha256(JSON.stringify([uuid, powers])));
+}
+
+export function trust(uuid: string, settings: Settings): void {
+  const powers = powersOf(settings);
+  if (powers.length > 0) writeAtomically(approvalPath(uuid, powers), '');
+}
+
+export function requireTrust(dir: string, uuid: string, settings: Settings): void {
+  const powers = powersOf(settings);
+  if (powers.length === 0 || existsSync(approvalPath(uuid, powers))) return;
+  throw new Waiting(
+    `You have not approved these settings (${powers.join('; ')}). If they are right, run \`belay trust ${dir}\`.`,
+  );
+}

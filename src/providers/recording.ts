@@ -1,0 +1,48 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Command } from '../campaign/commands/command.ts';
+import type { Origin, Outcome } from '../campaign/model/campaign.ts';
+import type { ClaimStatus } from '../campaign/model/claim.ts';
+import type { Answer } from '../campaign/model/gate.ts';
+import { BadInput } from '../errors.ts';
+import { packageRoot } from '../paths.ts';
+
+const SHIPPED = join(packageRoot, 'campaigns', 'recordings');
+
+/** What the person did. An answer waits for its gate; any other command, for the campaign to fall idle. */
+export type Move = { gateKey: string; answer: Omit<Answer, 'by'> } | { command: Command };
+
+/** `recording.json`. Beside it, `replies/` holds each reply unedited and `tools/` each tool result. */
+export interface Recording {
+  origin: Omit<Origin, 'uuid' | 'rootId' | 'replay'>;
+  model: string;
+  /** Settings that shaped the run, as TOML. */
+  settings: string;
+  moves: Move[];
+  final: { outcome: Outcome; claims: Record<string, ClaimStatus> };
+}
+
+export function shippedRecordings(): string[] {
+  return existsSync(SHIPPED)
+    ? readdirSync(SHIPPED).filter((name) => existsSync(join(SHIPPED, name, 'recording.json')))
+    : [];
+}
+
+export function recordingFolder(nameOrPath: string): string {
+  const folder = shippedRecordings().includes(nameOrPath) ? join(SHIPPED, nameOrPath) : resolve(nameOrPath);
+  if (existsSync(join(folder, 'recording.json'))) return folder;
+  throw new BadInput(`There is no recording "${nameOrPath}"; the demos are ${shippedRecordings().join(', ')}.`);
+}
+
+export function readRecording(nameOrPath: string): Recording {
+  return JSON.parse(readFileSync(join(recordingFolder(nameOrPath), 'recording.json'), 'utf8'));
+}
+
+/** A reply is filed under the identity of its job, so that it can never answer for another text. */
+export function recordedPath(folder: string, kind: 'replies' | 'tools', identity: string): string {
+  return join(
+    folder,
+    kind,
+    `${identity.replaceAll('/', '_').replace(/[^\w.-]/g, '-')}.${kind === 'replies' ? 'md' : 'json'}`,
+  );
+}
