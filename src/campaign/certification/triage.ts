@@ -119,8 +119,7 @@ export interface Batch {
   eager: boolean;
 }
 
-/** How each finding of a batch stands, and the Triage calls that are still needed for it. */
-export function ruleOn(state: State, proof: Proof, batch: Batch): { ruled: RuledFinding[]; orders: TriageOrder[] } {
+function askTriage(state: State, proof: Proof, batch: Batch): { ruled: RuledFinding[]; orders: TriageOrder[] } {
   const { findings, name } = batch;
   const opinions = new Map<string, Opinion[]>(findings.map((finding) => [finding.id, []]));
   const assess = (moreComing: boolean): RuledFinding[] => {
@@ -128,10 +127,8 @@ export function ruleOn(state: State, proof: Proof, batch: Batch): { ruled: Ruled
     return findings.map((finding, index) => {
       const [own, group] = [opinions.get(finding.id) ?? [], groups.get(finding.id) ?? []];
       const gateKey = `finding/${proof.hash}/${name}/${index + 1}-${contentHash([finding])}`;
-      const choice = gateFor(state, gateKey)?.answer?.choice;
-      const decided = choice && (choice === 'dismiss' ? 'dismissed' : 'upheld');
-      const standing = decided || standingOf(own, needsTwo(finding, group), moreComing);
-      return { finding, opinions: own, standing, gateKey, byPerson: !!decided, group: group.map(({ id }) => id) };
+      const standing = standingOf(own, needsTwo(finding, group), moreComing);
+      return { finding, opinions: own, standing, gateKey, byPerson: false, group: group.map(({ id }) => id) };
     });
   };
   const orderFor = (ask: number, asked: Finding[]): TriageOrder => ({
@@ -156,4 +153,15 @@ export function ruleOn(state: State, proof: Proof, batch: Batch): { ruled: Ruled
     ruled = assess(ask < ASKS);
   }
   return { ruled, orders: [] };
+}
+
+/** How each finding of a batch stands, and the Triage calls that are still needed for it. */
+export function ruleOn(state: State, proof: Proof, batch: Batch): { ruled: RuledFinding[]; orders: TriageOrder[] } {
+  // The person's word comes last, so that it never changes which findings a Triage was asked about.
+  const { ruled, orders } = askTriage(state, proof, batch);
+  const withPerson = (one: RuledFinding): RuledFinding => {
+    const choice = gateFor(state, one.gateKey)?.answer?.choice;
+    return choice ? { ...one, standing: choice === 'dismiss' ? 'dismissed' : 'upheld', byPerson: true } : one;
+  };
+  return { ruled: ruled.map(withPerson), orders };
 }

@@ -31,13 +31,14 @@ function askReferee(agenda: Agenda, proof: Proof, pass: Pass): void {
 /** Short money defers passes; it never lowers their number. */
 function passesToRun({ campaign }: Agenda, review: Review): Pass[] {
   const seats = review.passes.filter((pass) => !pass.external);
-  const isAmber = budgetState(campaign) === 'AMBER';
-  const holdsBack = campaign.firstPassAlone
-    ? seats[0]?.state !== 'clean'
-    : isAmber && !seats.slice(0, AMBER_FIRST_PASSES).every((pass) => pass.finished);
-  const allowed = holdsBack ? seats.slice(0, campaign.firstPassAlone ? 1 : AMBER_FIRST_PASSES) : seats;
-  const mayStart = (pass: Pass): boolean => review.outcome !== 'upheld' && allowed.includes(pass);
-  return review.passes.filter((pass) => !pass.finished && (pass.started || pass.external || mayStart(pass)));
+  const ahead = campaign.firstPassAlone ? 1 : budgetState(campaign) === 'AMBER' ? AMBER_FIRST_PASSES : seats.length;
+  const first = seats.slice(0, ahead);
+  const goOn =
+    review.outcome !== 'upheld' &&
+    first.every((pass) => (campaign.firstPassAlone ? pass.state === 'clean' : pass.finished));
+  return review.passes.filter(
+    (pass) => !pass.finished && (goOn || pass.started || pass.external || first.includes(pass)),
+  );
 }
 
 function askPerson(agenda: Agenda, proof: Proof, ruled: RuledFinding): void {
