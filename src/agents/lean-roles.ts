@@ -1,3 +1,61 @@
+import { MAIN, MAX_PIECES_PER_REPLY, pieceName } from '../campaign/lean/pieces.ts';
+import { codeOf } from '../campaign/lean/source.ts';
+import { isYes } from '../campaign/machines/contract.ts';
+import { type Requirement, verdict } from './returns.ts';
 import type { Role } from './roles.ts';
 
-export const leanRoles: Record<string, Role> = {};
+const statement: Requirement = (steps) =>
+  steps.filter(codeOf).length === 1
+    ? undefined
+    : 'it needs exactly one step with a <code> field, holding the whole file';
+
+const translation: Requirement = (steps) =>
+  steps.some((step) => step.statement) ? undefined : 'it needs a step whose statement is the translation';
+
+const pieces: Requirement = (steps, job) => {
+  const names = steps.filter(codeOf).map(pieceName);
+  if (names.length > MAX_PIECES_PER_REPLY) return `it has more than ${MAX_PIECES_PER_REPLY} steps with code`;
+  if (new Set(names).size < names.length) return 'two of its steps have the same id, or both declare `main`';
+  const isFirst = !job.given.lean?.text.includes('\nimport Statement\n');
+  if (isFirst && !names.includes(MAIN)) return 'it needs a step whose <code> field is `theorem main : Goal := …`';
+  return names.length > 0 || steps.some((step) => isYes(step, 'drop')) ? undefined : 'no step has a <code> field';
+};
+
+/** The two phases are two roles, so that whoever writes the statement can never be shown the proof. */
+export const leanRoles: Record<string, Role> = {
+  formalizer: {
+    sees: ['contract', 'note', 'lean', 'task'],
+    protocols: ['steps'],
+    effort: 'high',
+    maxTokens: 16_000,
+    words: 800,
+    returns: statement,
+    opensWork: true,
+  },
+  translator: {
+    sees: ['lean'],
+    protocols: ['steps'],
+    effort: 'medium',
+    maxTokens: 8000,
+    words: 500,
+    returns: translation,
+  },
+  comparer: {
+    sees: ['contract', 'lean'],
+    protocols: ['steps'],
+    effort: 'medium',
+    maxTokens: 8000,
+    words: 400,
+    returns: verdict('same', 'differs'),
+  },
+  tactician: {
+    sees: ['contract', 'proof', 'lean', 'task'],
+    protocols: ['steps'],
+    effort: 'high',
+    maxTokens: 32_000,
+    words: 2500,
+    returns: pieces,
+    opensWork: true,
+    isAuthor: true,
+  },
+};

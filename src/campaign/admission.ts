@@ -3,6 +3,7 @@ import { budgetState, costUsd, roundUsd } from './budget.ts';
 import { certifiedProof } from './certification/dependencies.ts';
 import { doubtAbout, isConditional, obstacleToCertifying } from './certification/freeze.ts';
 import type { Event } from './events.ts';
+import { obstacleToMarking, obstacleToPinning } from './lean/admission.ts';
 import { type GateKind, STANDING_ORDERS } from './model/gate.ts';
 import { campaignOf, gateFor, must, type State } from './state.ts';
 
@@ -66,6 +67,16 @@ export function objectionTo(state: State, event: Event): Violation | undefined {
         event.claimId,
         problem && `The campaign was declared ${event.outcome} although ${problem}.`,
       );
+    }
+    case 'lean_statement_pinned': {
+      const obstacle = obstacleToPinning(state, event);
+      const message = obstacle && `The Lean statement of ${event.claimId} was pinned although ${obstacle}.`;
+      return breach('gates', event.claimId, message);
+    }
+    case 'lean_checked': {
+      const obstacle = obstacleToMarking(state, event);
+      const message = obstacle && `${event.claimId} was marked Lean-checked although ${obstacle}.`;
+      return breach('tally', event.claimId, message);
     }
     case 'gate_opened':
       return breach('gates', event.gate.key, gateFor(state, event.gate.key) && 'One question was asked twice.');
