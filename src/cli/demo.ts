@@ -4,12 +4,13 @@ import { BadInput } from '../errors.ts';
 import { replayShortfall } from '../orchestrator/autopilot.ts';
 import { CAMPAIGNS_FOLDER, createCampaign } from '../orchestrator/create.ts';
 import { startDetached, stopOrchestrator } from '../orchestrator/detach.ts';
+import { recordCampaign } from '../orchestrator/record.ts';
 import { readRecording, recordingFolder, shippedRecordings } from '../providers/recording.ts';
 import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/store.ts';
 import { paragraphs } from '../text/format.ts';
 import { exitFor, runHere } from './foreground.ts';
-import { hasTerminal, type JsonOption } from './output.ts';
+import { hasTerminal, type JsonOption, print } from './output.ts';
 import { printStatus } from './status.ts';
 
 function createReplay(name: string, dir: string): void {
@@ -47,4 +48,9 @@ export async function demo(
   if (shortfall) throw new Error(shortfall);
   await printStatus(dir, options.json);
   process.exitCode = hasEnded ? 0 : exitFor(ending);
+}
+
+export async function record(dir: string, folder: string, options: JsonOption): Promise<void> {
+  await withStore(dir, (store) => recordCampaign(store, folder));
+  print(options, { path: folder }, () => `Recorded. Replay it with: belay demo ${folder}`);
 }

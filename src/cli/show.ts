@@ -58,6 +58,8 @@ export function show(dir: string, name: string, options: JsonOption & { draft?: 
     else if (gate) print(options, gate, () => gateText(gate, options.draft));
     else if (errand)
       print(options, { ...errand, answer: explanationText(state, errand) }, () => explanationText(state, errand));
+    else if (/^[GE]\d+$/i.test(name))
+      throw new BadInput(`There is no ${name} yet; \`belay status\` lists the open gates.`);
     else {
       const claim = claimNamed(state, name);
       print(options, claim, () => claimText(state, claim));

@@ -28,6 +28,13 @@ export function registerCampaignCommands(program: Command): void {
     )
     .action(async (file, options) => void (await (await import('../new.ts')).newCampaign(file, options)));
 
+  declare(
+    program,
+    'record <dir> <folder>',
+    'save a campaign as a recording that `belay demo FOLDER` replays',
+    'record campaigns/C001-sums sums-recording',
+  ).action(async (dir, folder, options) => (await import('../demo.ts')).record(dir, folder, options));
+
   declare(program, 'list', 'list the campaigns here, with their state, spending and open gates', 'list').action(
     async (options) => (await import('../home.ts')).listCampaigns(options),
   );

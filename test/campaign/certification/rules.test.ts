@@ -282,7 +282,7 @@ describe('7. a tally belongs to the bundle', () => {
     const campaign = await ran(
       proving({ ...flawed, prover: (_, { nth }) => proof(nth === 1 ? 'FLAW: it holds.' : `Fresh ${nth}.`) }),
     );
-    expect(review(campaign).cleanPasses).toBe(5);
+    expect(review(campaign, 1).cleanPasses).toBe(5);
     expect(campaign.statusOf('I01')).toBe('rejected');
   });
 

@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'smol-toml';
+import { campaignOf, must } from '../campaign/state.ts';
+import { BadInput } from '../errors.ts';
+import { type Move, type Recording, recordedPath } from '../providers/recording.ts';
+import type { Store } from '../store/store.ts';
+import { writeAtomically } from '../tools/files.ts';
+import { RECORDED_TOOLS, taskIdentity } from './tools.ts';
+
+function writeReplies(store: Store, folder: string): Move[] {
+  const { state } = store;
+  const moves: Move[] = [];
+  const identities = new Map<string, string>();
+  for (const { event } of store.events()) {
+    if (event.type === 'call_started') identities.set(event.id, event.identity);
+    if (event.type === 'call_finished' && event.stop === 'finished') {
+      writeAtomically(recordedPath(folder, 'replies', identities.get(event.id) ?? ''), event.text);
+    } else if (event.type === 'call_finished' && event.stop !== 'interrupted') {
+      throw new BadInput(
+        `${event.id} was ${event.stop}, and a recording holds only whole replies; record a campaign without such calls.`,
+      );
+    } else if (event.type === 'task_finished' && must(state.tasks, event.key).tool in RECORDED_TOOLS) {
+      const path = recordedPath(folder, 'tools', taskIdentity(must(state.tasks, event.key)));
+      writeAtomically(path, `${JSON.stringify(event.result, null, 2)}\n`);
+    } else if (event.type === 'gate_answered' && event.answer.by === 'person') {
+      const { by: _by, ...answer } = event.answer;
+      moves.push({ gateKey: must(state.gates, event.id).key, answer });
+    } else if (event.type === 'command_received' && !event.refusal && event.command.type !== 'answer') {
+      moves.push({ command: event.command });
+    }
+  }
+  return moves;
+}
+
+/** Makes a campaign into a recording that `belay demo` replays: its replies as they came, its tool results and the person's moves. */
+export function recordCampaign(store: Store, folder: string): void {
+  if (existsSync(folder)) throw new BadInput(`${folder} exists; name a new folder for the recording.`);
+  const { state } = store;
+  const { name, mode, posed, context, macros, sourceName, outcome, policy } = campaignOf(state);
+  if (mode === 'verify' || mode === 'imported')
+    throw new BadInput(`A ${mode} campaign cannot be recorded; record one made with \`belay new\`.`);
+  const recording: Recording = {
+    origin: { name, mode, posed, context, macros, sourceName },
+    model: state.spending
+      .of('model')
+      .map((spending) => spending.name)
+      .join(', '),
+    settings: stringify({
+      strategy: { provers: policy.provers },
+      team: policy.team,
+      lean: { formalize: policy.formalize, tries: policy.leanTries },
+    }),
+    moves: writeReplies(store, folder),
+    final: { outcome, claims: Object.fromEntries(state.claims.all().map(({ id, status }) => [id, status])) },
+  };
+  writeAtomically(join(folder, 'recording.json'), `${JSON.stringify(recording, null, 2)}\n`);
+}
