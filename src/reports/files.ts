@@ -1,7 +1,164 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Event } from '../campaign/events.ts';
+import { isCitable } from '../campaign/model/claim.ts';
+import { campaignOf, type State } from '../campaign/state.ts';
 import type { Writer } from '../store/writer.ts';
+import { sha256 } from '../text/hash.ts';
+import { appendEntries, type Contents, createFile, type Entry, FILES_META, replaceFiles } from './folder/disk.ts';
+import { claimFiles } from './folder/intermediates.ts';
+import { advance, CURSOR_KEY, type Cursor, cursorOf, freshCursor } from './folder/journal.ts';
+import { ledgerText } from './folder/ledger.ts';
+import { cardFile, claimTexFile, MANIFEST_FILE } from './folder/names.ts';
+import { progressText, reportText } from './folder/progress.ts';
+import { inline } from './markdown.ts';
+import { overviewOf } from './overview.ts';
+import { claimDocument, conjectureDocument } from './paper/claim-document.ts';
+import { paperDocument } from './paper/index.ts';
+import { sourceOf, type TexDocument, typeset } from './paper/typeset.ts';
+import { examinationOf } from './verification.ts';
+import { REPAIRED_FILE, repairedProofFile, reportOn } from './verification-text.ts';
 
-/** Brings the campaign's folder up to date with the log. */
-export function writeFiles(_writer: Writer): void {}
+const LEDGER_FILE = 'LEDGER.md';
+const FOLDERS = ['intermediates', 'sources', 'proofs'];
+/** Each is a claim's id, or one of the two below. */
+const STALE_PDFS = `${FILES_META}stale-pdfs`;
+const CONJECTURE = 'conjecture.pdf';
+const PAPER = 'paper.pdf';
+/** So that catching up on a long log never holds all of it in memory. */
+const BATCH = 200;
 
-/** Makes the PDFs that are missing or stale, where TeX is installed. */
-export async function writePdfs(_writer: Writer, _signal: AbortSignal): Promise<void> {}
+/** The claims whose own files an event may change. */
+function claimsTouchedBy(state: State, event: Event): string[] {
+  if (/^(job|call|task|gate|command|session|hint|errand|noted)/.test(event.type)) return [];
+  if (event.type === 'claim_retracted') return state.claims.all().map(({ id }) => id);
+  if (event.type === 'proof_submitted') return [event.proof.claimId];
+  if (event.type === 'claim_added') {
+    const { order } = campaignOf(state);
+    return [event.claim.id, order[order.indexOf(event.claim.id) - 1] ?? ''];
+  }
+  const { id, claimId, proofId } = event as { id?: string; claimId?: string; proofId?: string };
+  const claim = state.claims.get(claimId ?? state.proofs.get(proofId ?? id ?? '')?.claimId ?? id ?? '');
+  return claim ? [claim.id] : [];
+}
+
+/** Writes the files that only grow, and gives the claims that the events touched. */
+function followLog(writer: Writer, cursor: Cursor): Set<string> {
+  const { state, dir } = writer;
+  const touched = new Set<string>();
+  const log: Entry[] = [];
+  const manifest: Entry[] = [];
+  const flush = (): void => {
+    appendEntries(writer, 'SESSION-LOG.md', '# Session log', log.splice(0));
+    if (manifest.length > 0) appendEntries(writer, MANIFEST_FILE, 'Every reply, in order.', manifest.splice(0));
+  };
+  for (const logged of writer.events(cursor.seq)) {
+    const { seq, event } = logged;
+    const { log: text, reply } = advance(cursor, state, logged);
+    if (text) log.push({ seq, text });
+    if (reply) {
+      createFile(dir, reply.name, reply.content);
+      manifest.push({ seq, text: reply.manifestLine });
+    }
+    for (const card of event.type === 'cards_added' ? event.cards : [])
+      createFile(dir, cardFile(card.id), `# SOURCE CARD ${card.id}: ${inline(card.citation)}\n\n${card.text}\n`);
+    for (const id of claimsTouchedBy(state, event)) touched.add(id);
+    // A counterexample puts its statement in doubt, or refutes it, with no event about that statement.
+    const about = event.type === 'call_finished' ? state.calls.get(event.id) : undefined;
+    if (about?.role === 'refuter')
+      for (const child of state.claims.of(about.claimId)) if (child.sourceJob === about.jobKey) touched.add(child.id);
+    if (log.length + manifest.length >= BATCH) flush();
+  }
+  flush();
+  for (const id of touched) {
+    const claim = state.claims.get(id);
+    if (claim?.kind === 'negation' && claim.parentId) touched.add(claim.parentId);
+  }
+  return touched;
+}
+
+function statusFiles(writer: Writer, cursor: Cursor): Contents {
+  const { state } = writer;
+  const overview = overviewOf(state);
+  const { mode } = campaignOf(state);
+  const examination = (mode === 'verify' || mode === 'prove') && overview.root ? examinationOf(writer) : undefined;
+  return new Map([
+    ['PROGRESS.md', progressText(overview)],
+    ['REPORT.md', examination ? reportOn(state, examination) : reportText(overview)],
+    [REPAIRED_FILE, examination && repairedProofFile(examination)],
+    [LEDGER_FILE, ledgerText(overview, cursor.artifacts, writer.now())],
+  ]);
+}
+
+function stalePdfs(writer: Writer): string[] {
+  return JSON.parse(writer.meta(STALE_PDFS) ?? '[]');
+}
+
+/** Brings the campaign's folder up to date with the log. Without a Ledger, it makes every missing file again. */
+export function writeFiles(writer: Writer): void {
+  const { state, dir } = writer;
+  const cursor = existsSync(join(dir, LEDGER_FILE)) ? cursorOf(writer) : freshCursor();
+  if (cursor.seq === writer.head().seq) return;
+  const isFirst = cursor.seq === 0;
+  if (isFirst) for (const folder of FOLDERS) mkdirSync(join(dir, folder), { recursive: true });
+  const touched = followLog(writer, cursor);
+  const stale = new Set(stalePdfs(writer));
+  const contents: Contents = new Map();
+  if (isFirst || touched.has(campaignOf(state).rootId)) {
+    contents.set('conjecture.tex', sourceOf(conjectureDocument(state)));
+    stale.add(CONJECTURE);
+  }
+  for (const claim of [...touched].flatMap((id) => state.claims.get(id) ?? [])) {
+    for (const [name, content] of claimFiles(state, claim)) contents.set(name, content);
+    if (claim.proofId) stale.add(claim.id);
+    // A PDF must not go on saying "Theorem" for as long as TeX takes to be called.
+    if (!isCitable(claim)) contents.set(claimTexFile(claim).replace(/tex$/, 'pdf'), undefined);
+    if (contents.size < BATCH) continue;
+    replaceFiles(writer, contents);
+    contents.clear();
+  }
+  if (touched.size > 0 && campaignOf(state).mode === 'ladder') stale.add(PAPER);
+  replaceFiles(writer, new Map([...contents, ...statusFiles(writer, cursor)]));
+  writer.transaction(() => {
+    writer.setMeta(CURSOR_KEY, JSON.stringify(cursor));
+    writer.setMeta(STALE_PDFS, JSON.stringify([...stale]));
+  });
+}
+
+function pdfToMake(state: State, item: string): [name: string, document: TexDocument] | undefined {
+  if (item === CONJECTURE) return [item, conjectureDocument(state)];
+  if (item === PAPER) return campaignOf(state).cycles > 0 ? [item, paperDocument(state)] : undefined;
+  const claim = state.claims.get(item);
+  return claim && isCitable(claim)
+    ? [claimTexFile(claim).replace(/tex$/, 'pdf'), claimDocument(state, claim)]
+    : undefined;
+}
+
+/** Makes the PDFs that are missing or stale, where TeX is installed. The paper waits until no model is at work. */
+export async function writePdfs(writer: Writer, signal: AbortSignal): Promise<void> {
+  const { state } = writer;
+  const due = stalePdfs(writer).filter((item) => item !== PAPER || state.calls.open().length === 0);
+  if (due.length === 0 || (await import('../tools/tex.ts')).texProblem()) return;
+  for (const item of due) {
+    if (signal.aborted) return;
+    const [name, document] = pdfToMake(state, item) ?? [];
+    const source = document && sourceOf(document);
+    const sourceKey = `${FILES_META}source/${item}`;
+    if (
+      name &&
+      document &&
+      source &&
+      (writer.meta(sourceKey) !== sha256(source) || !existsSync(join(writer.dir, name)))
+    ) {
+      const { pdf, problem } = await typeset(document, signal);
+      if (signal.aborted) return;
+      // The campaign went on while TeX ran. If that changed the document, it stays due.
+      const current = pdfToMake(state, item)?.[1];
+      if (!current || sourceOf(current) !== source) continue;
+      replaceFiles(writer, new Map([[name, pdf]]));
+      writer.setMeta(sourceKey, sha256(source));
+      if (problem) writer.append({ type: 'noted', text: `${name} could not be made: ${inline(problem, 200)}` });
+    }
+    writer.setMeta(STALE_PDFS, JSON.stringify(stalePdfs(writer).filter((other) => other !== item)));
+  }
+}

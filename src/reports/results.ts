@@ -1,0 +1,102 @@
+import { certifiedProof } from '../campaign/certification/dependencies.ts';
+import { doubtAbout, openAssumptions } from '../campaign/certification/freeze.ts';
+import { type Claim, isCitable } from '../campaign/model/claim.ts';
+import { stepText } from '../campaign/model/job.ts';
+import type { Proof, ProofStep } from '../campaign/model/proof.ts';
+import { campaignOf, type State } from '../campaign/state.ts';
+import { backingText } from '../campaign/views/backing.ts';
+import { dollars, paragraphs } from '../text/format.ts';
+import { fenced, quoted } from './markdown.ts';
+
+/** A certified claim, with all that must be said wherever it is shown. */
+export interface Result {
+  claim: Claim;
+  proof: Proof;
+  backing: string;
+  /** What a conditional result takes on trust. */
+  conditions: string[];
+  doubt?: string;
+  /** Begins "This does not establish". Only the unconditional conjecture, or its negation, has none. */
+  limit?: string;
+}
+
+function limitOf(state: State, claim: Claim): string | undefined {
+  const { rootId } = campaignOf(state);
+  const resolves = claim.id === rootId || (claim.kind === 'negation' && claim.parentId === rootId);
+  if (resolves) {
+    return claim.status === 'frozen' ? undefined : 'This does not establish the statement without its assumptions.';
+  }
+  const what = claim.kind === 'negation' ? 'that the conjecture itself is false' : 'the conjecture';
+  const more = claim.descent?.doesNotEstablish;
+  return `This does not establish ${what}.${more ? ` Not covered: ${more}` : ''}`;
+}
+
+export function resultOf(state: State, claim: Claim): Result | undefined {
+  const proof = isCitable(claim) ? certifiedProof(state, claim) : undefined;
+  if (!proof) return undefined;
+  const inherited = claim.status === 'conditional' ? [...proof.cites, ...Object.values(proof.discharged)] : [];
+  const conditions = [
+    ...openAssumptions(proof).map(({ reference }) => `${reference} (not read)`),
+    ...inherited.filter((id) => state.claims.get(id)?.status === 'conditional').map((id) => `whatever ${id} assumes`),
+  ];
+  const backing = backingText(state, claim);
+  return { claim, proof, backing, conditions, doubt: doubtAbout(state, claim), limit: limitOf(state, claim) };
+}
+
+export function caveatsOf({ conditions, doubt, limit }: Result): string[] {
+  return [
+    conditions.length > 0 && `Conditional on: ${conditions.join('; ')}.`,
+    doubt && `In doubt: ${doubt}.`,
+    limit,
+  ].filter((line) => typeof line === 'string');
+}
+
+/** The proof that is certified, or else the one that the referees have. */
+export function liveProof(state: State, claim: Claim): Proof | undefined {
+  if (isCitable(claim)) return certifiedProof(state, claim);
+  return state.proofs.open().findLast((proof) => proof.claimId === claim.id && proof.status === 'in-review');
+}
+
+/** Whether the step is a piece of the person's running text, and so has no statement of its own. */
+export function isRunningText(step: ProofStep): boolean {
+  return step.kind === 'verdict' || /^Part \d+ of one continuous text;/.test(step.statement);
+}
+
+export function stepProse(step: ProofStep): string {
+  return paragraphs(
+    isRunningText(step) ? step.argument : `Step ${step.id}. ${stepText(step)}`,
+    ...(step.runs ?? []).flatMap(({ script, output }) => [
+      fenced(script, 'python'),
+      'Its output, as Belay captured it:',
+      fenced(output),
+    ]),
+  );
+}
+
+export function proofProse(proof: Proof): string {
+  return paragraphs(...proof.steps.map(stepProse));
+}
+
+export function resultEntry(result: Result): string {
+  return paragraphs(quoted(result.claim.statement), ...caveatsOf(result).map(quoted), `Backing: ${result.backing}.`);
+}
+
+/** The one sentence on the conjecture. Only a signature makes it say proved or refuted. */
+export function standingOfConjecture(state: State, results: Result[]): string {
+  const { outcome, signature } = campaignOf(state);
+  if (outcome === 'settled') return 'The conjecture was found settled in the literature. Belay has not refereed that.';
+  const resolution = results.find(({ limit }) => !limit);
+  if (outcome !== 'open') {
+    const audit = signature?.waiver ? `waiving the external audit (${signature.waiver})` : 'after an external audit';
+    const doubt = resolution?.doubt ? ` It is now in doubt: ${resolution.doubt}.` : '';
+    return `The conjecture is ${outcome}. The person signed on ${signature?.at.slice(0, 10)}, ${audit}.${doubt}`;
+  }
+  if (!resolution) return 'The conjecture is open.';
+  const side = resolution.claim.kind === 'negation' ? 'disproof' : 'proof';
+  return `A ${side} has passed the referees, but no person has signed it, so the conjecture stays open in this record.`;
+}
+
+export function spentText(state: State): string {
+  const { spentUsd, capUsd, estimatedUsd } = campaignOf(state);
+  return `${dollars(spentUsd)} of ${dollars(capUsd)}${estimatedUsd > 0 ? ` (${dollars(estimatedUsd)} estimated)` : ''}`;
+}
