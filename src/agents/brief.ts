@@ -91,8 +91,9 @@ export function briefFor(state: State, job: Job): { prompt: Prompt; shown: strin
   const tail = role.blind
     ? emphasisLine(job.seat ?? 1)
     : paragraphs(transcript(state, job), finishedSteps(job), guidance(role, job));
+  const recalled = toolRuns(job).flatMap(({ key }) => state.tasks.get(key)?.result?.stepIds ?? []);
   return {
     prompt: { instructions: instructionsFor(job.role), material, tail },
-    shown: [...new Set(materials.flatMap(({ ids }) => ids ?? []))],
+    shown: [...new Set([...materials.flatMap(({ ids }) => ids ?? []), ...recalled])],
   };
 }

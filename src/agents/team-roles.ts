@@ -1,3 +1,47 @@
+import { verdict } from './returns.ts';
 import type { Role } from './roles.ts';
+import { checkerReturn, rootReturn, solverReturn } from './team-returns.ts';
 
-export const teamRoles: Record<string, Role> = {};
+const root: Role = {
+  sees: ['posed', 'note', 'steps', 'task'],
+  protocols: ['leading', 'steps', 'team'],
+  effort: 'high',
+  maxTokens: 24_000,
+  words: 1200,
+  returns: rootReturn,
+};
+
+/** The roles of the architectures in which R is a model, and the reader who judges such a run from outside. */
+export const teamRoles: Record<string, Role> = {
+  root,
+  'memory-root': { ...root, tools: ['recall'], toolTurns: 3, words: 1800 },
+  solver: {
+    sees: ['posed', 'steps', 'task'],
+    protocols: ['steps', 'team'],
+    tools: ['python'],
+    toolTurns: 3,
+    effort: 'xhigh',
+    maxTokens: 32_000,
+    words: 2000,
+    returns: solverReturn,
+    continues: true,
+    opensWork: true,
+    isAuthor: true,
+  },
+  checker: {
+    sees: ['posed', 'steps', 'task'],
+    protocols: ['steps', 'team'],
+    effort: 'high',
+    maxTokens: 24_000,
+    words: 1200,
+    returns: checkerReturn,
+  },
+  judge: {
+    sees: ['posed', 'steps', 'task'],
+    protocols: ['steps'],
+    effort: 'high',
+    maxTokens: 12_000,
+    words: 400,
+    returns: verdict('correct', 'wrong'),
+  },
+};

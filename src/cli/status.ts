@@ -31,6 +31,7 @@ function statusText(status: Status): string {
   return paragraphs(
     `${name}${replay ? '  REPLAY' : ''}\nOrchestrator ${orchestrator}${paused ? ', paused' : ''}. Outcome: ${outcome}.\n` +
       `${budget.state}: ${dollars(budget.spentUsd)} of ${dollars(budget.capUsd)}${estimate}, in ${calls} calls.`,
+    status.claim && `R's claim, which certifies nothing (${status.claim.outcome}): ${oneLine(status.claim.text, 400)}`,
     titled('Chain', claims.join('\n')),
     ...gates.map((gate) => `${gate.id}: ${gate.question}\n${choicesText(gate)}`),
     status.relay.length > 0 && `Relay prompts that wait: ${status.relay.join(', ')}`,

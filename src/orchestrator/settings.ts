@@ -33,7 +33,11 @@ export const settingsSchema = z.strictObject({
     .default({}),
   strategy: z.strictObject({ provers: z.int().min(1).max(3).default(2) }).prefault({}),
   team: z
-    .strictObject({ agents: z.int().min(1).max(9).default(3), rounds: z.int().min(1).max(100_000).default(3) })
+    .strictObject({
+      agents: z.int().min(1).max(9).default(3),
+      rounds: z.int().min(1).max(100_000).default(3),
+      checkers: z.boolean().optional(),
+    })
     .prefault({}),
   notify: notifySettings.prefault({}),
   literature: literatureSettings,

@@ -7,6 +7,7 @@ import { shortHash } from '../text/hash.ts';
 import type { Librarian } from '../tools/literature/index.ts';
 import { runnerFor } from '../tools/sandbox/settings.ts';
 import { leanTools } from './lean.ts';
+import { recall } from './recall.ts';
 import type { Settings } from './settings.ts';
 
 export interface ToolContext {
@@ -81,6 +82,7 @@ export async function runTool(task: Task, context: ToolContext): Promise<TaskRes
     if (!existsSync(path)) throw new Error(`The recording has no result for ${taskIdentity(task)}`);
     return JSON.parse(readFileSync(path, 'utf8'));
   }
+  if (task.tool === 'recall') return recall(context.writer, task.input);
   const tool = { ...RECORDED_TOOLS, ...leanTools }[task.tool];
   if (!tool) throw new Error(`There is no tool ${task.tool}`);
   return tool(task, context);

@@ -93,7 +93,7 @@ export function reviewer(graph: Graph): (step: Step) => Review {
 }
 
 /** Lemmas and computations: the steps that a proved verdict needs checked. */
-export function isClaim(step: Step): boolean {
+export function isClaim(step: Pick<Step, 'kind'>): boolean {
   return step.kind === 'lemma' || step.kind === 'computation';
 }
 

@@ -26,6 +26,7 @@ export type Command =
   | { type: 'skip'; claimId: string; reason?: string }
   | { type: 'submit-proof'; claimId: string; text: string }
   | { type: 'certify-lemma'; lemmaId: string }
+  | { type: 'certify-verdict' }
   | { type: 'correct'; claimId: string; statement: string }
   | { type: 'challenge'; claimId: string; reason: string }
   | { type: 'counterexample'; claimId: string; text: string }

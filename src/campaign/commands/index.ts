@@ -15,6 +15,7 @@ import type { ProofStep } from '../model/proof.ts';
 import { negationClaim } from '../negation.ts';
 import { correctionOf } from '../proving/mismatch.ts';
 import { campaignOf, must, type State } from '../state.ts';
+import { certifyVerdictEvents } from '../teams/certify.ts';
 import { answerEvents } from './answer.ts';
 import type { Command } from './command.ts';
 import { documentEvents } from './documents.ts';
@@ -191,6 +192,8 @@ function eventsOf(
       return errand(state, command);
     case 'mark-read':
       return [{ type: 'claim_read', id: claimNamed(state, command.claimId, ...CERTIFIED).id }];
+    case 'certify-verdict':
+      return certifyVerdictEvents(state);
     case 'allow-repair':
       return [{ type: 'repair_allowed' }];
     default:

@@ -34,7 +34,7 @@ export interface Policy {
   provers: number;
   formalize: boolean;
   leanTries: number;
-  team: { agents: number; rounds: number };
+  team: { agents: number; rounds: number; checkers?: boolean };
   /** By role, the price of a call that uses its whole output allowance. */
   ceilingsUsd: Record<string, number>;
 }

@@ -111,6 +111,8 @@ export interface TaskResult {
   text: string;
   /** The addresses that were really read. */
   retrieved?: string[];
+  /** The steps that its text shows, which the caller may then cite. */
+  stepIds?: string[];
   data?: unknown;
 }
 

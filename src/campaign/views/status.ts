@@ -5,12 +5,15 @@ import type { Claim, ClaimStatus } from '../model/claim.ts';
 import type { Gate } from '../model/gate.ts';
 import type { Job } from '../model/job.ts';
 import { campaignOf, type State } from '../state.ts';
+import { type TeamVerdict, teamNextAction, teamVerdict } from '../teams/verdict.ts';
 import { type Backing, backingOf } from './backing.ts';
 
 export interface Status {
   name: string;
   orchestrator: 'running' | 'stopped';
   outcome: Outcome;
+  /** Where R is a model, its verdict. It is R's claim, and never the outcome. */
+  claim?: TeamVerdict;
   replay: boolean;
   paused: boolean;
   budget: { state: BudgetState; spentUsd: number; capUsd: number; reservedUsd: number; estimatedUsd: number };
@@ -57,6 +60,8 @@ export function nextAction(state: State): string {
   if (campaign.sessions === 0) return 'Start the orchestrator with `belay start`';
   if (campaign.mode === 'verify' || campaign.mode === 'prove') return 'Read the report in REPORT.md';
   if (campaign.outcome !== 'open') return 'Write it up with `belay export --format tex`';
+  const afterRun = teamNextAction(state);
+  if (afterRun) return afterRun;
   return 'Nothing is in flight. Give a hint, add a rung, or write up what stands with `belay export --format tex`';
 }
 
@@ -67,6 +72,7 @@ export function statusOf(state: State, isRunning: boolean): Status {
     name,
     orchestrator: isRunning ? 'running' : 'stopped',
     outcome,
+    claim: teamVerdict(state),
     replay: campaign.replay !== undefined,
     paused,
     budget: { state: budgetState(campaign), spentUsd, capUsd, reservedUsd, estimatedUsd },

@@ -138,9 +138,10 @@ function registerEvidence(program: Program): void {
   steer(
     program,
     'certify <lemma>',
-    'send a lemma that was kept from a failed attempt to the referees',
+    'send the referees a lemma that was kept from a failed attempt or, with "verdict", the support of R\'s verdict',
     'L2',
-    (lemmaId) => ({ type: 'certify-lemma', lemmaId }),
+    (lemmaId) =>
+      lemmaId.toLowerCase() === 'verdict' ? { type: 'certify-verdict' } : { type: 'certify-lemma', lemmaId },
   );
   steer(
     program,

@@ -1,0 +1,24 @@
+import { auditRecord } from '../../../src/record/audit.ts';
+import { teamRecord } from '../../../src/reports/team-record.ts';
+import { scriptedCampaign } from '../../support/campaign.ts';
+import { TEAM, turnIn } from './players.ts';
+
+/** A campaign of one architecture with scripted agents, run until nothing can proceed. */
+export async function teamRun(mode, { script = {}, team = 'agents = 2', settings = '', ...rest } = {}) {
+  const campaign = scriptedCampaign({
+    mode,
+    script: { ...TEAM, ...script },
+    settings: `[team]\n${team}\n${settings}`,
+    ...rest,
+  });
+  const ending = await campaign.run();
+  const turns = () => campaign.requests.filter(({ identity }) => identity.startsWith('team/'));
+  return {
+    ...campaign,
+    ending,
+    turns: () => turns().map(({ text }) => turnIn(text)),
+    requestsAt: (name) => turns().flatMap(({ text }) => (turnIn(text) === name ? [text] : [])),
+    record: () => teamRecord(campaign.store),
+    broken: () => [...new Set(auditRecord(teamRecord(campaign.store)).map(({ rule }) => rule))],
+  };
+}
