@@ -1,30 +1,38 @@
 import { campaignOf, gateFor, type State } from '../campaign/state.ts';
 import { readRecording } from '../providers/recording.ts';
 import { execute } from '../store/queue.ts';
+import { settle } from '../store/settle.ts';
 import type { Writer } from '../store/writer.ts';
 
 /**
- * Makes the next recorded move of an idle replay, and says whether it made one.
+ * Makes the next recorded move of a replay, if its time has come, and says whether it made one.
  * Unless `answersGates`, the person answers them, and only the other commands are played.
  */
-export function playNextMove(writer: Writer, answersGates: boolean): boolean {
+export function playNextMove(
+  writer: Writer,
+  { answersGates, isIdle }: { answersGates: boolean; isIdle: boolean },
+): boolean {
   const { state } = writer;
   const { replay } = campaignOf(state);
   if (!replay) return false;
-  let waitsOnPerson = false;
+  let [waitsOnPerson, previousIsMade] = [false, true];
   for (const [index, move] of readRecording(replay.name).moves.entries()) {
     const id = `move/${index}`;
-    if ('command' in move) {
-      if (state.receipts.get(id)) continue;
-      if (waitsOnPerson) return false;
+    if ('gateKey' in move) {
+      const gate = gateFor(state, move.gateKey);
+      previousIsMade = gate?.answer !== undefined;
+      if (gate?.status !== 'open') continue;
+      waitsOnPerson = true;
+      if (answersGates && isIdle)
+        return !execute(writer, id, { type: 'answer', gateId: gate.id, ...move.answer, recorded: true });
+    } else if (state.receipts.get(id)) previousIsMade = true;
+    else {
+      if (!(move.atOnce && previousIsMade) && (waitsOnPerson || !isIdle)) return false;
+      settle(writer);
       const refusal = execute(writer, id, move.command);
       if (refusal) throw new Error(`The recorded command ${move.command.type} was refused: ${refusal}`);
       return true;
     }
-    const gate = gateFor(state, move.gateKey);
-    if (gate?.status !== 'open') continue;
-    waitsOnPerson = true;
-    if (answersGates) return !execute(writer, id, { type: 'answer', gateId: gate.id, ...move.answer, recorded: true });
   }
   return false;
 }

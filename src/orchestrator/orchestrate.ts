@@ -139,7 +139,7 @@ class Orchestrator {
     if (this.isDiskFull && !options.stay && !engine.isStreaming) return 'disk-full';
 
     const isIdle = !engine.isBusy && !this.mailbox.isSettling && !this.doorbell.hasRung && !this.isDiskFull;
-    if (isIdle && playNextMove(writer, options.headless === true)) return undefined;
+    if (isIdle && playNextMove(writer, { answersGates: options.headless === true, isIdle })) return undefined;
     const waitMs = wakeAt ? Date.parse(wakeAt) - Date.parse(writer.now()) : Number.POSITIVE_INFINITY;
     if (isIdle && !options.stay && !this.isWorthWaiting(waitMs))
       return isWaiting(writer.state) ? 'waiting' : 'finished';
@@ -159,6 +159,7 @@ class Orchestrator {
     const { writer, engine, mailbox } = this;
     engine.settings = this.rereadSettings() ?? engine.settings;
     drainQueue(writer);
+    while (playNextMove(writer, { answersGates: false, isIdle: false }));
     await mailbox.empty();
     syncLeanFolder(writer);
     const wakeAt = engine.step(mayStart);

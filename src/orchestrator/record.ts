@@ -12,7 +12,9 @@ function writeReplies(store: Store, folder: string): Move[] {
   const { state } = store;
   const moves: Move[] = [];
   const identities = new Map<string, string>();
+  let followsMove = true;
   for (const { event } of store.events()) {
+    if (event.type === 'call_finished') followsMove = false;
     if (event.type === 'call_started') identities.set(event.id, event.identity);
     if (event.type === 'call_finished' && event.stop === 'finished') {
       writeAtomically(recordedPath(folder, 'replies', identities.get(event.id) ?? ''), event.text);
@@ -26,8 +28,10 @@ function writeReplies(store: Store, folder: string): Move[] {
     } else if (event.type === 'gate_answered' && event.answer.by === 'person') {
       const { by: _by, ...answer } = event.answer;
       moves.push({ gateKey: must(state.gates, event.id).key, answer });
+      followsMove = true;
     } else if (event.type === 'command_received' && !event.refusal && event.command.type !== 'answer') {
-      moves.push({ command: event.command });
+      moves.push({ command: event.command, atOnce: followsMove });
+      followsMove = true;
     }
   }
   return moves;

@@ -9,8 +9,8 @@ import { packageRoot } from '../paths.ts';
 
 const SHIPPED = join(packageRoot, 'campaigns', 'recordings');
 
-/** What the person did. An answer waits for its gate; any other command, for the campaign to fall idle. */
-export type Move = { gateKey: string; answer: Omit<Answer, 'by'> } | { command: Command };
+/** What the person did. A command is played when the campaign falls idle, or `atOnce` after the move before it. */
+export type Move = { gateKey: string; answer: Omit<Answer, 'by'> } | { command: Command; atOnce?: boolean };
 
 /** `recording.json`. Beside it, `replies/` holds each reply unedited and `tools/` each tool result. */
 export interface Recording {

@@ -11,10 +11,14 @@ import { proofStepsOf } from '../proving/steps.ts';
 import { must, type State } from '../state.ts';
 import { rungClaim } from './ladder.ts';
 
+export function refuterKey(claim: Claim, name: string): string {
+  return `refuter/${claimKey(claim)}/${name}`;
+}
+
 /** Sets the Refuter on a claim. What it claims to have found becomes a statement of its own as its reply is recorded. */
 export function refute(agenda: Agenda, claim: Claim, name: string, plan?: Material): Job | undefined {
   return agenda.job({
-    key: `refuter/${claimKey(claim)}/${name}`,
+    key: refuterKey(claim, name),
     role: 'refuter',
     label: `Hunt a counterexample to ${claim.id}`,
     claimId: claim.id,

@@ -84,6 +84,8 @@ export function climb(agenda: Agenda, claim: Claim): void {
     handInCounterexample(agenda, claim);
     return;
   }
+  // Nothing new is spent on a statement while the person is deciding whether to weaken it.
+  if (agenda.state.errands.open().some(({ kind, claimId }) => kind === 'weakener' && claimId === claim.id)) return;
   if (!isReadyToProve(agenda, claim) || claim.attempts.some((attempt) => !attempt.ended)) return;
   const made = attemptsThisRound(claim);
   const isOnLadder = agenda.campaign.mode === 'ladder' && agenda.campaign.order.includes(claim.id);

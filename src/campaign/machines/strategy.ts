@@ -3,7 +3,7 @@ import type { Agenda } from '../agenda.ts';
 import { claimKey } from '../ids.ts';
 import type { Attempt, Claim } from '../model/claim.ts';
 import { type Job, type ReplyStep, stepText } from '../model/job.ts';
-import { refute } from './counterexample.ts';
+import { refute, refuterKey } from './counterexample.ts';
 import { pool } from './pool.ts';
 
 export const PLAN_CLASSES = ['reduction', 'construction', 'refutation', 'weakening', 'transfer', 'barrier'];
@@ -42,6 +42,10 @@ export function plansFor(agenda: Agenda, claim: Claim): NonNullable<Attempt['pla
   }));
   if (!pool(agenda, claim, job.id, candidates)) return undefined;
   const [attack] = plansOf(job, ['refutation']);
-  if (attack) refute(agenda, claim, `plan-${claim.round}`, { text: planText(attack), ids: [attack.id] });
+  const name = `plan-${claim.round}`;
+  if (attack && !agenda.state.jobs.get(refuterKey(claim, name))) {
+    refute(agenda, claim, name, { text: planText(attack), ids: [attack.id] });
+    return undefined;
+  }
   return plansOf(job, FOR_PROVERS).map((step) => ({ id: step.id, text: planText(step) }));
 }
