@@ -1,7 +1,15 @@
 import type { Handlers } from '../apply/handlers.ts';
 import { campaignOf, must, type State, update } from '../state.ts';
 import { markOf } from './mark.ts';
-import { type AuditRun, type Formalization, isSameLean, LEAN_FILES, type LeanEvent, leanFile } from './model.ts';
+import {
+  type AuditRun,
+  type Formalization,
+  isPinned,
+  isSameLean,
+  LEAN_FILES,
+  type LeanEvent,
+  leanFile,
+} from './model.ts';
 import { assemble } from './pieces.ts';
 
 /** Starts a formalization, or takes it up again, with a change. */
@@ -25,7 +33,8 @@ export const leanHandlers: Handlers<LeanEvent> = {
       draftTries: 0,
       proofTries: [],
       // The person hands back a proof that they could not finish.
-      ...(!row.active && { proof: row.pieces.length > 0 ? leanFile(assemble(row.pieces).text, 'model') : undefined }),
+      ...(!row.active &&
+        isPinned(row) && { proof: row.pieces.length > 0 ? leanFile(assemble(row.pieces).text, 'model') : undefined }),
     }));
     return { text: `${claimId} is to be formalized in Lean`, claimId };
   },

@@ -94,7 +94,7 @@ export interface AuditRun extends Checked {
   readToEnd: boolean;
 }
 
-/** The `data` of each tool's result. Where Lean cannot be run, it is `{ missing }` instead. */
+/** The `data` of each tool's result. Where Lean cannot be run there is none, and `text` says why. */
 export interface LeanRuns {
   'lean-find': { toolchain: Toolchain };
   'lean-statement': StatementRun;

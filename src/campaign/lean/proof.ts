@@ -4,7 +4,7 @@ import { claimKey } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
 import type { Formalization, Piece } from './model.ts';
 import { judge, MAIN, nextPiece, restored, revised } from './pieces.ts';
-import { runKey, runLean, settingText } from './runs.ts';
+import { leanJob, runKey, runLean, settingText } from './runs.ts';
 import { feedback, gaveUp, leftToPerson } from './setbacks.ts';
 
 interface Assignment {
@@ -18,7 +18,7 @@ interface Assignment {
 function askTactician(agenda: Agenda, claim: Claim, row: Formalization, assignment: Assignment): undefined {
   const { pieces, target, task, said } = assignment;
   const statement = row.approvedHash?.slice(0, 8);
-  const job = agenda.job({
+  const job = leanJob(agenda, {
     key: `tactician/${claimKey(claim)}/${statement}/request-${row.requests}/call-${row.proofCalls + 1}`,
     role: 'tactician',
     label: target ? `Prove ${claim.id} in Lean: ${target.name}` : `Prove ${claim.id} in Lean`,
@@ -49,6 +49,11 @@ function askTactician(agenda: Agenda, claim: Claim, row: Formalization, assignme
 /** Phase 2. Every version of the file is audited; what the compiler says only chooses the lemma to work on next. */
 export function proveInLean(agenda: Agenda, claim: Claim, row: Formalization): undefined {
   const claimId = claim.id;
+  // After a change of Lean, the fault may lie in the one file that the Tactician cannot mend.
+  const statement = runLean(agenda, 'lean-statement', row);
+  if (!statement) return undefined;
+  if (statement.reason)
+    return agenda.record(gaveUp(claimId, `the pinned statement no longer builds (${statement.reason})`));
   if (!row.proof) {
     const task = 'Write the proof: whole if it is short, and otherwise as a blueprint.';
     return row.requests > 0 ? askTactician(agenda, claim, row, { pieces: [], task }) : undefined;

@@ -8,6 +8,7 @@ import { type Job, stepText, verdictOf } from '../model/job.ts';
 import type { State } from '../state.ts';
 import { sourceOfAxiom } from './axioms.ts';
 import type { LeanFile, StatementRun } from './model.ts';
+import { leanJob } from './runs.ts';
 import { feedback } from './setbacks.ts';
 import { disguiseIn, withoutComments } from './source.ts';
 
@@ -35,7 +36,7 @@ export function roundTrip(agenda: Agenda, claim: Claim, statement: LeanFile, run
   const code = withoutComments(statement.text);
   const key = `${claimKey(claim)}/${shortHash(code)}`;
   const lean = paragraphs(titled('## THE FILE', code), titled('## `Goal` AS LEAN ELABORATED IT', run.goal));
-  const translator = agenda.job({
+  const translator = leanJob(agenda, {
     key: `translator/${key}`,
     role: 'translator',
     label: `Read the Lean statement of ${claim.id} back into English`,
@@ -44,7 +45,7 @@ export function roundTrip(agenda: Agenda, claim: Claim, statement: LeanFile, run
   });
   if (!translator) return undefined;
   const translation = textOf(translator);
-  const comparer = agenda.job({
+  const comparer = leanJob(agenda, {
     key: `comparer/${key}`,
     role: 'comparer',
     label: `Compare the Lean statement of ${claim.id} with its Contract`,

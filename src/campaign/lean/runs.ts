@@ -1,6 +1,6 @@
-import type { Agenda } from '../agenda.ts';
+import type { Agenda, JobOrder } from '../agenda.ts';
 import type { Event } from '../events.ts';
-import type { TaskResult } from '../model/job.ts';
+import type { Job, TaskResult } from '../model/job.ts';
 import type { State } from '../state.ts';
 import { type Formalization, isSameLean, type LeanRuns, type Toolchain } from './model.ts';
 
@@ -29,11 +29,22 @@ function finding(taskKey: string, { data, text }: TaskResult): Extract<Event, { 
 }
 
 /** Lean is looked for at each start of the orchestrator and each request, since it may have come, gone or changed. */
+function searchKey({ state, campaign }: Agenda): string {
+  const asked = state.formalizations.all().reduce((sum, { requests }) => sum + requests + 1, 0);
+  return `lean-find/${campaign.sessions}/${asked}`;
+}
+
 export function lookForLean(agenda: Agenda, claimId: string): void {
-  const rows = agenda.state.formalizations.all();
-  const key = `lean-find/${agenda.campaign.sessions}/${rows.reduce((sum, { requests }) => sum + requests + 1, 0)}`;
+  const key = searchKey(agenda);
   const result = agenda.task(key, claimId, 'lean-find', '');
   if (result && !agenda.isMarked(key)) agenda.record(finding(key, result));
+}
+
+/** No job is begun while it is unknown whether Lean is there to check the reply. */
+export function leanJob(agenda: Agenda, order: JobOrder): Job | undefined {
+  const job = agenda.state.jobs.get(order.key);
+  const isBegun = job && (job.status === 'done' || job.runningCall !== undefined || job.turns.length > 0);
+  return isBegun || agenda.isMarked(searchKey(agenda)) ? agenda.job(order) : undefined;
 }
 
 export function runLean<Tool extends Checker>(

@@ -8,7 +8,7 @@ import type { State } from '../state.ts';
 import { borrowable, sourceOfAxiom } from './axioms.ts';
 import { type Formalization, LEAN_FILES, type LeanFile, type StatementRun } from './model.ts';
 import { roundTrip, statementPage } from './round-trip.ts';
-import { runLean, settingText } from './runs.ts';
+import { leanJob, runLean, settingText } from './runs.ts';
 import { feedback, gaveUp, leftToPerson } from './setbacks.ts';
 import { codeOf, disguiseIn } from './source.ts';
 
@@ -25,7 +25,7 @@ function draft(agenda: Agenda, claim: Claim, row: Formalization): undefined {
   if (row.requests === 0) return undefined;
   if (row.draftTries >= leanTries)
     return agenda.record(gaveUp(claim.id, `no usable Lean statement in ${plural(leanTries, 'try', 'tries')}`));
-  const job = agenda.job({
+  const job = leanJob(agenda, {
     // A dropped job is done for good, so a new request needs a new key.
     key: `formalizer/${claimKey(claim)}/request-${row.requests}/draft-${row.drafts + 1}`,
     role: 'formalizer',

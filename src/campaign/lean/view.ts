@@ -3,7 +3,7 @@ import { isCitable } from '../model/claim.ts';
 import { jobsOf, must, type State } from '../state.ts';
 import { markOf } from './mark.ts';
 import { type Formalization, isPinned, type Remark } from './model.ts';
-import { finishedRun, runKey } from './runs.ts';
+import { finishedRun } from './runs.ts';
 
 export interface LeanPaneLine {
   claimId: string;
@@ -13,6 +13,10 @@ export interface LeanPaneLine {
 }
 
 const SHOWN_ERRORS = 5;
+const BUILDS: Record<string, string> = {
+  'lean-statement': 'building the statement',
+  'lean-audit': 'building and auditing the proof',
+};
 const ROLES = ['formalizer', 'translator', 'comparer', 'tactician'];
 
 function remarkLines(remarks: Remark[]): string[] {
@@ -43,10 +47,9 @@ function linesOf(state: State, row: Formalization): Omit<LeanPaneLine, 'claimId'
   const mark = markOf(row);
   if (mark) return [{ text: mark }];
   if (row.active && row.missing !== undefined) return [{ text: `The check was not run. ${oneLine(row.missing)}` }];
+  const task = state.tasks.open().find(({ claimId, tool }) => claimId === row.id && tool in BUILDS);
+  if (task) return [{ text: BUILDS[task.tool] ?? '', taskId: task.id }];
   const tool = isPinned(row) ? 'lean-audit' : 'lean-statement';
-  const taskId = runKey(tool, row);
-  if (state.tasks.get(taskId)?.status === 'open')
-    return [{ text: isPinned(row) ? 'building and auditing the proof' : 'building the statement', taskId }];
   const remarks = finishedRun(state, tool, row)?.remarks ?? [];
   return [oneLine(row.stopped ?? waitingFor(state, row)), ...remarkLines(remarks)].map((text) => ({ text }));
 }

@@ -6,7 +6,8 @@ import { lastWords, MAX_COMPILED_BYTES, STACK_KB, THREADS, type Workspace } from
 
 const MAX_SOURCE_BYTES = 4_000_000;
 
-export type Compiled = { diagnostics: Diagnostic[] } & (
+/** `readToEnd`: the compiler was not stopped early, so the diagnostics are all that it had to say. */
+export type Compiled = { diagnostics: Diagnostic[]; readToEnd?: boolean } & (
   | { olean: Buffer; problem?: undefined }
   | { olean?: undefined; problem: string }
 );
@@ -50,7 +51,10 @@ async function compile(
     readOnly: importFolders,
     workDir,
     onOutput: (chunk) => {
-      for (const diagnostic of live.read(chunk)) workspace.progress(headline(diagnostic));
+      for (const diagnostic of live.read(chunk)) {
+        workspace.progress(headline(diagnostic));
+        if (diagnostic.severity === 'error' || diagnostic.sorry) workspace.progress(`  | ${diagnostic.sourceLine}`);
+      }
     },
   });
   // Read again, since a runner need not stream and its stream mixes in standard error.
@@ -58,9 +62,9 @@ async function compile(
   const failure = workspace.limitReached(result) ?? failureOf(result, diagnostics);
   const olean = failure ? undefined : readOutput(join(workDir, `${module}.olean`));
   workspace.progress(`${olean ? 'Built' : 'Failed to build'} ${module} (${(result.elapsedMs / 1000).toFixed(1)}s)`);
-  if (olean) return { diagnostics, olean };
+  if (olean) return { diagnostics, olean, readToEnd: true };
   const cause = failure ?? 'left no usable compiled file. Remove any code that runs while it compiles.';
-  return { diagnostics, problem: `${file} ${cause}` };
+  return { diagnostics, problem: `${file} ${cause}`, readToEnd: result.exitCode === 1 };
 }
 
 export async function compileStatement(workspace: Workspace, text: string): Promise<Compiled> {

@@ -5,12 +5,14 @@ import { type ProofFacts, replayProof, type StatementFacts } from './checker.ts'
 import { compileProof } from './compile.ts';
 import type { Diagnostic } from './diagnostics.ts';
 import { pin } from './pin.ts';
-import { inWorkspace, type LeanOptions } from './workspace.ts';
+import { LeanUnavailable } from './toolchain.ts';
+import { inWorkspace, type LeanOptions, lastWords } from './workspace.ts';
 
-export { type Diagnostic, formatDiagnostics } from './diagnostics.ts';
+export { type Diagnostic, formatDiagnostics, headline } from './diagnostics.ts';
+export { librariesHash, topModules } from './project.ts';
 export { type LeanSettings, leanSettings } from './settings.ts';
 export { findLean, type Lean, LeanUnavailable } from './toolchain.ts';
-export type { LeanOptions } from './workspace.ts';
+export { clearScratch, type LeanOptions } from './workspace.ts';
 
 /** `goal` and the axioms' types are printed from the compiled terms, without the statement's own notation. */
 export interface StatementCheck extends StatementFacts {
@@ -47,12 +49,23 @@ export interface Audit {
   reason: string;
   warnings: string[];
   diagnostics: Diagnostic[];
+  /** The compiler got to the end of the proof, so `diagnostics` is all that it had to say. */
+  readToEnd: boolean;
   leanVersion: string;
   statementHash: string;
   proofHash: string;
 }
 
 type Verdict = Pick<Audit, 'status' | 'axioms' | 'citedAxioms' | 'reason' | 'warnings'>;
+
+/** Throws `LeanUnavailable` unless Lean starts in the sandbox. */
+export function tryLean(options: LeanOptions): Promise<void> {
+  return inWorkspace(options, async (workspace) => {
+    const result = await workspace.run({ argv: [workspace.program('lean'), '--version'] });
+    if (result.exitCode !== 0)
+      throw new LeanUnavailable(`Lean does not start in the sandbox (${lastWords(result)}). See docs/lean.md.`);
+  });
+}
 
 export function checkStatement(statementText: string, options: LeanOptions): Promise<StatementCheck> {
   return inWorkspace(options, async (workspace) => {
@@ -107,10 +120,11 @@ function verdictOn({ axioms, cited, unusedSorries, unusedAxioms }: ProofFacts, t
 export function auditProof(statementText: string, proofText: string, options: AuditOptions): Promise<Audit> {
   const { theorem = 'main' } = options;
   return inWorkspace(options, async (workspace) => {
-    const audit = (verdict: Verdict, diagnostics: Diagnostic[]): Audit => ({
+    const audit = (verdict: Verdict, diagnostics: Diagnostic[], readToEnd = false): Audit => ({
       ...verdict,
       theorem,
       diagnostics,
+      readToEnd,
       leanVersion: workspace.lean.version,
       statementHash: sha256(statementText),
       proofHash: sha256(proofText),
@@ -118,11 +132,12 @@ export function auditProof(statementText: string, proofText: string, options: Au
     const statement = await pin(workspace, statementText);
     if (!statement.olean) return audit(rejection(statement.problem), statement.diagnostics);
     const proof = await compileProof(workspace, statement.olean, proofText);
-    if (!proof.olean) return audit(rejection(proof.problem), proof.diagnostics);
+    if (!proof.olean) return audit(rejection(proof.problem), proof.diagnostics, proof.readToEnd);
     const facts = await replayProof(workspace, { statement: statement.olean, proof: proof.olean }, theorem);
     return audit(
       'refused' in facts ? rejection(facts.refused, facts.axioms) : verdictOn(facts, theorem),
       proof.diagnostics,
+      true,
     );
   });
 }

@@ -36,6 +36,12 @@ export function projectLibraries(project: string): string[] {
   return libraries;
 }
 
+/** The names that an `import` may begin with. */
+export function topModules(libraries: string[]): string[] {
+  const names = libraries.flatMap((folder) => readdirSync(folder).map((name) => name.replace(/\..*/, '')));
+  return [...new Set(names)].filter(Boolean).sort();
+}
+
 /** Changes when a module is rebuilt, since the same statement may then mean something else. */
 export function librariesHash(libraries: string[]): string {
   const stamps = libraries.flatMap((folder) =>

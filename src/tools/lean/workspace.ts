@@ -1,9 +1,11 @@
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { sha256, shortHash } from '../../text/hash.ts';
 import { plain } from '../../text/terminal.ts';
+import { writeAtomically } from '../files.ts';
 import type { Runner, SandboxJob, SandboxResult } from '../sandbox/index.ts';
 import { type LeanSettings, leanSettings } from './settings.ts';
 import { findLean, type Lean, LeanUnavailable } from './toolchain.ts';
@@ -13,6 +15,11 @@ export interface LeanOptions {
   settings?: LeanSettings;
   /** A folder that the runner's machine sees at the same path. The default is the temporary folder. */
   scratchDir?: string;
+  /**
+   * For a runner whose jobs outlive Belay. A call aborted with the reason `shutdown` keeps its folders, and the next
+   * call with this key and `scratchDir` takes up its runs.
+   */
+  key?: string;
   /** Aborting it stops Lean, and the call throws the signal's reason. */
   signal?: AbortSignal;
   /** One line at a time, safe to show in a terminal. */
@@ -22,9 +29,8 @@ export interface LeanOptions {
 export const MAX_OUTPUT_BYTES = 4_000_000;
 export const MAX_COMPILED_BYTES = 256_000_000;
 export const THREADS = 4;
-// The sandbox counts whole thread stacks as memory, used or not, and Lean's own are 1 GB each.
+// Lean's own thread stacks are 1 GB each, so runaway recursion would end at the memory limit, with no message.
 export const STACK_KB = 128 * 1024;
-const ROOM_FOR_STACKS_MB = 2048;
 
 interface Job extends Pick<SandboxJob, 'argv' | 'env' | 'readOnly' | 'workDir'> {
   limits?: Partial<SandboxJob['limits']>;
@@ -49,10 +55,12 @@ export class Workspace {
     this.#options.onProgress?.(plain(line).replaceAll('\n', ' '));
   }
 
-  /** A new folder. Each run gets its own, so that none finds what another left. */
+  /** Named by its content, so that a resumed call asks for the very same runs, and no run finds what another left. */
   folder(files: Record<string, string | Uint8Array>): string {
-    const folder = mkdtempSync(join(this.#root, 'run-'));
-    for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+    const entries = Object.entries(files);
+    const folder = join(this.#root, shortHash(JSON.stringify(entries.map(([name, bytes]) => [name, sha256(bytes)]))));
+    for (const [name, bytes] of entries)
+      if (!existsSync(join(folder, name))) writeAtomically(join(folder, name), bytes);
     return folder;
   }
 
@@ -61,7 +69,7 @@ export class Workspace {
   }
 
   async run({ onOutput, ...job }: Job): Promise<SandboxResult> {
-    const { runner, signal } = this.#options;
+    const { runner, signal, key } = this.#options;
     const { prefix, libraries } = this.lean;
     const result = await runner(
       {
@@ -77,13 +85,13 @@ export class Workspace {
         readOnly: [join(prefix, 'bin'), join(prefix, 'lib'), ...libraries, ...(job.readOnly ?? [])],
         limits: {
           wallSeconds: this.settings.seconds,
-          memoryMb: this.settings.memory_mb + ROOM_FOR_STACKS_MB,
+          memoryMb: this.settings.memory_mb,
           outputBytes: MAX_OUTPUT_BYTES,
           fileBytes: MAX_COMPILED_BYTES,
           ...job.limits,
         },
       },
-      { ...(signal && { signal }), ...(onOutput && { onOutput }) },
+      { key, signal, onOutput },
     );
     signal?.throwIfAborted();
     if (result.ending === 'cancelled') throw new LeanUnavailable('The run of Lean was cancelled; try again.');
@@ -117,17 +125,35 @@ async function remove(folder: string): Promise<void> {
   }
 }
 
+function prefixOf(key: string): string {
+  return `belay-lean-${shortHash(key)}-`;
+}
+
+/** The random ending makes the runs new once the folder is gone, so that no kept result outlives its files. */
+function rootFor({ scratchDir = tmpdir(), key }: LeanOptions): string {
+  mkdirSync(scratchDir, { recursive: true });
+  const parent = realpathSync(scratchDir);
+  const prefix = prefixOf(key ?? '');
+  const earlier = key === undefined ? undefined : readdirSync(parent).find((name) => name.startsWith(prefix));
+  return earlier ? join(parent, earlier) : mkdtempSync(join(parent, prefix));
+}
+
+/** Removes what stopped calls left in a scratch folder of Belay's own, except for those that will be resumed. */
+export async function clearScratch(scratchDir: string, resumedKeys: string[]): Promise<void> {
+  const prefixes = resumedKeys.map(prefixOf);
+  for (const name of existsSync(scratchDir) ? readdirSync(scratchDir) : [])
+    if (!prefixes.some((prefix) => name.startsWith(prefix))) await remove(join(scratchDir, name));
+}
+
 export async function inWorkspace<T>(options: LeanOptions, work: (workspace: Workspace) => Promise<T>): Promise<T> {
   options.signal?.throwIfAborted();
   const settings = options.settings ?? leanSettings.parse({});
   const { lean, problem } = await findLean(settings);
   if (!lean) throw new LeanUnavailable(problem);
-  const parent = options.scratchDir ?? tmpdir();
-  mkdirSync(parent, { recursive: true });
-  const root = mkdtempSync(join(realpathSync(parent), 'belay-lean-'));
+  const root = rootFor(options);
   try {
     return await work(new Workspace(lean, settings, root, options));
   } finally {
-    await remove(root);
+    if (options.key === undefined || options.signal?.reason !== 'shutdown') await remove(root);
   }
 }

@@ -1,0 +1,63 @@
+import { existsSync, readdirSync, renameSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { LEAN_FILES, type LeanPart } from '../campaign/lean/model.ts';
+import { isCitable } from '../campaign/model/claim.ts';
+import { BadInput, codeOf, messageOf } from '../errors.ts';
+import type { Writer } from '../store/writer.ts';
+import { oneLine } from '../text/format.ts';
+import { sha256 } from '../text/hash.ts';
+import { readText, writeAtomically } from '../tools/files.ts';
+
+/** A file that cannot be read is still a change, and must not keep a mark. Lean stops at its first line. */
+function textOnDisk(path: string): string | undefined {
+  try {
+    return existsSync(path) ? readText(path) : undefined;
+  } catch (error) {
+    if (error instanceof BadInput) return `(unreadable) ${oneLine(error.message)}\n`;
+    throw error;
+  }
+}
+
+function syncFile(writer: Writer, claimId: string, part: LeanPart): void {
+  const path = join(writer.dir, 'lean', claimId, LEAN_FILES[part]);
+  const logged = writer.state.formalizations.get(claimId)?.[part];
+  const text = textOnDisk(path);
+  // What the file held when it last agreed with the log, and who wrote that. It tells an edit from a file that lags.
+  const key = `lean/${claimId}/${part}`;
+  const [knownHash, knownBy] = writer.meta(key)?.split(' ') ?? [];
+  const hash = text === undefined ? undefined : sha256(text);
+
+  if (text !== undefined && hash !== knownHash && hash !== logged?.hash) {
+    writer.transaction(() => {
+      writer.append({ type: 'lean_file_saved', claimId, part, text });
+      writer.setMeta(key, `${hash} person`);
+    });
+    return;
+  }
+  if (!logged) return;
+  if (hash !== logged.hash) {
+    // The person has since asked for another version. Theirs stays beside it.
+    if (hash && knownBy === 'person') renameSync(path, path.replace(/lean$/, `yours-${hash.slice(0, 8)}.lean`));
+    writeAtomically(path, logged.text);
+  }
+  if (knownHash !== logged.hash) writer.setMeta(key, `${logged.hash} ${logged.by}`);
+}
+
+/** Records what the person saved under `lean/`, and otherwise writes the files from the log. Cheap when nothing changed. */
+export function syncLeanFolder(writer: Writer): void {
+  const { state } = writer;
+  const folder = join(writer.dir, 'lean');
+  const names = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+  const begun = names.filter((name) => isCitable(state.claims.get(name)));
+  for (const claimId of new Set([...state.formalizations.all().map(({ id }) => id), ...begun])) {
+    try {
+      syncFile(writer, claimId, 'statement');
+      syncFile(writer, claimId, 'proof');
+    } catch (error) {
+      if (!['EACCES', 'EPERM', 'EEXIST', 'ENOTDIR', 'EISDIR'].includes(codeOf(error) ?? '')) throw error;
+      const key = `lean-folder/${claimId}/${codeOf(error)}`;
+      const text = `lean/${claimId}/ cannot be written, so its files are out of date: ${messageOf(error)}`;
+      if (!state.marks.get(key)) writer.append({ type: 'noted', key, claimId, text, alert: 'wait' });
+    }
+  }
+}
