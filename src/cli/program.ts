@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { BadInput } from '../errors.ts';
 import { registerCampaignCommands } from './commands/campaigns.ts';
+import { registerLeanCommands } from './commands/lean.ts';
 import { registerProofCommands } from './commands/proofs.ts';
 import { registerRunningCommands } from './commands/running.ts';
 import { registerSteeringCommands } from './commands/steering.ts';
@@ -12,6 +13,7 @@ const GROUPS: [heading: string, register: (program: Command) => void][] = [
   ['Run and watch:', registerRunningCommands],
   ['One statement:', registerProofCommands],
   ['Steer:', registerSteeringCommands],
+  ['Lean:', registerLeanCommands],
 ];
 
 export function buildProgram(): Command {

@@ -11,7 +11,7 @@ const D = 'campaigns/C001-sums';
 type Maker = (...values: any[]) => Command | Promise<Command>;
 
 /** Every one of these is a Command, sent just as the screen sends it. */
-function steer(program: Program, usage: string, description: string, example: string, make: Maker): Program {
+export function steer(program: Program, usage: string, description: string, example: string, make: Maker): Program {
   const [name, ...words] = usage.split(' ');
   return declare(program, [name, '<dir>', ...words].join(' '), description, `${name} ${D} ${example}`.trim()).action(
     async (dir, ...values) => {
