@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { LEAN_FILES, type LeanPart } from '../campaign/lean/model.ts';
+import { type Formalization, LEAN_FILES, type LeanPart } from '../campaign/lean/model.ts';
 import { isCitable } from '../campaign/model/claim.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
 import type { Writer } from '../store/writer.ts';
@@ -18,8 +18,18 @@ function textOnDisk(path: string): string | undefined {
   }
 }
 
+const PARTS: LeanPart[] = ['statement', 'proof'];
+
+function pathOf(dir: string, claimId: string, part: LeanPart): string {
+  return join(dir, 'lean', claimId, LEAN_FILES[part]);
+}
+
+export function hasEditedFiles(dir: string, row: Formalization): boolean {
+  return PARTS.some((part) => (textOnDisk(pathOf(dir, row.id, part)) ?? row[part]?.text) !== row[part]?.text);
+}
+
 function syncFile(writer: Writer, claimId: string, part: LeanPart): void {
-  const path = join(writer.dir, 'lean', claimId, LEAN_FILES[part]);
+  const path = pathOf(writer.dir, claimId, part);
   const logged = writer.state.formalizations.get(claimId)?.[part];
   const text = textOnDisk(path);
   // What the file held when it last agreed with the log, and who wrote that. It tells an edit from a file that lags.
@@ -51,8 +61,7 @@ export function syncLeanFolder(writer: Writer): void {
   const begun = names.filter((name) => isCitable(state.claims.get(name)));
   for (const claimId of new Set([...state.formalizations.all().map(({ id }) => id), ...begun])) {
     try {
-      syncFile(writer, claimId, 'statement');
-      syncFile(writer, claimId, 'proof');
+      for (const part of PARTS) syncFile(writer, claimId, part);
     } catch (error) {
       if (!['EACCES', 'EPERM', 'EEXIST', 'ENOTDIR', 'EISDIR'].includes(codeOf(error) ?? '')) throw error;
       const key = `lean-folder/${claimId}/${codeOf(error)}`;

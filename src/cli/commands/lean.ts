@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Command as Program } from 'commander';
 import { BadInput } from '../../errors.ts';
 import { paragraphs } from '../../text/format.ts';
@@ -37,6 +39,11 @@ async function check(folder: string, options: CheckOptions): Promise<void> {
 }
 
 export function registerLeanCommands(program: Program): void {
+  // For every command that is given a campaign, since most of them show or export its marks.
+  program.hook('preAction', async (_program, { args: [dir] }) => {
+    if (dir && existsSync(join(dir, 'lean')))
+      await (await import('../../orchestrator/lean-edits.ts')).noticeLeanEdits(dir);
+  });
   steer(program, 'formalize <claim>', 'state and prove a frozen statement in Lean', 'I01', (claimId) => ({
     type: 'formalize',
     claimId,

@@ -1,4 +1,6 @@
-import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { objectionTo } from '../../../src/campaign/admission.ts';
 import { runKey } from '../../../src/campaign/lean/runs.ts';
@@ -7,6 +9,7 @@ import { sendCommand } from '../../../src/orchestrator/client.ts';
 import { runTool } from '../../../src/orchestrator/tools.ts';
 import { sha256 } from '../../../src/text/hash.ts';
 import { scriptedCampaign } from '../../support/campaign.ts';
+import { scratch } from '../../support/scratch.ts';
 import { lacksLean } from '../../tools/lean/support.ts';
 import { frozen, GOAL, inTurn, LEAN_SCRIPT, MAIN, pieces, stated } from './support.ts';
 
@@ -251,4 +254,26 @@ describe.skipIf(lacksLean)('the folder', () => {
     expect(campaign.mark()).toBe('Lean-checked (4.99.0)');
     await expect(sendCommand(campaign.dir, { type: 'formalize', claimId: 'I77' })).rejects.toThrow(/no statement I77/);
   });
+});
+
+it.skipIf(lacksLean)("names a project's libraries, and audits again when they are rebuilt", async () => {
+  const project = scratch();
+  const built = join(project, '.lake/build/lib/lean');
+  mkdirSync(built, { recursive: true });
+  writeFileSync(join(project, 'lakefile.toml'), 'name = "tiny"\n');
+  const build = (source) => {
+    writeFileSync(join(project, 'Tiny.lean'), source);
+    execFileSync('lean', ['-o', join(built, 'Tiny.olean'), 'Tiny.lean'], { cwd: project });
+  };
+  build('def square (n : Nat) := n * n\n');
+  const campaign = await checked({
+    settings: `[lean]\nproject = ${JSON.stringify(project)}`,
+    script: { formalizer: stated('import Tiny\ndef Goal : Prop := ∀ n : Nat, n ≤ square n') },
+  });
+  expect(campaign.asked('formalizer')[0].text).toContain('may be imported: Tiny.');
+  expect(campaign.mark()).toMatch(MARK);
+  build('def cube (n : Nat) := n * n * n\n');
+  await campaign.run();
+  expect([campaign.mark(), campaign.asked('tactician').length]).toEqual([undefined, 1]);
+  expect(campaign.pane()).toContain('no longer builds');
 });
