@@ -1,5 +1,6 @@
 import type { Gate } from '../campaign/model/gate.ts';
 import { type Status, statusOf } from '../campaign/views/status.ts';
+import { noticeLeanEdits } from '../orchestrator/lean-edits.ts';
 import { isRunning } from '../store/lock.ts';
 import { withStore } from '../store/store.ts';
 import { dollars, oneLine, paragraphs, titled } from '../text/format.ts';
@@ -47,6 +48,7 @@ export function readStatus(dir: string): Promise<Status> {
 }
 
 export async function printStatus(dir: string, json?: boolean): Promise<void> {
+  await noticeLeanEdits(dir);
   const status = await readStatus(dir);
   print({ json }, status, () => statusText(status));
 }
