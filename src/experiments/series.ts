@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { decide } from '../campaign/decide.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { sendCommand } from '../orchestrator/client.ts';
 import { createCampaign, type NewCampaign, replaceSettings, type SettingsFile } from '../orchestrator/create.ts';
@@ -8,7 +9,8 @@ import { parseSettings } from '../orchestrator/settings.ts';
 import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/store.ts';
 
-export type Member = Omit<NewCampaign, 'dir' | 'settings'> & { folder: string };
+/** A member may have settings of its own. The cap is always that of the series. */
+export type Member = Omit<NewCampaign, 'dir' | 'settings'> & { folder: string; settings?: SettingsFile };
 
 /** What a campaign has cost, or may yet be found to have cost if its orchestrator died in mid-call. */
 function committedUsd(dir: string): Promise<number> {
@@ -28,7 +30,7 @@ export async function runSeries(
   const dirs = members.map(({ folder }) => join(parent, folder));
   for (const [index, { folder: _folder, ...member }] of members.entries()) {
     const dir = dirs[index] as string;
-    if (!isCampaign(dir)) createCampaign({ ...member, dir, settings: file });
+    if (!isCampaign(dir)) createCampaign({ ...member, dir, settings: member.settings ?? file });
     spent.set(dir, await committedUsd(dir));
   }
   for (const [index, dir] of dirs.entries()) {
@@ -37,13 +39,15 @@ export async function runSeries(
       ({ state }) =>
         campaignOf(state).sessions > 0 &&
         [state.jobs, state.gates].every((table) => table.open().length === 0) &&
-        state.claims.open().length === 0,
+        state.claims.open().length === 0 &&
+        // A crash can fall between a reply and what the rules make of it.
+        decide(state, new Date().toISOString()).events.length === 0,
     );
     if (isOver || options.signal?.aborted) continue;
     options.onMember?.(index);
     const others = [...spent].reduce((sum, [other, usd]) => (other === dir ? sum : sum + usd), 0);
     const capUsd = Math.max(0, settings.budget.usd - others);
-    await replaceSettings(dir, file);
+    await replaceSettings(dir, members[index]?.settings ?? file);
     if (capUsd !== (await withStore(dir, ({ state }) => campaignOf(state).capUsd)))
       await sendCommand(dir, { type: 'set-cap', capUsd });
     await orchestrate(dir, options);

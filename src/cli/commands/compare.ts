@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { declare } from '../declare.ts';
+
+export function registerCompareCommand(program: Command): void {
+  declare(
+    program,
+    'compare <problems...>',
+    'run problems under several architectures and count the mistakes, under one cap; run it again to resume',
+    'compare problems/*.md --dir results',
+    'compare sums.tex --architectures vanilla,paired --agents 2,4,8',
+  )
+    .option('--architectures <list>', 'which to run', 'vanilla,check,paired,memory')
+    .option('--agents <list>', 'numbers of agents, solvers and checkers together', '2,4')
+    .option('--dir <folder>', 'where the runs and results are kept (default: campaigns/compare)')
+    .option('--config <file>', 'settings; its budget is the cap for all the runs and their judging')
+    .option('--statement <number>', 'which statement, when the files hold several')
+    .option('--allow-outside', 'let LaTeX input files from outside its folder')
+    .action(async (files, options) => (await import('../compare.ts')).compare(files, options));
+}
