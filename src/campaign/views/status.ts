@@ -26,11 +26,11 @@ export interface Status {
 }
 
 /** Every claim, in the order of the climb, with negations and lemmas after the statement that they belong to. */
-export function chainOf(state: State): Claim[] {
+export function chainOf(state: State, claims: Claim[] = state.claims.all()): Claim[] {
   const places = new Map(campaignOf(state).order.map((id, index) => [id, index]));
   const placeOf = (claim: Claim): number =>
     places.get(claim.id) ?? (places.get(claim.parentId ?? '') ?? places.size) + 0.5;
-  return state.claims.all().sort((a, b) => placeOf(a) - placeOf(b));
+  return claims.toSorted((a, b) => placeOf(a) - placeOf(b));
 }
 
 export function waitingRelayCalls(state: State): string[] {
