@@ -1,15 +1,55 @@
-export interface Option {
-  id: string;
-  label: string;
-  detail?: string;
+import { BadInput } from '../errors.ts';
+import { hasTerminal, show } from './app.tsx';
+import { Display } from './display.ts';
+import type { Panel } from './draw/frame.ts';
+import { List, type Option } from './input/dialogs.ts';
+import type { Scope } from './input/keys.ts';
+
+export type { Option };
+
+/** A dialog with nothing behind it. */
+class Question extends Display {
+  protected body(): Panel[] {
+    return [];
+  }
+  protected scopes(): Scope[] {
+    return [];
+  }
+  protected act(): void {}
+  protected pasted(): void {}
+  protected override dialogRoom(rows: number): number {
+    return rows;
+  }
+}
+
+type Answered = (answer: string | undefined) => void;
+
+async function ask(open: (question: Question, done: Answered) => void): Promise<string | undefined> {
+  if (!hasTerminal()) throw new BadInput('There is no terminal to ask in; `belay --help` lists the commands.');
+  const question = new Question();
+  let answer: string | undefined;
+  open(question, (given) => {
+    answer = given;
+    question.terminal?.exit();
+  });
+  await show(question);
+  return answer;
 }
 
 /** The id of the chosen option, or undefined when the person backs out. */
-export async function chooseOnScreen(title: string, _options: Option[]): Promise<string | undefined> {
-  throw new Error(`The screen cannot offer "${title}" yet.`);
+export function chooseOnScreen(title: string, options: Option[]): Promise<string | undefined> {
+  return ask((question, done) => {
+    question.dialog = new List(title, options, done);
+  });
 }
 
-/** What the person typed, or undefined when they back out. */
-export async function askOnScreen(question: string): Promise<string | undefined> {
-  throw new Error(`The screen cannot ask "${question}" yet.`);
+/** What the person typed, or undefined when they back out or type nothing. */
+export function askOnScreen(question: string): Promise<string | undefined> {
+  return ask((display, done) =>
+    display.askText({
+      title: 'Belay',
+      question,
+      close: (text, accepted) => done((accepted && text.trim()) || undefined),
+    }),
+  );
 }

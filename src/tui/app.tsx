@@ -1,0 +1,81 @@
+import { render, useApp, useInput, usePaste, useStdout } from 'ink';
+import { type ReactNode, useLayoutEffect, useSyncExternalStore } from 'react';
+import type { Display } from './display.ts';
+import { FrameView } from './draw/view.tsx';
+import { keyNames } from './input/keys.ts';
+
+/** Terminals disagree on the width of some characters. Without wrapping, a row that runs over harms no other. */
+const [WRAP_OFF, WRAP_ON] = ['\x1b[?7l', '\x1b[?7h'];
+const CLEAR = '\x1b[2J\x1b[H';
+
+export function App({ display }: { display: Display }): ReactNode {
+  const frame = useSyncExternalStore(display.subscribe, display.currentFrame);
+  const { exit, suspendTerminal } = useApp();
+  const { stdout, write } = useStdout();
+  useInput((input, key) => display.press(keyNames(input, key)));
+  usePaste((text) => display.paste(text));
+
+  useLayoutEffect(() => {
+    const send = (codes: string): void => void (process.stdout === stdout && stdout.write(codes));
+    const outside = (): Promise<typeof import('./outside.ts')> => import('./outside.ts');
+    display.terminal = {
+      exit: () => exit(),
+      ring: () => send('\x07'),
+      redraw: () => write(CLEAR),
+      copy(text) {
+        send(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+        if (process.env.TMUX) void outside().then(({ copyThroughTmux }) => copyThroughTmux(text));
+      },
+      async edit(text) {
+        const { editInEditor } = await outside();
+        let edited = text;
+        await suspendTerminal(async () => {
+          send(WRAP_ON);
+          edited = await editInEditor(text).finally(() => send(WRAP_OFF));
+        });
+        write(CLEAR);
+        return edited;
+      },
+    };
+    send(WRAP_OFF);
+    return () => send(WRAP_ON);
+  }, [display, exit, suspendTerminal, stdout, write]);
+
+  return <FrameView {...frame} />;
+}
+
+export function hasTerminal(): boolean {
+  return !!process.stdin.isTTY && !!process.stdout.isTTY && process.env.TERM !== 'dumb';
+}
+
+/** Gives the terminal to a display until it exits or the terminal goes away. */
+export async function show(display: Display): Promise<void> {
+  const { stdin, stdout } = process;
+  const measure = (): void => display.resize({ width: stdout.columns || 80, height: stdout.rows || 24 });
+  const resized = (): void => {
+    measure();
+    // Each terminal moves the old rows in its own way, so none of them can be trusted.
+    setImmediate(() => display.terminal?.redraw());
+  };
+  measure();
+  stdout.on('resize', resized);
+  const ink = render(<App display={display} />, {
+    alternateScreen: true,
+    incrementalRendering: true,
+    interactive: true,
+    exitOnCtrlC: false,
+    patchConsole: false,
+    // The display paces itself, and a key should never wait for a frame's turn.
+    maxFps: 1000,
+  });
+  const lost = (): void => ink.unmount();
+  // The error handlers stay, since restoring a dead terminal fails too.
+  stdin.on('end', lost).on('error', lost);
+  stdout.on('error', lost);
+  try {
+    await ink.waitUntilExit();
+  } finally {
+    stdin.off('end', lost);
+    stdout.off('resize', resized);
+  }
+}

@@ -1,0 +1,293 @@
+import { existsSync } from 'node:fs';
+import type { Command } from '../../campaign/commands/command.ts';
+import { BUDGET_STATES, type BudgetState, type Errand } from '../../campaign/model/campaign.ts';
+import { type Choice, type Gate, STANDING_ORDERS } from '../../campaign/model/gate.ts';
+import { BadInput } from '../../errors.ts';
+import { relayPath } from '../../store/layout.ts';
+import { isRunning } from '../../store/lock.ts';
+import { writeAtomically } from '../../tools/files.ts';
+import { choiceCost } from '../pages/gate.ts';
+import type { Watch } from '../watch.ts';
+import type { Field, Form } from './form.ts';
+
+type Maker = (...values: string[]) => Command | Promise<Command>;
+
+const client = (): Promise<typeof import('../../orchestrator/client.ts')> => import('../../orchestrator/client.ts');
+const SPENDS = 'The calls that this leads to are paid from the budget.';
+const FLOORS: Record<BudgetState, string> = {
+  GREEN: 'go by the spending alone',
+  AMBER: 'no new Provers; close what is open',
+  RED: 'finish what runs, checkpoint and stop',
+  RESERVE: 'emergency checkpoint only',
+};
+
+async function send({ dir }: Watch, command: Command, words = 'Done.'): Promise<string> {
+  if ((await (await client()).sendCommand(dir, command)) === 'queued')
+    return 'Stored. The orchestrator has not yet taken it up.';
+  return isRunning(dir) ? words : `${words} No orchestrator runs; :start sets it going.`;
+}
+
+function orderOptions({ campaign }: Watch): Field['options'] {
+  return Object.entries(STANDING_ORDERS).flatMap(([kind, choices]) => [
+    ...choices.map((choice) => ({
+      id: `${kind} ${choice}`,
+      label: campaign.orders[kind] === choice ? 'in force' : '',
+    })),
+    ...(campaign.orders[kind] ? [{ id: kind, label: 'lift the order' }] : []),
+  ]);
+}
+
+/** A form for every command but `answer`, which has the gate's page. The type makes sure that none is left out. */
+function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'], 'answer'>, Form[]> {
+  const form = (id: string, label: string, fields: Field[], make: Maker, caution?: string): Form => ({
+    id,
+    label,
+    fields,
+    caution,
+    run: async (...values) => send(watch, await make(...values.map((value) => value.trim()))),
+  });
+  const claim: Field = { name: 'Statement', question: 'Which statement? Its id', initial: claimId };
+  const long = (name: string): Field => ({ name, long: true });
+  const errand = (id: string, kind: Errand['kind'], label: string, ...more: Field[]): Form =>
+    form(id, label, [claim, ...more], (claimId, text) => ({ type: 'errand', kind, claimId, text }), SPENDS);
+  const source = (id: string, label: string, asCard: boolean): Form =>
+    form(id, label, [{ name: 'File', question: 'The path of a PDF or text file' }], async (path) => ({
+      type: 'add-source',
+      document: await (await client()).documentAt(path),
+      asCard,
+    }));
+  const floors = BUDGET_STATES.map((id) => ({ id, label: FLOORS[id] }));
+  return {
+    hint: [
+      form(
+        'hint',
+        'Give planners and Provers a hint',
+        [{ ...claim, question: 'For which statement? Leave it empty for all' }, long('Hint')],
+        (id, text) => ({ type: 'hint', text, claimId: id || undefined }),
+        'A hint earns a failed statement fresh attempts.',
+      ),
+    ],
+    pause: [
+      form('pause', 'Let running calls finish, and start no more', [], () => ({ type: 'pause', paused: true })),
+      form('resume', 'Go on after a pause', [], () => ({ type: 'pause', paused: false }), SPENDS),
+    ],
+    'set-cap': [
+      form('cap', 'Set the spending cap', [{ name: 'Cap in dollars' }], async (text) => ({
+        type: 'set-cap',
+        capUsd: (await import('../../campaign/machines/safeguards.ts')).parseDollars(text),
+      })),
+    ],
+    'set-floor': [
+      form('budget', 'Set a stricter budget state', [{ name: 'State', options: floors }], (floor) => ({
+        type: 'set-floor',
+        floor: floor as BudgetState,
+      })),
+    ],
+    order: [
+      form(
+        'order',
+        'Leave a standing order for routine gates, or lift one',
+        [{ name: 'Gate and answer', options: orderOptions(watch) }],
+        (order) => {
+          const [gateKind = '', choice] = order.split(' ');
+          return { type: 'order', gateKind, choice };
+        },
+      ),
+    ],
+    errand: [
+      errand('explain', 'explain', 'Ask a model to explain something; no referee sees the answer', {
+        name: 'Question',
+      }),
+      errand('strategist', 'strategist', 'Call the Strategist'),
+      errand('weakener', 'weakener', 'Call the Weakener'),
+      errand('refuter', 'refuter', 'Call the Refuter', {
+        name: 'Where to look',
+        question: 'Where should it look? You may leave this empty',
+      }),
+      errand('match', 'match', 'Check that a card or frozen result gives what is assumed', {
+        name: 'Id of the card or result',
+      }),
+    ],
+    'add-rung': [
+      form(
+        'add-rung',
+        'Add a rung to the ladder',
+        [
+          long('Its statement'),
+          { name: 'Title' },
+          { name: 'Before', question: 'Before which statement? Leave it empty for the top' },
+        ],
+        (statement, title, before) => ({
+          type: 'add-rung',
+          statement,
+          title: title || undefined,
+          before: before || undefined,
+        }),
+        SPENDS,
+      ),
+    ],
+    skip: [
+      form('skip', 'Set a statement aside', [claim, { name: 'Reason' }], (claimId, reason) => ({
+        type: 'skip',
+        claimId,
+        reason,
+      })),
+    ],
+    'submit-proof': [
+      form(
+        'submit',
+        'Hand in your own proof, to be refereed',
+        [claim, long('Proof')],
+        (claimId, text) => ({ type: 'submit-proof', claimId, text }),
+        SPENDS,
+      ),
+    ],
+    counterexample: [
+      form(
+        'counterexample',
+        'Hand in a counterexample, to be refereed',
+        [claim, long('Counterexample')],
+        (claimId, text) => ({ type: 'counterexample', claimId, text }),
+        SPENDS,
+      ),
+    ],
+    'certify-lemma': [
+      form(
+        'certify',
+        'Send a kept lemma to the referees',
+        [{ name: 'Lemma', question: 'Which lemma? :library lists them' }],
+        (lemmaId) => ({ type: 'certify-lemma', lemmaId }),
+        SPENDS,
+      ),
+    ],
+    correct: [
+      form(
+        'correct',
+        'Open a corrected statement beside a frozen one',
+        [claim, long('The corrected statement')],
+        (claimId, statement) => ({ type: 'correct', claimId, statement }),
+        SPENDS,
+      ),
+    ],
+    challenge: [
+      form(
+        'challenge',
+        'Challenge a frozen statement',
+        [claim, long('What is wrong')],
+        (claimId, reason) => ({ type: 'challenge', claimId, reason }),
+        'A gate then shows all that would fall with it.',
+      ),
+    ],
+    'external-verdict': [
+      form(
+        'verdict',
+        "Hand in an external referee's verdict",
+        [claim, { name: 'Referee' }, long('Verdict')],
+        (claimId, referee, text) => ({ type: 'external-verdict', claimId, text, referee: referee || undefined }),
+        SPENDS,
+      ),
+    ],
+    'add-source': [
+      source('source', 'Add a paper, from which a model makes source cards', false),
+      source('card', 'Add a source card that you vouch for', true),
+    ],
+    'mark-read': [
+      form('mark-read', 'Record that you have read a certified proof', [claim], (claimId) => ({
+        type: 'mark-read',
+        claimId,
+      })),
+    ],
+    'allow-repair': [
+      form(
+        'repair',
+        'Let the Reviser repair the proof that you handed in',
+        [],
+        () => ({ type: 'allow-repair' }),
+        SPENDS,
+      ),
+    ],
+    'certify-verdict': [
+      form(
+        'certify-verdict',
+        "Send R's verdict and its support to the referees",
+        [],
+        () => ({ type: 'certify-verdict' }),
+        SPENDS,
+      ),
+    ],
+    formalize: [
+      form(
+        'formalize',
+        'Formalize a frozen statement in Lean',
+        [claim],
+        (claimId) => ({ type: 'formalize', claimId }),
+        SPENDS,
+      ),
+    ],
+  };
+}
+
+export function formsFor(watch: Watch, claimId: string | undefined): Form[] {
+  const detach = (): Promise<typeof import('../../orchestrator/detach.ts')> => import('../../orchestrator/detach.ts');
+  return [
+    {
+      id: 'start',
+      label: 'Start the orchestrator',
+      caution: watch.campaign.replay
+        ? 'A replay spends nothing.'
+        : 'It goes on after you detach, and may spend up to the cap.',
+      run: async () => `Orchestrator ${await (await detach()).startDetached(watch.dir)}.`,
+    },
+    {
+      id: 'stop',
+      label: 'Stop the orchestrator',
+      caution: 'Calls that are running are interrupted. To let them finish, pause instead.',
+      run: async () => `Orchestrator ${await (await detach()).stopOrchestrator(watch.dir)}.`,
+    },
+    ...Object.values(commandForms(watch, claimId)).flat(),
+  ];
+}
+
+export function answerForm(watch: Watch, gate: Gate, choice: Choice, answered: () => void): Form {
+  const { draft, needsNote } = choice;
+  const isRecorded = watch.campaign.replay?.answers[gate.key] !== undefined;
+  const note: Field =
+    needsNote && !isRecorded ? { name: 'Note', question: `Note: ${needsNote}` } : { name: 'Note', onRequest: 'note' };
+  const price = choiceCost(watch, choice);
+  return {
+    id: `${gate.id}/${choice.id}`,
+    label: `${gate.id}: ${watch.math(choice.label)}`,
+    caution: price && `It leads to calls with ${price}.`,
+    fields: [
+      note,
+      ...(draft === undefined ? [] : [{ name: 'Text', initial: draft, long: true, onRequest: 'edit' as const }]),
+    ],
+    async run(noted, text) {
+      const edited = text === draft ? undefined : text;
+      const words = await send(
+        watch,
+        { type: 'answer', gateId: gate.id, choice: choice.id, note: noted, edited },
+        `${gate.id} is answered.`,
+      );
+      answered();
+      return words;
+    },
+  };
+}
+
+export function relayForm({ dir, state }: Watch, callId: string): Form {
+  return {
+    id: `relay/${callId}`,
+    label: `Hand this in as the reply to ${callId} (${state.calls.get(callId)?.label})`,
+    fields: [{ name: 'Reply', question: `Paste the reply to ${callId}`, long: true }],
+    async run(text) {
+      const path = relayPath(dir, callId, 'reply');
+      if (!text.trim()) throw new BadInput('The reply is empty; paste the whole of it.');
+      if (state.calls.get(callId)?.endSeq !== undefined)
+        throw new BadInput(`${callId} has ended, and takes no reply now.`);
+      if (existsSync(path)) throw new BadInput(`${path} already holds a reply; remove that file to give another.`);
+      writeAtomically(path, text, true);
+      return `The reply to ${callId} is saved.`;
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import type { Size } from './draw/frame.ts';
+import type { Line } from './draw/lines.ts';
+import type { Scope } from './input/keys.ts';
+
+export type Route =
+  | { page: 'overview' | 'help' | 'chain' | 'calls' | 'spending' | 'news' | 'library' | 'lanes' }
+  | { page: 'claim' | 'proof' | 'bundle' | 'diff' | 'gate' | 'card'; id: string }
+  | { page: 'call' | 'prompt' | 'reply' | 'task' | 'search'; id: string }
+  | { page: 'pass' | 'finding'; proofId: string; id: string }
+  | { page: 'support'; id?: string };
+
+/** What keys and commands apply to. The selected entry's parts come before the page's. */
+export interface Subject {
+  claimId?: string;
+  /** A relay call that waits for its reply. */
+  relayId?: string;
+  stepId?: string;
+  source?: () => string;
+}
+
+/** A paragraph of a pane. One with a key can be selected, and stays selected while others come and go. */
+export interface Entry extends Subject {
+  text: Line;
+  /** Set before the first row; later rows are indented to match. */
+  lead?: Line;
+  right?: Line;
+  /** One row, cut to fit. */
+  clip?: boolean;
+  key?: string;
+  open?: Route;
+  /** The form that opening it starts. */
+  form?: string;
+  /** The choice that it stands for, at a gate. */
+  choice?: string;
+  /** It is selected when the page opens. */
+  first?: boolean;
+}
+
+export interface Pane {
+  id: string;
+  title: string | (() => string);
+  note?: Line;
+  entries(room: Size): Entry[];
+  /** What the entries depend on, apart from the campaign and the pane's width. */
+  stamp?(): unknown;
+  /** It shows its end as it grows, until the person scrolls away. */
+  follows?: boolean;
+  /** It shows what is selected elsewhere, and takes no focus. */
+  passive?: boolean;
+  /** When rows run out, the lowest goes first. */
+  rank?: number;
+  /** The rows of text that it asks for, where that should not be all that it has. */
+  rows?: number;
+  /** The rows that it is sure of, if it has that many. */
+  least?: number;
+  grows?: boolean;
+}
+
+export interface Page extends Subject {
+  /** Its name in the trail at the top. */
+  name: string;
+  columns: Pane[][];
+  /** The pane that has the focus when the page opens. */
+  focus?: string;
+  /** The pane that the paging keys scroll, wherever the focus is. */
+  reading?: string;
+  scope?: Scope;
+  /** Too dear to build again whenever the campaign changes. */
+  still?: boolean;
+  /** Moves the time cursor by a number of moments, or by tenths of the run. */
+  travel?(step: number, far: boolean): void;
+}
+
+/** What a page may know of its own visit. */
+export interface Sight {
+  size: Size;
+  selected(paneId: string): Entry | undefined;
+  /** The time cursor. Without one, the page shows the present. */
+  time?: number;
+}

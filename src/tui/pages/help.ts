@@ -1,0 +1,53 @@
+import { MARKS } from '../../record/marks.ts';
+import { padded, type Span, span } from '../draw/lines.ts';
+import { BINDINGS, keysText, SCOPES } from '../input/keys.ts';
+import type { Entry, Page } from '../page.ts';
+import { CLAIM_MARKS, markSpan, PASS_MARKS } from './marks.ts';
+import { document, section } from './parts.ts';
+import { stepMark } from './support.ts';
+
+export function helpPage(width: number): Page {
+  const column = width < 76 ? 13 : 23;
+  const row = (name: Span, text: string, room = 5): Entry => ({
+    lead: [...padded([name], room - 1), span(' ')],
+    text: [span(text)],
+  });
+  const keys = Object.entries(SCOPES).flatMap(([scope, title]) =>
+    section(
+      title,
+      BINDINGS.filter((binding) => binding.scope === scope).map((binding) =>
+        row(
+          span(
+            keysText(binding)
+              .slice(0, width < 76 ? 2 : undefined)
+              .join(' '),
+            'bold',
+          ),
+          binding.help,
+          column,
+        ),
+      ),
+    ),
+  );
+  const legend = (marks: typeof PASS_MARKS | typeof CLAIM_MARKS): Entry[] =>
+    Object.values(marks).flatMap((look) => (look[2] ? [row(markSpan(look), look[2])] : []));
+  return document('Help', 'Keys and marks', () => [
+    ...keys,
+    ...section('Statements', [
+      ...legend(CLAIM_MARKS),
+      row(span('ext'), 'externally audited'),
+      row(span('Lean'), 'checked in Lean'),
+    ]),
+    ...section('Passes', legend(PASS_MARKS)),
+    ...section(
+      'Steps',
+      Object.entries(MARKS).map(([mark, { label, meaning }]) =>
+        row(stepMark(mark as keyof typeof MARKS), `${label}: ${meaning}`),
+      ),
+    ),
+    ...section('Other marks', [
+      row(span('~$'), 'an estimated cost'),
+      row(span('+', 'urgent'), 'changed since you last looked'),
+    ]),
+  ]);
+}

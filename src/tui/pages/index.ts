@@ -1,0 +1,46 @@
+import type { Page, Route, Sight } from '../page.ts';
+import type { Watch } from '../watch.ts';
+import { callPage, exactPage, taskPage } from './call.ts';
+import { claimPage } from './claim.ts';
+import { gatePage } from './gate.ts';
+import { helpPage } from './help.ts';
+import { lanesPage } from './lanes.ts';
+import { callsPage, cardPage, chainPage, libraryPage, newsPage, searchPage, spendingPage } from './lists.ts';
+import { overviewPage } from './overview.ts';
+import { bundlePage, diffPage, findingPage, passPage, proofPage } from './proof.ts';
+import { supportPage } from './support.ts';
+
+const WHOLE = { chain: chainPage, calls: callsPage, spending: spendingPage, news: newsPage, library: libraryPage };
+const BY_ID = {
+  claim: claimPage,
+  proof: proofPage,
+  bundle: bundlePage,
+  diff: diffPage,
+  gate: gatePage,
+  card: cardPage,
+  call: callPage,
+  task: taskPage,
+  search: searchPage,
+};
+
+export function pageFor(route: Route, watch: Watch, sight: Sight): Page {
+  switch (route.page) {
+    case 'overview':
+      return overviewPage(watch, sight);
+    case 'lanes':
+      return lanesPage(watch, sight);
+    case 'help':
+      return helpPage(sight.size.width);
+    case 'support':
+      return supportPage(watch, route.id);
+    case 'pass':
+      return passPage(watch, route.proofId, route.id);
+    case 'finding':
+      return findingPage(watch, route.proofId, route.id);
+    case 'prompt':
+    case 'reply':
+      return exactPage(watch, route.id, route.page);
+    default:
+      return 'id' in route ? BY_ID[route.page](watch, route.id) : WHOLE[route.page](watch);
+  }
+}

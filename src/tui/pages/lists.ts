@@ -1,0 +1,156 @@
+import type { News, Spending } from '../../campaign/model/campaign.ts';
+import { type Call, stepText } from '../../campaign/model/job.ts';
+import { must } from '../../campaign/state.ts';
+import { chainOf } from '../../campaign/views/status.ts';
+import { dollars, oneLine, plural } from '../../text/format.ts';
+import { span } from '../draw/lines.ts';
+import type { Entry, Page, Route } from '../page.ts';
+import type { Watch } from '../watch.ts';
+import { claimRow } from './marks.ts';
+import { clock, cost, document, dotted, gist, link, orElse, prose, remark, section } from './parts.ts';
+
+const MOST_LISTED = 1000;
+
+function limited(entries: Entry[], rest: string): Entry[] {
+  return entries.length >= MOST_LISTED ? [...entries, remark(rest)] : entries;
+}
+
+export function newsRows(watch: Watch, news: News[]): Entry[] {
+  return news.map((line) => {
+    const gateId = /^G\d+/.exec(line.text)?.[0];
+    const open: Route = gateId
+      ? { page: 'gate', id: gateId }
+      : line.claimId
+        ? { page: 'claim', id: line.claimId }
+        : { page: 'news' };
+    const isNew = watch.isNew(line);
+    const lead = [span(clock(line.at, watch.now), 'dim'), span(isNew ? ' + ' : '  ', 'urgent')];
+    const text = [gist(watch, line.text, isNew ? 'bold' : undefined)];
+    return { key: line.id, open, claimId: line.claimId, lead, text, clip: true, source: () => line.text };
+  });
+}
+
+export function newsPage(watch: Watch): Page {
+  const rows = (): Entry[] => newsRows(watch, watch.state.news.last(MOST_LISTED).reverse());
+  const whole = (): Entry[] => rows().map((row) => ({ ...row, clip: false }));
+  return document('Changes', 'What changed', () => limited(whole(), 'Search finds earlier lines.'));
+}
+
+export function chainPage(watch: Watch): Page {
+  return document('Chain', 'The whole chain', () => chainOf(watch.state).map((claim) => claimRow(watch, claim)));
+}
+
+export function callLink(watch: Watch, call: Call): Entry {
+  const ending = call.ending === 'finished' ? undefined : (call.ending ?? 'running');
+  const price = call.costUsd !== undefined && cost(watch, call.costUsd, call.estimated);
+  const right = [span(dotted(ending, price, clock(call.startedAt, watch.now)), 'dim')];
+  const text = [span(call.id.padEnd(5), 'bold'), span(`${call.role.padEnd(10)} `), gist(watch, call.label)];
+  return link({ page: 'call', id: call.id }, text, { right, claimId: call.claimId });
+}
+
+export function callsPage(watch: Watch): Page {
+  const rows = (): Entry[] => watch.state.calls.last(MOST_LISTED).map((call) => callLink(watch, call));
+  return document('Calls', 'Calls, newest first', () =>
+    orElse(limited(rows().reverse(), "Earlier calls are on their statement's page."), 'No call has been made.'),
+  );
+}
+
+export function spendingPage(watch: Watch): Page {
+  const { spentUsd, capUsd, reservedUsd, estimatedUsd, replay } = watch.campaign;
+  const table = (by: Spending['by']): Entry[] =>
+    watch.state.spending
+      .of(by)
+      .sort((a, b) => b.costUsd - a.costUsd)
+      .map(({ name, calls, costUsd }) => ({
+        lead: [span(`${cost(watch, costUsd).padStart(9)} `), span(`${plural(calls, 'call').padStart(10)}  `, 'dim')],
+        text: [span(name)],
+      }));
+  return document('Spending', 'Spending', () => [
+    remark(
+      `${cost(watch, spentUsd)} of ${dollars(capUsd)}; ${cost(watch, reservedUsd)} is reserved for running calls.`,
+      'bold',
+    ),
+    ...(replay ? [remark('This is a replay: nothing is spent, and every cost is an estimate.')] : []),
+    ...(!replay && estimatedUsd > 0
+      ? [remark(`${dollars(estimatedUsd)} of it is estimated: the provider gave no final count.`)]
+      : []),
+    ...section('By role', table('role')),
+    ...section('By statement', table('claim')),
+    ...section('By model', table('model')),
+    ...section('By provider', table('provider')),
+  ]);
+}
+
+export function cardLink(watch: Watch, id: string): Entry {
+  return link({ page: 'card', id }, [span(`${id} `, 'bold'), gist(watch, watch.state.cards.get(id)?.citation ?? '')]);
+}
+
+export function cardPage(watch: Watch, id: string): Page {
+  const { citation, text } = must(watch.state.cards, id);
+  return document(id, `${id}: ${citation}`, () => prose(watch, text), { source: () => text });
+}
+
+export function libraryPage(watch: Watch): Page {
+  const { state } = watch;
+  const item = (name: string, text: string): Entry => ({ lead: [span(`${name} `, 'bold')], text: [gist(watch, text)] });
+  const gateLinks = state.gates.last(MOST_LISTED).map(({ id, question, answer, status }) =>
+    link({ page: 'gate', id }, [span(`${id} `, 'bold'), gist(watch, question)], {
+      right: [span(answer?.choice ?? status, 'dim')],
+    }),
+  );
+  const sections = (): Entry[] => [
+    ...section(
+      'Source cards',
+      state.cards.last(MOST_LISTED).map(({ id }) => cardLink(watch, id)),
+    ),
+    ...section(
+      'Sources asked for',
+      state.requests.last(MOST_LISTED).map((request) => item(request.status, request.citation)),
+    ),
+    ...section(
+      'Lemmas kept from failed attempts; none is certified by being here',
+      state.lemmas.last(MOST_LISTED).map((lemma) => item(lemma.id, lemma.statement)),
+    ),
+    ...section(
+      'Pool of weakenings',
+      state.weakenings.last(MOST_LISTED).map((one) => item(one.id, one.statement)),
+    ),
+    ...section(
+      'Your hints',
+      state.hints.last(MOST_LISTED).map((hint) => item(hint.claimId ?? 'all', hint.text)),
+    ),
+    ...section('Gates', gateLinks),
+  ];
+  return document('Library', 'Sources, lemmas, weakenings, hints and gates', () => orElse(sections(), 'Nothing yet.'));
+}
+
+function* searchable({ state }: Watch): Generator<[Route, string, string]> {
+  for (const { id, title, statement, core } of state.claims.all())
+    yield [{ page: 'claim', id }, id, [id, title, statement, ...Object.values(core)].join('\n')];
+  for (const { id, claimId, steps } of state.proofs.all())
+    yield [{ page: 'proof', id }, `proof of ${claimId}`, steps.map(stepText).join('\n')];
+  for (const { id, question, evidence } of state.gates.all())
+    yield [{ page: 'gate', id }, id, [id, question, ...evidence.map(({ text }) => text)].join('\n')];
+  for (const { id, citation, text } of state.cards.all())
+    yield [{ page: 'card', id }, id, `${id} ${citation}\n${text}`];
+  for (const { role, label, turns, steps } of state.jobs.all()) {
+    const id = turns.at(-1)?.callId;
+    if (id) yield [{ page: 'call', id }, `${id} ${role}`, [id, label, ...steps.map(stepText)].join('\n')];
+  }
+  for (const { text, claimId } of state.news.all())
+    yield [claimId ? { page: 'claim', id: claimId } : { page: 'news' }, 'change', text];
+}
+
+/** It reads the whole campaign, once, when the person asks. */
+export function searchPage(watch: Watch, query: string): Page {
+  const hits: Entry[] = [];
+  for (const [open, name, text] of searchable(watch)) {
+    const at = text.toLowerCase().indexOf(query.toLowerCase());
+    if (at < 0) continue;
+    const excerpt = oneLine(text.slice(Math.max(0, at - 20), at + 200));
+    if (hits.push(link(open, [span(`${name}  `, 'bold'), span(excerpt)], { key: String(hits.length) })) >= MOST_LISTED)
+      break;
+  }
+  const entries = (): Entry[] => orElse(limited(hits, 'There are more; narrow the search.'), 'Nothing was found.');
+  return document('Search', `"${query}" in statements, proofs, gates, sources and replies`, entries, { still: true });
+}

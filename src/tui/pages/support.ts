@@ -1,0 +1,87 @@
+import { type Graph, runVerdict, stepById } from '../../record/graph.ts';
+import { MARKS, type Mark, markOf } from '../../record/marks.ts';
+import { errorFreeFigure, loadBearing, restingOn, reviewer, support, weakestFirst } from '../../record/support.ts';
+import type { Step } from '../../record/types.ts';
+import { type Span, span } from '../draw/lines.ts';
+import { glyph, type Tone } from '../draw/look.ts';
+import type { Entry, Page } from '../page.ts';
+import type { Watch } from '../watch.ts';
+import { callLink } from './lists.ts';
+import { document, dotted, gist, link, orElse, prose, proseSection, remark, section } from './parts.ts';
+
+const MOST_STEPS = 300;
+const EXAMPLE_EPSILON = 0.01;
+const TONES: Record<Mark, Tone> = {
+  rejected: 'bad',
+  contested: 'bad',
+  'not-proved': 'urgent',
+  unchecked: 'urgent',
+  confirmed: 'good',
+  other: 'dim',
+};
+
+export function stepMark(mark: Mark): Span {
+  const drawn: Partial<Record<Mark, string>> = { rejected: glyph.cross, confirmed: glyph.tick, other: glyph.dot };
+  return span(drawn[mark] ?? MARKS[mark].symbol, TONES[mark]);
+}
+
+export function stepLink(watch: Watch, step: Step, more: Partial<Entry> = {}): Entry {
+  const text = [
+    span(`${step.id.padEnd(7)} `, 'bold'),
+    span(`${step.kind} `, 'dim'),
+    gist(watch, step.statement || step.argument),
+  ];
+  return link({ page: 'support', id: step.id }, text, { stepId: step.id, ...more });
+}
+
+function supportEntries(watch: Watch, graph: Graph, step: Step): Entry[] {
+  const review = reviewer(graph);
+  const bearing = new Set(loadBearing(graph, step.id));
+  const all = support(graph, step.id);
+  const listed = (name: string, steps: Step[]): Entry[] => {
+    const rows = weakestFirst(graph, steps)
+      .slice(0, MOST_STEPS)
+      .map((other) => {
+        const mark = markOf(other, review(other).standing);
+        const right = mark === 'other' ? [] : [span(MARKS[mark].label, TONES[mark])];
+        return stepLink(watch, other, { key: name + other.id, lead: [stepMark(mark), span(' ')], right });
+      });
+    const rest =
+      steps.length > MOST_STEPS ? [remark(`and ${steps.length - MOST_STEPS} more, none of them weaker`)] : [];
+    return section(`${name} (${steps.length}), weakest first`, [...rows, ...rest]);
+  };
+  const mark = markOf(step, review(step).standing);
+  const call = watch.state.calls.get(step.lane);
+  return [
+    ...(step === runVerdict(graph) ? [remark("This verdict is R's claim, not a result.", 'urgent')] : []),
+    ...(mark === 'other' ? [] : [{ text: [stepMark(mark), span(` ${MARKS[mark].label}: ${MARKS[mark].meaning}`)] }]),
+    ...prose(watch, step.statement),
+    ...orElse(listed('It rests on', [...bearing]), 'It uses no other step.'),
+    ...listed(
+      'Also in its support, as examined only',
+      all.filter((other) => !bearing.has(other)),
+    ),
+    ...listed('Resting on it, or examining it', restingOn(graph, step.id)),
+    ...proseSection(watch, 'Argument', step.argument),
+    ...section(
+      'If each step is wrong one time in a hundred',
+      all.length > 0 ? [remark(errorFreeFigure(all.length, EXAMPLE_EPSILON).text)] : [],
+    ),
+    ...section('Written in', call ? [callLink(watch, call)] : []),
+  ];
+}
+
+export function supportPage(watch: Watch, id: string | undefined): Page {
+  const graph = watch.graph();
+  const step = graph && (id ? stepById(graph, id) : (runVerdict(graph) ?? graph.steps.at(-1)));
+  if (!graph || !step) {
+    return document('Support', 'Support', () => [
+      remark(graph ? 'The record has no such step yet.' : 'Reading the record...'),
+    ]);
+  }
+  const title = `Support of ${dotted(step.id, step.kind, step.outcome ?? step.status)}`;
+  return document(step.id, title, () => supportEntries(watch, graph, step), {
+    stepId: step.id,
+    source: () => step.statement,
+  });
+}

@@ -1,0 +1,159 @@
+import type { Size } from './draw/frame.ts';
+import { blank, type Line, lineWidth, padded, retone, span, spread, textOf, wrap } from './draw/lines.ts';
+import { glyph } from './draw/look.ts';
+import type { Entry, Pane } from './page.ts';
+
+interface Row {
+  line: Line;
+  entry: Entry;
+}
+
+/** Longer rows of prose are hard to read. */
+const WIDEST_PROSE = 130;
+
+export function linesOf({ text, lead = [], right = [], clip }: Entry, width: number): Line[] {
+  if (clip) return [spread([...lead, ...text], right, width)];
+  const indent = lineWidth(lead);
+  const room = Math.max(4, Math.min(width, WIDEST_PROSE) - indent);
+  const all = right.length > 0 ? [...text, blank(2), ...right] : text;
+  return wrap(all, room).map((line, index) => [...(index === 0 ? lead : [blank(indent)]), ...line]);
+}
+
+function matchesIn(text: string, query: string): RegExpExecArray[] {
+  return query ? [...text.matchAll(new RegExp(query.replace(/[^\w\s]/g, '\\$&'), 'gi'))] : [];
+}
+
+/** A pane's rows, its selection and how far it is scrolled. Rows are laid out again only when their stamp changes. */
+export class PaneView {
+  rows: Row[] = [];
+  height = 1;
+  private top = 0;
+  /** The first row of each entry that can be selected. */
+  private stops: number[] = [];
+  private cursor?: number;
+  private found = -1;
+  private stamp?: { pane: Pane; rest: string };
+  private isScrolledAway = false;
+  private mustReveal = false;
+  private wasDrawn = false;
+
+  get selected(): Entry | undefined {
+    return this.rows[this.cursor ?? -1]?.entry;
+  }
+
+  /** A selection that has scrolled out of sight is not acted on. */
+  get selectedInSight(): Entry | undefined {
+    return this.cursor !== undefined && this.inSight(this.cursor) ? this.selected : undefined;
+  }
+
+  update(pane: Pane, { width, height }: Size): void {
+    const rest = `${width}/${pane.stamp?.()}`;
+    if (this.stamp?.pane === pane && this.stamp.rest === rest) return;
+    const [key, place] = [this.selected?.key, this.stops.indexOf(this.cursor ?? -1)];
+    const offset = this.selectedInSight && this.top > 0 ? (this.cursor ?? 0) - this.top : undefined;
+    const wasInSight = key === undefined || !!this.selectedInSight;
+    this.stamp = { pane, rest };
+    [this.rows, this.stops] = [[], []];
+    for (const entry of pane.entries({ width: width - 2, height })) {
+      if (entry.key !== undefined) this.stops.push(this.rows.length);
+      for (const line of linesOf(entry, width - 2)) this.rows.push({ line, entry });
+    }
+    const stopWhere = (test: (entry: Entry) => unknown): number | undefined =>
+      this.stops.find((stop) => test((this.rows[stop] as Row).entry));
+    const first = key === undefined ? stopWhere((entry) => entry.first) : undefined;
+    this.cursor =
+      stopWhere((entry) => entry.key === key) ?? first ?? this.stops[Math.max(0, place)] ?? this.stops.at(-1);
+    if (offset !== undefined) this.top = (this.cursor ?? 0) - offset;
+    this.mustReveal = key === undefined ? first !== undefined : wasInSight;
+  }
+
+  private inSight(row: number): boolean {
+    return row >= this.top && row < this.top + this.height;
+  }
+
+  private get lastTop(): number {
+    return Math.max(0, this.rows.length - this.height);
+  }
+
+  private setTop(top: number): void {
+    this.top = Math.max(0, Math.min(top, this.lastTop));
+  }
+
+  private reveal(row: number): void {
+    let end = row;
+    while (this.rows[end + 1]?.entry === this.rows[row]?.entry && end + 1 < this.rows.length) end++;
+    this.setTop(Math.min(row, Math.max(this.top, end - this.height + 1)));
+  }
+
+  select(place: number): void {
+    this.cursor = this.stops.at(place) ?? this.cursor;
+    if (this.cursor !== undefined) this.reveal(this.cursor);
+  }
+
+  /** To the next link, however far, and round again from the last. */
+  jump(step: number): void {
+    if (this.stops.length > 0) this.select((this.stops.indexOf(this.cursor ?? -1) + step) % this.stops.length);
+  }
+
+  scroll(rows: number): void {
+    this.setTop(this.top + rows);
+    this.isScrolledAway = this.top < this.lastTop;
+    if (this.selectedInSight) return;
+    const seen = this.stops.filter((stop) => this.inSight(stop));
+    this.cursor = seen.at(rows > 0 ? 0 : -1) ?? this.cursor;
+  }
+
+  /** To the next link if it is near; otherwise the text moves, so that nothing between two links is skipped. */
+  move(step: 1 | -1): void {
+    const from = this.selectedInSight ? (this.cursor ?? 0) : step > 0 ? this.top - 1 : this.top + this.height;
+    const next = step > 0 ? this.stops.find((stop) => stop > from) : this.stops.findLast((stop) => stop < from);
+    if (next !== undefined && (this.inSight(next) || this.inSight(next - step))) this.select(this.stops.indexOf(next));
+    else this.scroll(step);
+  }
+
+  toEnd(step: 1 | -1): void {
+    this.select(step > 0 ? -1 : 0);
+    this.scroll(step * this.rows.length);
+  }
+
+  /** Goes to the next match, round the end if need be. With step 0, to the first from the top of the pane. */
+  find(query: string, step: 0 | 1 | -1): string {
+    const textAt = (index: number): string => textOf(this.rows[index]?.line ?? []).trim();
+    const hits = this.rows.flatMap(({ entry }, index) => {
+      const own = textAt(index);
+      const wrapped = this.rows[index + 1]?.entry === entry ? `${own} ${textAt(index + 1)}` : own;
+      return (matchesIn(wrapped, query)[0]?.index ?? own.length) < own.length ? [index] : [];
+    });
+    const from = step === 0 ? this.top - 1 : this.found;
+    const hit =
+      step < 0 ? (hits.findLast((row) => row < from) ?? hits.at(-1)) : (hits.find((row) => row > from) ?? hits[0]);
+    if (hit === undefined) return `No "${query}" in this pane.`;
+    this.found = hit;
+    if (!this.inSight(hit)) this.scroll(hit - Math.floor(this.height / 3) - this.top);
+    this.cursor = this.stops.find((stop) => this.rows[stop]?.entry === this.rows[hit]?.entry) ?? this.cursor;
+    return `Match ${hits.indexOf(hit) + 1} of ${hits.length}`;
+  }
+
+  /** Where the rows in sight stand among all, unless they are all. */
+  position(): string {
+    const { top, height, rows } = this;
+    if (rows.length <= height || (this.stamp?.pane.follows && !this.isScrolledAway)) return '';
+    const arrows = (top > 0 ? glyph.up : '') + (top < this.lastTop ? glyph.down : '');
+    return `${arrows} ${top + height}/${rows.length}`;
+  }
+
+  lines({ width, height }: Size, focused: boolean, query: string): Line[] {
+    const keepsCursor = this.mustReveal || (height !== this.height && this.selectedInSight && this.wasDrawn);
+    [this.height, this.mustReveal, this.wasDrawn] = [height, false, true];
+    this.setTop(this.stamp?.pane.follows && !this.isScrolledAway ? this.lastTop : this.top);
+    if (keepsCursor && this.cursor !== undefined) this.reveal(this.cursor);
+    return this.rows.slice(this.top, this.top + height).map(({ line, entry }) => {
+      const isSelected = entry === this.selected;
+      let shown = isSelected && focused ? retone(padded(line, width - 2), 'inverse') : line;
+      for (const { index, 0: match } of matchesIn(textOf(shown), query)) {
+        shown = retone(shown, isSelected && focused ? 'bold' : 'found', index, index + match.length);
+      }
+      return [isSelected ? span(glyph.pointer, focused ? 'accent' : 'dim') : blank(1), ...shown];
+    });
+  }
+}
