@@ -109,7 +109,9 @@ describe.skipIf(lacksLean)('a build', () => {
       sorries: [{ line: 2 }],
     });
     expect(formatDiagnostics(build.errors)).toContain('  | theorem main : Goal := by\nunsolved goals');
-    expect(lines.join('\n')).toMatch(/Building Proof\nProof.lean:2:8: warning.*\nProof.lean:3.*\nFailed to build/);
+    expect(lines.join('\n')).toMatch(
+      /Building Proof\nProof.lean:2:8: warning.*\n.*theorem gap.*\nProof.lean:3.*\n.*theorem main.*\nFailed to build/,
+    );
   });
 
   it('works within the least memory that may be set', async () => {
