@@ -1,0 +1,121 @@
+import { campaignOf } from '../campaign/state.ts';
+import { BadInput, Waiting } from '../errors.ts';
+import { allRoutes, missingKey, type Route } from '../orchestrator/routes.ts';
+import { hasRoom, settingsIn } from '../orchestrator/session.ts';
+import { parseSettings, type Settings } from '../orchestrator/settings.ts';
+import { requireTrust } from '../orchestrator/trust.ts';
+import { connect } from '../providers/registry.ts';
+import { isOnNetwork } from '../store/layout.ts';
+import { withStore } from '../store/store.ts';
+import { findLean } from '../tools/lean/index.ts';
+import { sandboxProblem } from '../tools/sandbox/index.ts';
+import { pythonProblem } from '../tools/sandbox/python.ts';
+import { texProblem } from '../tools/tex.ts';
+import { settingsFile } from './inputs.ts';
+import { EXIT, type JsonOption, print } from './output.ts';
+
+interface Finding {
+  check: string;
+  /** `missing`: a campaign runs without it, and does less. */
+  state: 'ok' | 'missing' | 'broken';
+  detail: string;
+}
+
+function finding(
+  check: string,
+  problem: string | undefined,
+  otherwise: string,
+  state: Finding['state'] = 'missing',
+): Finding {
+  return { check, state: problem ? state : 'ok', detail: problem ?? otherwise };
+}
+
+/** Nothing that the settings name is run or contacted unless this user has approved them. */
+async function approvedSettings(dir: string | undefined, config: string | undefined): Promise<Settings> {
+  const file = dir ? undefined : settingsFile(config);
+  if (file?.isOwn) return parseSettings(file.text, file.path);
+  const folder = dir ?? '.';
+  const { uuid } = await withStore(folder, ({ state }) => campaignOf(state));
+  const settings = settingsIn(folder);
+  requireTrust(folder, uuid, settings);
+  return settings;
+}
+
+/** A real request of a few tokens, since only that shows that the key, the model and the request's shape are all accepted. */
+async function trialProblem({ provider, model, effort }: Route): Promise<string | undefined> {
+  const prompt = { instructions: 'ROLE: doctor', material: 'Say yes.', tail: '' };
+  const quiet = { signal: AbortSignal.timeout(60_000), onStart() {}, onThinking() {}, onText() {} };
+  const link = await connect(provider, { secretNames: [], paced: false });
+  const result = await link.send(
+    { callId: 'doctor', identity: 'doctor', model, effort, maxTokens: 16, prompt, cache: false },
+    quiet,
+  );
+  if (result.kind === 'fault') return `${model}: ${result.message} Check the key, the model's name and base_url.`;
+  return result.usage ? undefined : `${model} reported no usage, so each call would be charged its whole reservation.`;
+}
+
+async function modelFindings(settings: Settings, online: boolean): Promise<Finding[]> {
+  const routes = [...new Map(allRoutes(settings).map((route) => [`${route.model} at ${route.providerName}`, route]))];
+  const keyProblem = missingKey(settings);
+  const models = routes.map(async ([name, route]) => {
+    const { provider, priceAt } = route;
+    const price = priceAt(0);
+    const cost = price
+      ? `$${price.input} in and $${price.output} out for a million tokens`
+      : provider.kind === 'command'
+        ? `cost unknown, so at most ${provider.max_calls} calls`
+        : 'free';
+    const isAsked = online && !keyProblem && 'base_url' in provider;
+    const seen = isAsked ? 'it answered' : 'base_url' in provider ? 'not contacted without --online' : provider.kind;
+    return finding('model', isAsked ? await trialProblem(route) : undefined, `${name}: ${cost}; ${seen}`, 'broken');
+  });
+  return [
+    finding('keys', keyProblem, 'every key variable that is needed is set', 'broken'),
+    ...(await Promise.all(models)),
+  ];
+}
+
+async function settingsFindings(settings: Settings, online: boolean): Promise<Finding[]> {
+  const lean = await findLean(settings.lean);
+  const isSilent = !settings.notify.command && !settings.notify.webhook;
+  return [
+    ...(await modelFindings(settings, online)),
+    finding('python', await pythonProblem(settings.compute), 'sympy is there for the Refuter'),
+    finding('lean', lean.problem, `version ${lean.lean?.version}`),
+    finding(
+      'notify',
+      isSilent ? 'Only an attached screen will tell you of a gate. Set command or webhook under [notify].' : undefined,
+      'set',
+    ),
+  ];
+}
+
+export async function doctor(
+  dir: string | undefined,
+  options: JsonOption & { config?: string; online?: boolean },
+): Promise<void> {
+  if (dir) await withStore(dir, () => {});
+  const findings: Finding[] = [];
+  try {
+    findings.push(...(await settingsFindings(await approvedSettings(dir, options.config), options.online === true)));
+  } catch (error) {
+    if (!(error instanceof BadInput || error instanceof Waiting)) throw error;
+    findings.push(finding('settings', error.message, '', 'broken'));
+  }
+  const folder = dir ?? '.';
+  findings.push(
+    finding('sandbox', await sandboxProblem(), 'model-written code runs confined'),
+    finding('tex', texProblem(), 'PDFs can be made'),
+    finding(
+      'folder',
+      hasRoom(folder) ? undefined : 'The disk is full; free some space.',
+      isOnNetwork(folder) ? 'treated as shared: no WAL, and files are polled' : 'on a local disk, with room',
+      'broken',
+    ),
+  );
+  const ok = findings.every(({ state }) => state !== 'broken');
+  print(options, { ok, findings }, () =>
+    findings.map(({ state, check, detail }) => `${state.padEnd(8)}${check.padEnd(9)}${detail}`).join('\n'),
+  );
+  process.exitCode = ok ? EXIT.done : EXIT.no;
+}
