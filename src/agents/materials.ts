@@ -171,6 +171,7 @@ export const MATERIALS = {
   note: { heading: 'FROM THE MATHEMATICIAN' },
   report: { heading: "THE EXTERNAL REFEREE'S REPORT" },
   requests: { heading: 'OPEN SOURCE REQUESTS' },
+  problems: { heading: 'THE PROBLEMS' },
   document: { heading: 'THE DOCUMENT' },
   assumption: { heading: 'THE ASSUMPTION, IN THE STEP THAT MAKES IT' },
   evidence: { heading: 'THE CARD OR RESULT' },

@@ -76,10 +76,18 @@ export const menu: Requirement = (steps, job) => {
   return verdict('retreat', 'against')(steps, job);
 };
 
-export const cards: Requirement = (steps, job) => {
-  const document = job.given.document?.text ?? '';
-  const forged = partsIn(steps, 'card').find(({ extra }) => !extra.quote || !locateQuote(document, extra.quote));
-  return forged
-    ? `this quotation is not in the document; copy it exactly as it stands there: "${oneLine(forged.extra.quote ?? '', 120)}"`
-    : verdict('found', 'nothing')(steps, job);
-};
+/** Each step of this part quotes the job's document, and Belay finds the quotation there. */
+export function quoting(part: string): Requirement {
+  return (steps, job) => {
+    const document = job.given.document?.text ?? '';
+    const forged = partsIn(steps, part).find(({ extra }) => !extra.quote || !locateQuote(document, extra.quote));
+    return forged
+      ? `this quotation is not in the document; copy it exactly as it stands there: "${oneLine(forged.extra.quote ?? '', 120)}"`
+      : verdict('found', 'nothing')(steps, job);
+  };
+}
+
+export const ranking: Requirement = (steps) =>
+  partsIn(steps, 'ranking').some((step) => step.about.length > 0)
+    ? undefined
+    : 'it needs a step with part="ranking" and about="Q1" for each problem';

@@ -30,6 +30,8 @@ export interface SettingsFile {
 
 export interface NewCampaign extends Omit<Origin, 'uuid' | 'rootId'> {
   dir?: string;
+  /** Without `dir`, the campaign gets the next number in this folder. */
+  parent?: string;
   settings: SettingsFile;
   repair?: boolean;
   clock?: Clock;
@@ -37,15 +39,15 @@ export interface NewCampaign extends Omit<Origin, 'uuid' | 'rootId'> {
   prepare?: (writer: Writer) => void;
 }
 
-function nextCampaignDir(name: string): string {
-  const taken = existsSync(CAMPAIGNS_FOLDER) ? readdirSync(CAMPAIGNS_FOLDER) : [];
+function nextCampaignDir(parent: string, name: string): string {
+  const taken = existsSync(parent) ? readdirSync(parent) : [];
   const number = Math.max(0, ...taken.map((entry) => Number(/^C(\d+)/.exec(entry)?.[1] ?? 0))) + 1;
   const words = name
     .normalize('NFD')
     .replace(/\p{M}/gu, '')
     .toLowerCase()
     .match(/[a-z0-9]+/g) ?? ['campaign'];
-  return join(CAMPAIGNS_FOLDER, `C${String(number).padStart(3, '0')}-${words.slice(0, 5).join('-').slice(0, 40)}`);
+  return join(parent, `C${String(number).padStart(3, '0')}-${words.slice(0, 5).join('-').slice(0, 40)}`);
 }
 
 function rootClaim({ mode, name, posed, context }: NewCampaign): NewClaim {
@@ -72,10 +74,10 @@ function refuseTaken(dir: string): void {
 
 /** Builds the campaign beside its place and then moves it there, so that none is ever half made. Gives its folder. */
 export function createCampaign(request: NewCampaign): string {
-  const { dir: named, settings: file, repair = true, clock, prepare, ...rest } = request;
+  const { dir: named, parent = CAMPAIGNS_FOLDER, settings: file, repair = true, clock, prepare, ...rest } = request;
   const settings = parseSettings(file.text, file.path);
   const policy = policyOf(settings);
-  const dir = resolve(named ?? nextCampaignDir(request.name));
+  const dir = resolve(named ?? nextCampaignDir(parent, request.name));
   refuseTaken(dir);
   const root = rootClaim(request);
   const origin: Origin = { ...rest, uuid: randomUUID(), rootId: root.id };

@@ -10,6 +10,7 @@ import { afterRefutation, hearCounterexamples } from './counterexample.ts';
 import { runErrands } from './errands.ts';
 import { planLadder } from './ladder.ts';
 import { lift } from './lift.ts';
+import { prospect } from './prospect.ts';
 import { climb } from './rung.ts';
 import { signOff } from './sign-off.ts';
 import { manageSources } from './sources.ts';
@@ -40,7 +41,8 @@ function climbLadder(agenda: Agenda): void {
 
 export function runCampaign(agenda: Agenda): void {
   const { campaign, state } = agenda;
-  if (campaign.mode === 'imported') return;
+  if (campaign.mode === 'prospect') prospect(agenda);
+  if (campaign.mode === 'imported' || campaign.mode === 'prospect') return;
   manageSources(agenda);
   if (['ladder', 'prove', 'verify'].includes(campaign.mode)) climbLadder(agenda);
   else runTeam(agenda);

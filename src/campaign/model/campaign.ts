@@ -3,8 +3,8 @@ import type { Answer } from './gate.ts';
 export const ARCHITECTURES = ['ladder', 'vanilla', 'check', 'paired', 'memory'] as const;
 export type Architecture = (typeof ARCHITECTURES)[number];
 
-/** `verify` and `prove` are one-statement campaigns; `imported` is a run record to look at. */
-export type Mode = Architecture | 'verify' | 'prove' | 'imported';
+/** `verify` and `prove` are one-statement campaigns; `prospect` reads papers for problems; `imported` is a run record to look at. */
+export type Mode = Architecture | 'verify' | 'prove' | 'prospect' | 'imported';
 
 export const BUDGET_STATES = ['GREEN', 'AMBER', 'RED', 'RESERVE'] as const;
 export type BudgetState = (typeof BUDGET_STATES)[number];

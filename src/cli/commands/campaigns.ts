@@ -35,6 +35,19 @@ export function registerCampaignCommands(program: Command): void {
     'record campaigns/C001-sums sums-recording',
   ).action(async (dir, folder, options) => (await import('../demo.ts')).record(dir, folder, options));
 
+  declare(
+    program,
+    'prospect <files...>',
+    'find the open problems in papers, and rank them by their fit for a campaign',
+    'prospect survey.pdf',
+    'prospect survey.pdf --start 1,3',
+  )
+    .option('--start <numbers>', 'make campaigns of these problems')
+    .option('--dir <folder>', 'where the reading is kept (default: under campaigns/)')
+    .option('--config <file>', 'settings')
+    .option('--allow-outside', 'let LaTeX input files from outside its folder')
+    .action(async (files, options) => (await import('../prospect.ts')).prospect(files, options));
+
   declare(program, 'list', 'list the campaigns here, with their state, spending and open gates', 'list').action(
     async (options) => (await import('../home.ts')).listCampaigns(options),
   );
