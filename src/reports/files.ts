@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { negationsOf } from '../campaign/certification/freeze.ts';
 import type { Event } from '../campaign/events.ts';
 import { isCitable } from '../campaign/model/claim.ts';
-import { campaignOf, type State } from '../campaign/state.ts';
+import { campaignOf, must, type State } from '../campaign/state.ts';
 import type { Writer } from '../store/writer.ts';
 import { sha256 } from '../text/hash.ts';
 import { appendEntries, type Contents, createFile, type Entry, FILES_META, replaceFiles } from './folder/disk.ts';
@@ -30,6 +31,12 @@ const BATCH = 200;
 
 /** The claims whose own files an event may change. */
 function claimsTouchedBy(state: State, event: Event): string[] {
+  if (event.type === 'call_finished') {
+    // A Refuter's counterexample becomes a claim with no event of its own.
+    const { role, claimId } = must(state.calls, event.id);
+    const negations = role === 'refuter' && event.reading.steps.some(({ outcome }) => outcome === 'falsified');
+    return negations ? negationsOf(state, must(state.claims, claimId)).map(({ id }) => id) : [];
+  }
   if (/^(job|call|task|gate|command|session|hint|errand|noted)/.test(event.type)) return [];
   if (event.type === 'claim_retracted') return state.claims.all().map(({ id }) => id);
   if (event.type === 'proof_submitted') return [event.proof.claimId];
@@ -63,10 +70,6 @@ function followLog(writer: Writer, cursor: Cursor): Set<string> {
     for (const card of event.type === 'cards_added' ? event.cards : [])
       createFile(dir, cardFile(card.id), `# SOURCE CARD ${card.id}: ${inline(card.citation)}\n\n${card.text}\n`);
     for (const id of claimsTouchedBy(state, event)) touched.add(id);
-    // A counterexample puts its statement in doubt, or refutes it, with no event about that statement.
-    const about = event.type === 'call_finished' ? state.calls.get(event.id) : undefined;
-    if (about?.role === 'refuter')
-      for (const child of state.claims.of(about.claimId)) if (child.sourceJob === about.jobKey) touched.add(child.id);
     if (log.length + manifest.length >= BATCH) flush();
   }
   flush();
@@ -113,6 +116,7 @@ export function writeFiles(writer: Writer): void {
     if (claim.proofId) stale.add(claim.id);
     // A PDF must not go on saying "Theorem" for as long as TeX takes to be called.
     if (!isCitable(claim)) contents.set(claimTexFile(claim).replace(/tex$/, 'pdf'), undefined);
+    if (!isCitable(claim) && claim.proofId) contents.set(PAPER, undefined);
     if (contents.size < BATCH) continue;
     replaceFiles(writer, contents);
     contents.clear();

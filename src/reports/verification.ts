@@ -11,6 +11,9 @@ import { locateQuote } from '../text/quotation.ts';
 import { proofProse } from './results.ts';
 import { type Examination, reportOn } from './verification-text.ts';
 
+/** The key in `meta` of the person's file as it was, preamble and all, so that line numbers are those of their editor. */
+export const PROOF_FILE_META = 'proof-file';
+
 export type VerificationStatus = 'frozen' | 'conditional' | 'refuted' | 'rejected' | 'pending';
 
 export interface ReportedFinding extends Pick<Finding, 'id' | 'class' | 'quote' | 'text' | 'note'> {
@@ -40,17 +43,6 @@ function statusOf({ state }: Store, root: Claim): VerificationStatus {
   if (isCitable(root) && doubtAbout(state, root)) return 'pending';
   if (root.status === 'frozen' || root.status === 'conditional' || root.status === 'refuted') return root.status;
   return root.status === 'open' ? 'pending' : 'rejected';
-}
-
-/** The person's proof with the blank lines that its steps have lost, so that line numbers are those of their text. */
-function handedInText(store: Store, first: Proof): string {
-  const opening = first.steps[0]?.argument ?? '';
-  for (const { event } of store.events()) {
-    if (event.type === 'proof_submitted' && event.proof.id === first.id) break;
-    if (event.type !== 'command_received' || event.command.type !== 'submit-proof') continue;
-    if (!event.refusal && event.command.text.trimStart().startsWith(opening)) return event.command.text;
-  }
-  return proofProse(first);
 }
 
 function rulingOf({ standing, opinions, byPerson }: RuledFinding): ReportedFinding['ruling'] {
@@ -85,7 +77,8 @@ export function examinationOf(store: Store): Examination {
   const proofs = state.proofs.of(root.id);
   const last = proofs.find(({ id }) => id === root.proofId) ?? proofs.at(-1);
   const original = proofs.findLast(({ own, revision, attempt }) => own && !revision && attempt === last?.attempt);
-  const ownText = original ? handedInText(store, original) : '';
+  const file = original?.attempt === 1 ? store.meta(PROOF_FILE_META) : undefined;
+  const ownText = original ? (file ?? proofProse(original)) : '';
   const versions = proofs.map((proof) => {
     const review = reviewOf(state, proof);
     return { proof, review, findings: findingsIn(proof, review, ownText) };
