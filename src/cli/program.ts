@@ -4,6 +4,7 @@ import { registerCampaignCommands } from './commands/campaigns.ts';
 import { registerCompareCommand } from './commands/compare.ts';
 import { registerLeanCommands } from './commands/lean.ts';
 import { registerProofCommands } from './commands/proofs.ts';
+import { registerRecordCommands } from './commands/records.ts';
 import { registerRunningCommands } from './commands/running.ts';
 import { registerSetupCommands } from './commands/setup.ts';
 import { registerSteeringCommands } from './commands/steering.ts';
@@ -18,6 +19,7 @@ const GROUPS: [heading: string, register: (program: Command) => void][] = [
   ['Steer:', registerSteeringCommands],
   ['Lean:', registerLeanCommands],
   ['Set up:', registerSetupCommands],
+  ['Record:', registerRecordCommands],
 ];
 
 export function buildProgram(): Command {
