@@ -28,6 +28,7 @@ test.each([
   await run.answer('sign-off', 'waive', 'A test.');
   expect(run.summary().outcome).toBe(outcome);
   expect(run.record()).toEqual(before);
+  expect(run.broken()).toEqual([]);
   await expect(sendCommand(run.dir, CERTIFY)).rejects.toThrow(/already been sent/);
 });
 

@@ -1,4 +1,4 @@
-import { auditRecord } from '../../../src/record/audit.ts';
+import { auditCampaign } from '../../../src/reports/audit/index.ts';
 import { teamRecord } from '../../../src/reports/team-record.ts';
 import { scriptedCampaign } from '../../support/campaign.ts';
 import { TEAM, turnIn } from './players.ts';
@@ -19,6 +19,6 @@ export async function teamRun(mode, { script = {}, team = 'agents = 2', settings
     turns: () => turns().map(({ text }) => turnIn(text)),
     requestsAt: (name) => turns().flatMap(({ text }) => (turnIn(text) === name ? [text] : [])),
     record: () => teamRecord(campaign.store),
-    broken: () => [...new Set(auditRecord(teamRecord(campaign.store)).map(({ rule }) => rule))],
+    broken: () => [...new Set(auditCampaign(campaign.store).map(({ rule }) => rule))],
   };
 }
