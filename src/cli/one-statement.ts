@@ -7,10 +7,11 @@ import { createCampaign, type NewCampaign, replaceSettings } from '../orchestrat
 import { isOwnProof, ownProof } from '../orchestrator/own-proof.ts';
 import { requireKeys } from '../orchestrator/routes.ts';
 import { parseSettings } from '../orchestrator/settings.ts';
-import { verificationOf, verificationText } from '../reports/verification.ts';
+import { PROOF_FILE_META, verificationOf, verificationText } from '../reports/verification.ts';
 import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/store.ts';
 import { paragraphs } from '../text/format.ts';
+import { readText } from '../tools/files.ts';
 import { readWhole } from '../tools/input/index.ts';
 import { runHere } from './foreground.ts';
 import { type InputOptions, posedIn, settingsFile } from './inputs.ts';
@@ -83,11 +84,11 @@ export async function verify(
   // The proof's macros go with the proof, so that they can never change what the statement means.
   const proof = paragraphs(macros !== origin.macros && !text.includes(macros) && macros, text);
   const repair = options.repair === true;
-  const dir = await createOrResume(
-    { ...origin, mode: 'verify', repair, prepare: ownProof(proof, sources) },
-    options,
-    proof,
-  );
+  const prepare: Request['prepare'] = (writer) => {
+    ownProof(proof, sources)(writer);
+    writer.setMeta(PROOF_FILE_META, /\.pdf$/i.test(proofPath) ? '' : readText(proofPath));
+  };
+  const dir = await createOrResume({ ...origin, mode: 'verify', repair, prepare }, options, proof);
 
   const later = await withStore(dir, ({ state }): Command[] => [
     ...sources.filter(({ document }) => !state.marks.get(documentKey(document))),
