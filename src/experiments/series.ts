@@ -4,7 +4,7 @@ import { campaignOf } from '../campaign/state.ts';
 import { sendCommand } from '../orchestrator/client.ts';
 import { createCampaign, type NewCampaign, replaceSettings, type SettingsFile } from '../orchestrator/create.ts';
 import { orchestrate, type RunOptions } from '../orchestrator/orchestrate.ts';
-import { requireKeys } from '../orchestrator/routes.ts';
+import { policyOf, requireKeys } from '../orchestrator/routes.ts';
 import { parseSettings } from '../orchestrator/settings.ts';
 import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/store.ts';
@@ -26,6 +26,7 @@ export async function runSeries(
 ): Promise<string[]> {
   const settings = parseSettings(file.text, file.path);
   requireKeys(settings);
+  const isPaid = Object.values(policyOf(settings).ceilingsUsd).some((usd) => usd > 0);
   const spent = new Map<string, number>();
   const dirs = members.map(({ folder }) => join(parent, folder));
   for (const [index, { folder: _folder, ...member }] of members.entries()) {
@@ -50,8 +51,11 @@ export async function runSeries(
     await replaceSettings(dir, members[index]?.settings ?? file);
     if (capUsd !== (await withStore(dir, ({ state }) => campaignOf(state).capUsd)))
       await sendCommand(dir, { type: 'set-cap', capUsd });
-    await orchestrate(dir, options);
-    spent.set(dir, await committedUsd(dir));
+    const ending = await orchestrate(dir, options);
+    const usedUsd = await committedUsd(dir);
+    spent.set(dir, usedUsd);
+    // What it has not used goes to the next, so it must not be able to spend it too if someone runs it by hand.
+    if (ending !== 'finished' && isPaid) await sendCommand(dir, { type: 'set-cap', capUsd: usedUsd });
   }
   return dirs;
 }

@@ -172,7 +172,9 @@ describe('eval', () => {
         .map((number) => JSON.stringify({ problem: 'Show it.', proof: `Proof ${number}.`, correct: true }))
         .join('\n'),
     );
-    expect((await run('eval', 'graded.jsonl')).exitCode).toBe(3);
+    const { exitCode, json } = await run('eval', 'graded.jsonl', '--json');
+    expect(exitCode).toBe(3);
+    for (const { dir } of json.trials) await run('run', dir);
     expect(server.billUsd()).toBeGreaterThan(3);
     expect(server.billUsd()).toBeLessThanOrEqual(4);
   });

@@ -54,8 +54,7 @@ test.each([
 test.skipIf(lacks('zsh'))('zsh takes up the completions', async () => {
   const { cwd } = await workspace();
   const { stdout: script } = await belay(['completions', 'zsh']);
-  const probe =
-    `echo $_comps[belay]; emulate sh; COMP_WORDS=(belay veri); COMP_CWORD=1; _belay; echo "\${COMPREPLY[*]}"`;
+  const probe = `echo $_comps[belay]; emulate sh; COMP_WORDS=(belay veri); COMP_CWORD=1; _belay; echo "\${COMPREPLY[*]}"`;
   const { stdout } = await execa('zsh', ['-fc', `autoload -Uz compinit; compinit -uD\n${script}\n${probe}`], {
     env: { HOME: cwd },
   });

@@ -1,0 +1,107 @@
+import { campaignOf } from '../../src/campaign/state.ts';
+import { promptText } from '../../src/providers/prompt-text.ts';
+import {
+  counterexample,
+  defects,
+  ladderOf,
+  lemma,
+  objection,
+  proof,
+  reply,
+  ruling,
+  SOUND,
+  verdict,
+} from '../support/replies.ts';
+
+/** Mulberry32. */
+export function randomSource(seed) {
+  let state = seed;
+  const next = () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  };
+  const below = (limit) => Math.floor(next() * limit);
+  return { next, below, chance: (probability) => next() < probability, pick: (list) => list[below(list.length)] };
+}
+
+function mathematics(random, role, text) {
+  const fresh = `Argument ${random.below(1e6)}: it holds.`;
+  const cited = /### (I\d\d)/.exec(text)?.[1];
+  const sound = proof(fresh, cited && random.chance(0.6) ? { uses: cited } : {});
+  const often = (probability, ...replies) => (random.chance(probability) ? random.pick(replies) : undefined);
+  const sketch = reply(
+    lemma('1', '', { status: 'open' }),
+    lemma('2', '', { status: 'open' }),
+    verdict('complete', fresh, { uses: '1 2' }),
+  );
+  const scripts = {
+    planner: () => ladderOf(1 + random.below(2)),
+    prover: () =>
+      often(
+        0.35,
+        reply(lemma('1', fresh), verdict('partial')),
+        reply(verdict('no-progress')),
+        proof(`${fresh} [GAP]`),
+        proof(`${fresh} [MEMORY: Weil 1948]`),
+        sketch,
+      ) ?? sound,
+    reviser: () => often(0.2, reply(verdict('partial'))) ?? proof(fresh),
+    refuter: () => often(0.15, counterexample, '<tool name="python">print(1)</tool>', reply(verdict('near-miss'))),
+    verifier: () => often(0.08, defects(objection(random.pick([...'ABCDE'])))),
+    clerk: () => often(0.3, defects(objection('B'))),
+    triage: () =>
+      ruling(
+        text,
+        random.pick(['upheld', 'overruled', 'overruled', 'overruled', 'pedantic', 'unclear', 'needs-source']),
+      ),
+  };
+  return scripts[role]?.() ?? SOUND[role](text);
+}
+
+/** What the provider answers, and what it bills: sometimes the whole allowance, and also for a stream that breaks. */
+export function simulatedReply(random, { prompt, maxTokens }) {
+  if (random.chance(0.05)) {
+    const fault = random.pick(['rate-limit', 'rate-limit', 'unavailable', 'unavailable', 'credit']);
+    return { result: { kind: 'fault', fault, message: 'Simulated', retryAfterMs: random.below(600_000) } };
+  }
+  const text = mathematics(random, /^ROLE: (\S+)/.exec(prompt.instructions)[1], prompt.material);
+  const outputTokens = random.chance(0.15) ? maxTokens : random.below(3000);
+  const usage = {
+    inputTokens: 0,
+    cacheWriteTokens: Buffer.byteLength(promptText(prompt)),
+    cacheReadTokens: 0,
+    outputTokens,
+  };
+  const stop = random.chance(0.06) ? random.pick(['severed', 'cut-off', 'refused']) : 'finished';
+  const written = stop === 'finished' ? text : text.slice(0, random.below(text.length));
+  return { usage, result: { kind: 'reply', text: written, stop, usage: stop === 'severed' ? undefined : usage } };
+}
+
+function answerTo(random, state, gate) {
+  const usable = gate.choices.filter(({ id }) => !['provide', 'stop'].includes(id));
+  const choice = (random.chance(0.7) && usable.find(({ id }) => id === gate.recommended)) || random.pick(usable);
+  const note = { set: String(campaignOf(state).capUsd + 5), reorder: '1' }[choice.id] ?? 'A note';
+  return { type: 'answer', gateId: gate.id, choice: choice.id, note };
+}
+
+/** The person: mostly answers a gate, and now and then interferes. */
+export function simulatedCommand(random, state) {
+  if (random.chance(0.85))
+    return state.gates.open().length > 0 && answerTo(random, state, random.pick(state.gates.open()));
+  const claimId = random.pick(state.claims.all()).id;
+  const text = `Text ${random.below(1e6)}`;
+  return random.pick([
+    { type: 'challenge', claimId, reason: text },
+    { type: 'external-verdict', claimId, text },
+    { type: 'submit-proof', claimId, text },
+    { type: 'counterexample', claimId, text },
+    { type: 'hint', claimId, text },
+    { type: 'skip', claimId },
+    { type: 'add-rung', statement: text },
+    { type: 'certify-lemma', lemmaId: 'L1' },
+    { type: 'add-source', document: { name: 'a.md', text }, asCard: random.chance(0.5) },
+    { type: 'errand', kind: random.pick(['strategist', 'weakener', 'refuter', 'explain']), claimId, text },
+  ]);
+}

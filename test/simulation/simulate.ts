@@ -1,0 +1,142 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { budgetState, costUsd } from '../../src/campaign/budget.ts';
+import { campaignOf } from '../../src/campaign/state.ts';
+import { nextAction } from '../../src/campaign/views/status.ts';
+import { createCampaign } from '../../src/orchestrator/create.ts';
+import { Engine } from '../../src/orchestrator/engine.ts';
+import { beginSession, settingsIn } from '../../src/orchestrator/session.ts';
+import { builtInPrice } from '../../src/providers/models.ts';
+import { auditCampaign } from '../../src/reports/audit/index.ts';
+import { drainQueue, enqueue } from '../../src/store/queue.ts';
+import { openWriter } from '../../src/store/writer.ts';
+import { randomSource, simulatedCommand, simulatedReply } from './actors.ts';
+
+const MAX_TICKS = 20_000;
+const MAX_ANSWERS = 14;
+const MODEL = 'claude-opus-5-6';
+
+class Crash extends Error {}
+
+function check(holds, what) {
+  if (!holds) throw new Error(what);
+}
+
+/** A whole campaign on the real rules and real SQLite, with a simulated clock, provider and person, crashing at random. */
+export async function simulate(seed, parent = tmpdir()) {
+  const random = randomSource(seed);
+  const folder = mkdtempSync(join(parent, 'belay-simulation-'));
+  let now = Date.UTC(2027, 0, 1);
+  const clock = () => now;
+  const text = `[budget]\nusd = ${random.pick([4, 8, 15, 50])}\n[providers.main]\nkind = "openai"\nbase_url = "http://127.0.0.1:1"\n[roles.default]\nmodel = "${MODEL}"`;
+  const origin = { name: 'Simulated', posed: 'It holds for all $n$.', context: '', macros: '', sourceName: 'a.md' };
+  const mode = random.pick(['ladder', 'ladder', 'prove']);
+  const dir = createCampaign({
+    ...origin,
+    mode,
+    dir: join(folder, 'C'),
+    clock,
+    settings: { text, path: 'belay.toml', isOwn: false },
+  });
+  const settings = settingsIn(dir);
+  const crashRate = random.pick([0, 0.003, 0.02]);
+  const tally = { crashes: 0, calls: 0, answers: 0, billUsd: 0, frozen: 0 };
+  const acknowledged = [];
+  let [writer, engine, inFlight, durable] = [undefined, undefined, [], { seq: 0, spentUsd: 0 }];
+
+  const provider = {
+    send: (request, listener) =>
+      new Promise((resolve) => {
+        const { result, usage } = simulatedReply(random, request);
+        const { calls, jobs } = writer.state;
+        const job = jobs.get(calls.get(request.callId).jobKey);
+        check(!job.turns.some(({ next }) => next === 'done'), `${request.identity} was bought again`);
+        tally.calls++;
+        if (usage) {
+          tally.billUsd += costUsd(usage, builtInPrice(MODEL));
+          listener.onStart();
+          listener.onText(result.text.slice(0, random.below(result.text.length + 1)));
+        }
+        const interrupted = usage ? { kind: 'reply', text: '', stop: 'interrupted' } : result;
+        inFlight.push(() => resolve(listener.signal.aborted ? interrupted : result));
+      }),
+  };
+
+  function boot() {
+    writer = openWriter(dir, clock);
+    const { spentUsd } = campaignOf(writer.state);
+    check(writer.head().seq >= durable.seq && spentUsd >= durable.spentUsd, 'a committed write was lost');
+    // Before a write, inside a transaction of several, or just after a commit.
+    const append = writer.append.bind(writer);
+    writer.append = (...events) => {
+      if (random.chance(crashRate)) throw new Crash();
+      append(...events);
+      if (!writer.db.inTransaction) durable = { seq: writer.head().seq, spentUsd: campaignOf(writer.state).spentUsd };
+      if (random.chance(crashRate)) throw new Crash();
+    };
+    const runTool = async () => ({ ok: true, text: 'It printed 1.' });
+    engine = new Engine(writer, settings, { connect: async () => provider, runTool, random: random.next, wake() {} });
+    beginSession(writer, settings);
+    engine.recover();
+  }
+
+  /** Whether there may be more to do. */
+  async function tick() {
+    if (!engine) boot();
+    drainQueue(writer);
+    const wakeAt = engine.step();
+    await new Promise(setImmediate);
+    const { capUsd } = campaignOf(writer.state);
+    check(tally.billUsd <= capUsd + 1e-6, `the bill of ${tally.billUsd} passed the cap of ${capUsd}`);
+    now += random.below(60_000);
+    const mayAct = tally.answers < MAX_ANSWERS && (!engine.isBusy || random.chance(0.03));
+    const command = mayAct && simulatedCommand(random, writer.state);
+    if (command) {
+      tally.answers++;
+      acknowledged.push(enqueue(dir, command));
+    }
+    inFlight.splice(random.below(inFlight.length), 1)[0]?.();
+    await new Promise(setImmediate);
+    if (wakeAt && !engine.isBusy) now = Math.max(now, Date.parse(wakeAt));
+    return Boolean(command || wakeAt || engine.isBusy);
+  }
+
+  try {
+    for (let ticks = 0, goesOn = true; goesOn; ticks++) {
+      check(ticks < MAX_TICKS, 'the campaign neither ended nor came to wait');
+      goesOn = await tick().catch((error) => {
+        if (!(error instanceof Crash)) throw error;
+        tally.crashes++;
+        writer.close();
+        [engine, inFlight] = [undefined, []];
+        return true;
+      });
+    }
+    const { state } = writer;
+    const campaign = campaignOf(state);
+    check(
+      acknowledged.every((id) => state.receipts.get(id)),
+      'an acknowledged command was lost',
+    );
+    check(campaign.spentUsd <= campaign.capUsd && campaign.reservedUsd === 0, 'the books do not close');
+    check(tally.billUsd <= campaign.spentUsd + 1e-6, 'less was counted than was billed');
+    check(
+      campaign.spentUsd - campaign.estimatedUsd <= tally.billUsd + 1e-6,
+      'more was counted as certain than was billed',
+    );
+    const asks = state.gates.open().length > 0 || campaign.paused;
+    const hasWork = state.jobs.open().length > 0 || state.proofs.open().some(({ status }) => status === 'in-review');
+    const isUnsettled = campaign.outcome === 'open' && state.claims.get(campaign.rootId).status === 'open';
+    check(asks || !(hasWork || isUnsettled), `it is idle in silence at ${budgetState(campaign)}: ${nextAction(state)}`);
+    const violations = auditCampaign(writer);
+    check(violations.length === 0, `the audit fails: ${JSON.stringify(violations[0])}`);
+    return { ...tally, frozen: state.claims.all().filter(({ status }) => status === 'frozen').length };
+  } catch (error) {
+    const story = writer.state.news.last(8).map((news) => news.text);
+    throw new Error(`Seed ${seed}: ${error.message}\n${story.join('\n')}`, { cause: error });
+  } finally {
+    writer.close();
+    rmSync(folder, { recursive: true });
+  }
+}
