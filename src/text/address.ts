@@ -27,13 +27,13 @@ function arxivOf(address: string): string | undefined {
   return match ? `${match[1]}${match[2] ?? ''}`.toLowerCase().replace(/\.[a-z]{2}\//, '/') : undefined;
 }
 
-/** The web address to fetch for what a model or a person wrote. A bare arXiv identifier means the paper itself. */
+/** The web address to fetch for what a model or a person wrote. An arXiv reference means the paper, not its abstract. */
 export function webAddress(written: string): string {
   const address = unwrapped(written);
-  if (/^https?:\/\//i.test(address)) return address;
-  if (/^[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}(\/(?!\d{7}(v\d+)?$)|$)/i.test(address)) return `https://${address}`;
   const arxiv = arxivOf(address);
-  if (arxiv) return `https://arxiv.org/pdf/${arxiv}`;
+  if (arxiv) return `https://arxiv.org/${address.includes('/html/') ? 'html' : 'pdf'}/${arxiv}`;
+  if (/^https?:\/\//i.test(address)) return address;
+  if (/^[a-z\d.-]+\.[a-z]{2,}(\/|$)/i.test(address)) return `https://${address}`;
   const doi = doiOf(address);
   if (doi) return `https://doi.org/${encodeURIComponent(doi).replaceAll('%2F', '/')}`;
   const sequence = OEIS.exec(address)?.[1];

@@ -1,0 +1,185 @@
+import { escaped, typed, verbatimLatex } from './characters.ts';
+import { DISPLAY_ENVIRONMENT, formula, INNER_ENVIRONMENT, isActing } from './formula.ts';
+
+/** Sets finished LaTeX aside and returns the mark that holds its place. A block needs no line break beside it. */
+export type Keep = (latex: string, block?: boolean) => string;
+
+/** The text is nested too deeply, or leaves too much unclosed, to be worth reading as markup. */
+export class NotMarkup extends Error {}
+
+const MAX_DEPTH = 20;
+const MAX_UNCLOSED = 200;
+const OPENING =
+  /^[ \t]*(?<fence>`{3,}|~{3,})[^`\n]*\n|(?<!`)`(?<code>[^`\n]+)`(?!`)|(?<url>https?:\/\/[^\s<>(){}$|*]+)|\\verb(?<bar>[^\w\s*])(?<verb>.{0,500}?)\k<bar>|\\begin\{(?<environment>[a-zA-Z]+\*?)\}|\{\\(?<font>bf|it|em|tt|sc)(?:series|shape)?\b ?|\\(?<command>[a-zA-Z]+)|\\\\(?:\[[\d.]+(?:pt|mm|em|ex)\])?\n?|\\['"^`~=.](?:\{[a-zA-Z]\}|[a-zA-Z])|\\[^\n]|\$\$?/gmu;
+const CLOSING: Record<string, string> = { $: '$', $$: '$$', '\\(': '\\)', '\\[': '\\]' };
+const STYLES = new Map(
+  Object.entries({
+    textbf: '\\bfseries',
+    textit: '\\itshape',
+    textsl: '\\slshape',
+    emph: '\\em',
+    texttt: '\\ttfamily',
+    textsc: '\\scshape',
+    textsf: '\\sffamily',
+    textrm: '\\rmfamily',
+    textup: '\\upshape',
+    textnormal: '\\normalfont',
+    underline: '\\em',
+    text: '',
+    mbox: '',
+  }),
+);
+const TEXT_COMMAND =
+  /^(q?quad|noindent|(small|med|big)skip|par|newline|hfill|l?dots|qed|La?TeX|TeX|ss|ae|oe|aa|[SPoOlLi]|text(backslash|asciitilde|asciicircum|e[mn]dash|bullet))$/;
+const LAYOUT = /^([vh]space|centering|maketitle|newpage|clearpage|qedhere|small|large|Large|footnotesize|normalsize)$/;
+const THEOREM =
+  /^(proof|theorem|thm|lemma|lem|proposition|prop|corollary|cor|claim|conjecture|definition|defn|remark|example|fact|case|step|solution|problem|abstract)\*?$/;
+const WRAPPER =
+  /^(itemize|enumerate|description|center|quote|quotation|flushleft|table|figure|document|subequations)\*?$/;
+
+/** Finds the code, mathematics and LaTeX in a text, which Markdown's rules must not touch, and sets them aside. */
+export function withIslandsKept(whole: string, keep: Keep): string {
+  let unclosed = 0;
+
+  /** The offset of `closer`, skipping escaped characters and, where they balance, groups. */
+  function closerAt(text: string, from: number, closer: string, opener = '{'): number | undefined {
+    let depth = 0;
+    for (let at = from; at < text.length; at++) {
+      if (text.startsWith(closer, at) && (depth === 0 || (opener === '{' && closer.startsWith('\\')))) return at;
+      if (closer === '$' && text.startsWith('\n\n', at)) break;
+      if (text.startsWith(opener, at)) depth++;
+      else if (depth > 0 && text.startsWith(opener === '{' ? '}' : closer, at)) depth--;
+      if (text[at] === '\\') at++;
+    }
+    if (++unclosed > MAX_UNCLOSED) throw new NotMarkup();
+    return undefined;
+  }
+
+  function scan(text: string, depth: number, nextLabel = (): string => '\\textbullet'): string {
+    if (depth > MAX_DEPTH) throw new NotMarkup();
+    const opening = new RegExp(OPENING);
+    let at = 0;
+    const inner = (part: string): string => scan(part, depth + 1);
+    const upTo = (closer: string, opener?: string, skip = 0): string | undefined => {
+      const end = closerAt(text, at + skip, closer, opener);
+      if (end === undefined) return undefined;
+      const body = text.slice(at + skip, end);
+      at = end + closer.length;
+      return body;
+    };
+    const argument = (): string | undefined => (text[at] === '{' ? upTo('}', '{', 1) : undefined);
+    const option = (): string | undefined => (text[at] === '[' ? upTo(']', '{', 1) : undefined);
+    const styled = (style: string, body: string): string => keep(`{${style}{}`) + inner(body) + keep('}');
+
+    function environment(name: string, token: string): string {
+      const start = at - token.length;
+      const title = THEOREM.test(name) || WRAPPER.test(name) ? option() : undefined;
+      const body = upTo(`\\end{${name}}`, token);
+      const source = text.slice(start, at);
+      if (body === undefined) return keep(typed(source));
+      if (DISPLAY_ENVIRONMENT.test(name) || INNER_ENVIRONMENT.test(name)) return keep(formula(source, true), true);
+      if (name === 'tabular') return keep(formula(source, true), true);
+      if (THEOREM.test(name)) {
+        const heading = name.charAt(0).toUpperCase() + name.slice(1).replace('*', '') + (title ? ` (${title})` : '');
+        return `\n\n${styled('\\bfseries', `${heading}.`)} ${inner(body.trim())}\n\n`;
+      }
+      if (!WRAPPER.test(name)) return keep(verbatimLatex(name === 'verbatim' ? body : source), true);
+      let count = 0;
+      // The text may refer to "(b)" or "(ii)", so the labels are the ones that the list asked for.
+      const label = (): string => {
+        const shape = (title ?? '').replace(/^label=|,.*/g, '').replace(/\\(a|A)lph\*/, '$1');
+        const pattern = shape.replace('\\roman*', 'i').replace('\\arabic*', '1');
+        const counter = { a: '@alph', A: '@Alph', i: '@roman', I: '@Roman', 1: '@arabic' };
+        const [, left = '', kind = '1', right = '.'] = /^([([]?)([aAiI1])([).\]]?)$/.exec(pattern) ?? [];
+        count++;
+        if (kind === '1' || count > 26) return `${left}${count}${right}`;
+        return `${left}\\csname ${counter[kind as keyof typeof counter]}\\endcsname{${count}}${right}`;
+      };
+      const content = scan(body.trim(), depth + 1, name === 'enumerate' ? label : undefined);
+      if (name === 'document' || name === 'subequations') return content;
+      return keep('\\begin{belayindent}', true) + content + keep('\\end{belayindent}', true);
+    }
+
+    function command(name: string, token: string): string {
+      const start = at - token.length;
+      if (name === 'item') {
+        const label = option();
+        return (
+          keep('\\belayitem{0}{', true) + (label === undefined ? keep(nextLabel()) : inner(label)) + keep('}', true)
+        );
+      }
+      if (TEXT_COMMAND.test(name)) {
+        if (text.startsWith('{}', at)) at += 2;
+        else if (/^(ss|ae|oe|aa|[oOlLi])$/.test(name) && text[at] === ' ') at++;
+        return keep(name === 'newline' ? '\\belaybreak{}' : `${token}{}`, name === 'newline');
+      }
+      if (text[at] === '*' && text[at + 1] === '{') at++;
+      const note = /^(cite[pt]?|sqrt)$/.test(name) ? option() : undefined;
+      const first = argument();
+      if (LAYOUT.test(name) && (first === undefined || name.endsWith('space'))) return '';
+      if (first !== undefined) {
+        const style = STYLES.get(name);
+        if (style !== undefined) return styled(style, first);
+        if (/^((sub)*section|paragraph|caption|title)$/.test(name)) return `\n\n# ${inner(first)}\n\n`;
+        if (/^[Hvucdkr]$/.test(name) && /^[a-zA-Z]$/.test(first)) return keep(`${token}{${first}}`);
+        if (name === 'footnote') return ` (${inner(first)})`;
+        if (name === 'url') return keep(typed(first));
+        if (/^(cite[pt]?|label)$/.test(name)) return `[${keep(escaped(first))}${note ? `, ${inner(note)}` : ''}]`;
+        if (/^(eq|c|C|auto)?ref$/.test(name) && /^[\w:. -]+$/.test(first))
+          return keep(`\\belayref{${name === 'eqref' ? 'eqref' : 'ref'}}{${first}}{${escaped(first)}}`);
+        while (argument() !== undefined);
+      }
+      const source = text.slice(start, at);
+      // Anything else is mathematics without its dollars, or one of the user's macros. Math mode would eat prose's spaces.
+      const unfit =
+        /^(begin|end|left|right|[bB]igg?[lr]?|[dt]?frac|binom|sqrt|math[a-z]+|hat|bar|tilde|vec|overline|pmod|hline|tag)$/;
+      if (
+        isActing(name) ||
+        (first === undefined && (unfit.test(name) || STYLES.has(name))) ||
+        /[a-z]{2} [a-z]{2}/.test(source)
+      )
+        return keep(typed(source));
+      return keep(formula(source, false));
+    }
+
+    function island({ 0: token, groups = {} }: RegExpExecArray): string {
+      const { fence, code, url, verb, font } = groups;
+      if (fence) {
+        const end = new RegExp(`^[ \\t]*${fence}+[ \\t]*$|$(?![^])`, 'gm');
+        end.lastIndex = at;
+        const body = text.slice(at, end.exec(text)?.index);
+        at = end.lastIndex;
+        return keep(verbatimLatex(body), true);
+      }
+      const literal = code ?? url ?? verb;
+      if (literal !== undefined) return keep(typed(literal));
+      if (groups.environment) return environment(groups.environment, token);
+      if (groups.command) return command(groups.command, token);
+      if (font) {
+        const body = upTo('}');
+        return body === undefined ? keep(escaped(token)) : styled(STYLES.get(`text${font}`) ?? '\\em', body);
+      }
+      const closer = CLOSING[token];
+      if (closer) {
+        const price = token === '$' && /^\d[\d.,]*( [a-z]{2}[^$\\]*\s|,? )\$\d/.test(text.slice(at, at + 200));
+        const body = price ? undefined : upTo(closer);
+        const display = token === '$$' || token === '\\[';
+        return body === undefined ? keep(escaped(token)) : keep(formula(body, display), display);
+      }
+      if (token.startsWith('\\\\')) return keep('\\belaybreak{}', true);
+      if (/^\\([,;! ]|['"^`~=.]\{?[a-zA-Z])/.test(token)) return keep(token);
+      return keep(escaped(/[$%&#_{}*`]/.test(token) ? token.slice(1) : token));
+    }
+
+    let result = '';
+    for (let match = opening.exec(text); match; match = opening.exec(text)) {
+      result += text.slice(at, match.index);
+      at = opening.lastIndex;
+      result += island(match);
+      opening.lastIndex = at;
+    }
+    return result + text.slice(at);
+  }
+
+  return scan(whole, 0);
+}
