@@ -27,8 +27,8 @@ function limitOf(state: State, claim: Claim): string | undefined {
     return claim.status === 'frozen' ? undefined : 'This does not establish the statement without its assumptions.';
   }
   const what = claim.kind === 'negation' ? 'that the conjecture itself is false' : 'the conjecture';
-  const more = claim.descent?.doesNotEstablish;
-  return `This does not establish ${what}.${more ? ` Not covered: ${more}` : ''}`;
+  const more = claim.descent?.doesNotEstablish.replace(/^(this|it) does not establish:?\s*|\.$/gi, '');
+  return `This does not establish ${what}${more ? `, nor ${more}` : ''}.`;
 }
 
 export function resultOf(state: State, claim: Claim): Result | undefined {

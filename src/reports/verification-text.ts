@@ -51,7 +51,11 @@ function findingEntry(finding: ReportedFinding, ownLines: string[]): string {
   const place = line ? `, line ${line}` : step ? `, step ${step}` : quote ? ', quotation not found in the text' : '';
   const source = line ? inline(ownLines[line - 1] ?? '') : '';
   const origin =
-    note && { 'earlier proof': 'raised against an earlier text', 'free check': 'raised by code' }[note as string];
+    note &&
+    {
+      'earlier proof': 'raised against an earlier text, and ruled on again for this one',
+      'free check': 'raised by code',
+    }[note as string];
   return paragraphs(
     `### ${ruling.toUpperCase()}: class ${finding.class}, ${CLASS_NAMES[finding.class]}${place}${origin ? ` (${origin})` : ''}`,
     source && source.length <= 400 && source !== inline(quote) && `    ${line} | ${source}`,
@@ -62,7 +66,7 @@ function findingEntry(finding: ReportedFinding, ownLines: string[]): string {
 }
 
 function versionSection({ proof, review, findings }: Version, ownLines: string[]): string {
-  const whose = proof.own ? 'Your text' : `Attempt ${proof.attempt}`;
+  const whose = !proof.own ? `Attempt ${proof.attempt}` : proof.revision > 0 ? 'The repaired text' : 'Your text';
   const gravestFirst = findings.toSorted((a, b) => Number(b.ruling === 'upheld') - Number(a.ruling === 'upheld'));
   const passes = review.passes.map(({ id, label, state, model, family, callId, voids }) => {
     const who = model ? `${inline(model)} (${inline(family ?? '')})${callId ? `, report ${callId}` : ''}` : '';

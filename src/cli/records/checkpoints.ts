@@ -1,3 +1,4 @@
+import { BadInput } from '../../errors.ts';
 import { type CheckpointOptions, makeCheckpoint } from '../../reports/checkpoint/make.ts';
 import { hasProblems } from '../../reports/checkpoint/problems.ts';
 import { type JsonOption, print, progress } from '../output.ts';
@@ -17,7 +18,17 @@ export async function checkpoint(dir: string, options: JsonOption & CheckpointOp
 }
 
 export async function restore(path: string, options: JsonOption & { dir: string }): Promise<void> {
-  const dir = await (await import('../../reports/checkpoint/restore.ts')).restoreCheckpoint(path, options.dir);
+  const { restoreCheckpoint } = await import('../../reports/checkpoint/restore.ts');
+  const { recordPolicy, settingsIn } = await import('../../orchestrator/session.ts');
+  const { policyOf } = await import('../../orchestrator/routes.ts');
+  // A cap that was raised in the archive's settings may have been spent since, so it must not count as a confirmation.
+  const dir = await restoreCheckpoint(path, options.dir, (writer) => {
+    try {
+      recordPolicy(writer, policyOf(settingsIn(writer.dir)));
+    } catch (error) {
+      if (!(error instanceof BadInput)) throw error;
+    }
+  });
   print(
     options,
     { dir },

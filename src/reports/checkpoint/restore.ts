@@ -6,7 +6,7 @@ import { BadInput, messageOf } from '../../errors.ts';
 import { DATABASE_FILE } from '../../store/layout.ts';
 import { drainQueue } from '../../store/queue.ts';
 import { settle } from '../../store/settle.ts';
-import { openWriter } from '../../store/writer.ts';
+import { openWriter, type Writer } from '../../store/writer.ts';
 import { oneLine } from '../../text/format.ts';
 import { auditCampaign } from '../audit/index.ts';
 import { writeFiles } from '../files.ts';
@@ -22,6 +22,9 @@ import {
   NOTES,
 } from './contents.ts';
 import { leaveProblems } from './problems.ts';
+
+/** Records whatever else was waiting to be heard when the checkpoint was made. */
+type CatchUp = (writer: Writer) => void;
 
 /** Reads the whole archive before a byte is written. Gives the names of its files. */
 function inspect(path: string): Set<string> {
@@ -60,7 +63,7 @@ async function unpack(path: string, stage: string): Promise<void> {
     if (existsSync(join(stage, name))) renameSync(join(stage, name), join(stage, place));
 }
 
-function revive(stage: string, from: string): void {
+function revive(stage: string, from: string, catchUp: CatchUp): void {
   const writer = openWriter(stage);
   try {
     // The log is the campaign: tables that came with it are not believed.
@@ -69,6 +72,7 @@ function revive(stage: string, from: string): void {
     writer.db.prepare('DELETE FROM meta WHERE key GLOB ?').run(`${FILES_META}*`);
     // Waiting commands come first, so that an old word on the cap cannot pass for the confirmation that is now needed.
     drainQueue(writer);
+    catchUp(writer);
     settle(writer);
     writer.append({ type: 'campaign_restored', from });
     settle(writer);
@@ -79,7 +83,7 @@ function revive(stage: string, from: string): void {
 }
 
 /** Makes a campaign in a new or empty folder. If anything is wrong, nothing is left behind. Gives the folder. */
-export async function restoreCheckpoint(path: string, named: string): Promise<string> {
+export async function restoreCheckpoint(path: string, named: string, catchUp: CatchUp = () => {}): Promise<string> {
   const dir = resolve(named);
   if (!existsSync(path) || !statSync(path).isFile())
     throw new BadInput(`${path} is not a file; name an archive from a campaign's checkpoints/ folder.`);
@@ -90,7 +94,7 @@ export async function restoreCheckpoint(path: string, named: string): Promise<st
   try {
     firstMade = mkdirSync(stage, { recursive: true });
     await unpack(path, stage);
-    revive(stage, basename(path));
+    revive(stage, basename(path), catchUp);
     renameSync(stage, dir);
     return dir;
   } catch (error) {

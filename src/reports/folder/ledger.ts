@@ -49,7 +49,7 @@ export function provenanceOf(state: State, { claim, proof }: Result): string {
   const cards = proof.cites.filter((id) => state.cards.get(id));
   return [
     `written by ${authorsOf(state, proof).join(', ')}`,
-    ...(cycle ? [`cycle ${cycle}`] : []),
+    `attempt ${proof.attempt}${cycle ? `, in its cycle ${cycle}` : ''}`,
     `revision ${proof.revision}`,
     cards.length > 0 ? `draws on the sources ${cards.join(', ')}` : 'cites no source card',
   ].join('; ');
@@ -59,6 +59,16 @@ export function fateOf(state: State, { attemptedAs, discarded }: Weakening): str
   if (!attemptedAs) return discarded ? 'DISCARDED' : 'UNTRIED';
   const status = state.claims.get(attemptedAs)?.status;
   return `${status === 'frozen' ? 'PROVED' : status === 'refuted' ? 'REFUTED' : 'ATTEMPTED'} as ${attemptedAs}`;
+}
+
+/** A plan shrinks to one line a cycle after its death, or when its statement is no longer worked on. */
+function deadPlanEntries(claim: Claim): string[] {
+  const latest = claim.attempts.at(-1)?.cycle ?? 0;
+  return deadPlansOf(claim).map(({ name, reason, cycle }) =>
+    claim.status === 'open' && (cycle ?? latest) >= latest - 1
+      ? `${inline(name, 300)}\n${quoted(reason)}`
+      : `${inline(name, 160)}: ${inline(reason, 200)}`,
+  );
 }
 
 function header({ state, target }: Overview, at: string): string {
@@ -110,15 +120,7 @@ function sections(overview: Overview, artifacts: string[]): [string, string][] {
     ['CONDITIONAL', paragraphs(...having('conditional').map(established))],
     ['REFUTED', withReason('refuted')],
     ['RETRACTED AND SUSPENDED', withReason('retracted', 'suspended')],
-    [
-      'DEAD PLANS',
-      paragraphs(
-        ...claims.flatMap(deadPlansOf).map(({ name, reason, cycle }) => {
-          const isRecent = (cycle ?? 0) >= campaignOf(state).cycles - 1;
-          return isRecent ? `${inline(name, 300)}\n${quoted(reason)}` : `${inline(name, 160)}: ${inline(reason, 200)}`;
-        }),
-      ),
-    ],
+    ['DEAD PLANS', paragraphs(...claims.flatMap(deadPlanEntries))],
     [
       'OPEN GAPS',
       remainingOf(overview)

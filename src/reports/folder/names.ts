@@ -11,7 +11,9 @@ export function claimFile({ id }: Claim, ending: string): string {
 
 export function claimTexFile(claim: Claim): string {
   const words = claim.title
+    .normalize('NFD')
     .toLowerCase()
+    .replace(/\p{M}/gu, '')
     .replace(/\\[a-z]+/g, ' ')
     .match(/[a-z0-9]+/g) ?? ['statement'];
   return claimFile(claim, `${words.slice(0, 6).join('-').slice(0, 40)}.tex`);

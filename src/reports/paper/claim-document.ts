@@ -3,12 +3,22 @@ import { campaignOf, type State } from '../../campaign/state.ts';
 import { descentText } from '../../campaign/views/briefing.ts';
 import { paragraphs } from '../../text/format.ts';
 import { escaped } from '../../text/latex-output/characters.ts';
-import { resultOf } from '../results.ts';
+import { readDefinitions, readMacros } from '../../text/macros.ts';
+import { asPreamble } from '../../tools/input/tex-macros.ts';
+import { type Result, resultOf } from '../results.ts';
 import { coreLatex, lead, note, proofLatex, statementLatex, theoremLatex } from './parts.ts';
 import type { Setter, TexDocument } from './typeset.ts';
 
 export function titleLatex(set: Setter, title: string, below: string): string {
   return `\\begin{center}\\Large\\bfseries\\boldmath${set(title)}\\end{center}\n\\begin{center}\\small ${escaped(below)}\\end{center}`;
+}
+
+/** The user's macros, and those that came with a proof of their own. The latter never change the former. */
+export function macrosFor(state: State, results: Result[]): string {
+  const { macros } = campaignOf(state);
+  const known = readMacros(macros);
+  const own = results.flatMap(({ proof }) => (proof.own ? readDefinitions(proof.steps[0]?.argument ?? '') : []));
+  return paragraphs(macros, asPreamble(own.filter(({ name }) => !known.has(name))));
 }
 
 /** The conjecture as posed and as pinned, with nothing of the campaign. */
@@ -20,7 +30,7 @@ export function conjectureDocument(state: State): TexDocument {
     body: (set) =>
       paragraphs(
         titleLatex(set, name, `From ${sourceName}`),
-        lead(set, 'Setting.', context.replace(macros, '').trim()),
+        lead(set, 'Setting.', context),
         lead(set, 'As posed.', posed),
         root?.pinned && root.statement !== posed && lead(set, 'As pinned in the Contract.', root.statement),
         root?.pinned && root.core.definitions !== context && coreLatex(set, root.core),
@@ -37,7 +47,7 @@ export function claimDocument(state: State, claim: Claim): TexDocument {
     return paragraphs(statementLatex(set, 'Given', cited), note(coreLatex(set, cited.core, claim.core)));
   };
   return {
-    macros: campaignOf(state).macros,
+    macros: macrosFor(state, result ? [result] : []),
     body: (set) =>
       paragraphs(
         titleLatex(set, claim.title, `${claim.id}: ${claim.status}${result ? '' : ', not certified'}`),

@@ -1,16 +1,15 @@
-import { partsOf } from '../../campaign/machines/contract.ts';
 import { type Claim, depthOf, isCitable } from '../../campaign/model/claim.ts';
-import { type Job, stepText, verdictOf } from '../../campaign/model/job.ts';
+import { type Job, partsOf, stepText, verdictOf } from '../../campaign/model/job.ts';
 import { campaignOf, jobsOf, type State } from '../../campaign/state.ts';
 import { refuterReports } from '../../campaign/views/briefing.ts';
 import { citedWorks } from '../../campaign/views/scout-report.ts';
-import { capitalized, paragraphs, plural } from '../../text/format.ts';
+import { paragraphs, plural } from '../../text/format.ts';
 import { escaped } from '../../text/latex-output/characters.ts';
 import { fateOf, provenanceOf } from '../folder/ledger.ts';
 import { deadPlansOf, type Overview, overviewOf } from '../overview.ts';
 import { spentText, standingOfConjecture } from '../results.ts';
-import { titleLatex } from './claim-document.ts';
-import { coreLatex, heading, lead, note, proofLatex, statementLatex, theoremLatex } from './parts.ts';
+import { macrosFor, titleLatex } from './claim-document.ts';
+import { coreLatex, heading, lead, note, proofLatex, theoremLatex } from './parts.ts';
 import type { Setter, TexDocument } from './typeset.ts';
 
 function section(title: string, ...parts: (string | false | undefined)[]): string {
@@ -28,11 +27,11 @@ function conclusionOf(job: Job): string | undefined {
 }
 
 function problem(set: Setter, { state, root }: Overview): string {
-  const { posed, context, macros } = campaignOf(state);
+  const { posed, context } = campaignOf(state);
   const isPinned = root?.pinned && root.core.definitions !== '';
   return section(
     'The problem',
-    !isPinned && lead(set, 'Setting.', context.replace(macros, '').trim()),
+    !isPinned && context !== campaignOf(state).macros && lead(set, 'Setting.', context),
     root?.statement !== posed && lead(set, 'As posed.', posed),
     root && lead(set, 'Conjecture.', root.statement),
     root && coreLatex(set, root.core),
@@ -64,7 +63,13 @@ function resistance(set: Setter, state: State, claim: Claim): string {
     lead(set, 'The search for a counterexample.', searches),
     lead(set, 'Outcome.', claim.reason),
   );
-  return body && paragraphs(statementLatex(set, `${capitalized(claim.status)}:`, claim), note(body));
+  return (
+    body &&
+    paragraphs(
+      lead(set, `${claim.kind === 'root' ? 'The conjecture' : claim.id} (${claim.status}).`, claim.statement),
+      note(body),
+    )
+  );
 }
 
 function lifting(set: Setter, claim: Claim, job: Job): string {
@@ -150,7 +155,7 @@ function contributions(set: Setter, { state, claims, results }: Overview): strin
 /** The write-up. While the conjecture survives, it is the barrier note. */
 export function paperDocument(state: State): TexDocument {
   const overview = overviewOf(state);
-  const { name, macros, outcome } = campaignOf(state);
+  const { name, outcome } = campaignOf(state);
   const { results } = overview;
   const isResolved = results.some(({ limit }) => !limit);
   const kind = isResolved || outcome !== 'open' ? 'A write-up' : 'Partial results and a barrier note';
@@ -159,7 +164,7 @@ export function paperDocument(state: State): TexDocument {
     'its proof exactly as it was refereed. Certified means that five separate passes by language models left no finding ' +
     'standing. That is evidence, not a guarantee; what else backs each statement is said beside it.';
   return {
-    macros,
+    macros: macrosFor(state, results),
     body: (set) =>
       paragraphs(
         titleLatex(set, name, `${kind}, made with Belay`),

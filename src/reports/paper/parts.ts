@@ -1,6 +1,6 @@
 import type { Claim, Core } from '../../campaign/model/claim.ts';
 import type { Proof, ProofStep } from '../../campaign/model/proof.ts';
-import { paragraphs } from '../../text/format.ts';
+import { capitalized, paragraphs } from '../../text/format.ts';
 import { escaped } from '../../text/latex-output/characters.ts';
 import { verbatimLatex } from '../../text/to-latex.ts';
 import { isRunningText, type Result } from '../results.ts';
@@ -46,7 +46,11 @@ function stepLatex(set: Setter, step: ProofStep, isAlone: boolean): string {
   const uses = step.uses.length > 0 ? ` (uses ${step.uses.join(', ')})` : '';
   const isConclusion = step.kind === 'verdict' && step.origins.length > 0 && !isAlone;
   if (!isRunningText(step))
-    return paragraphs(lead(set, `Step ${step.id}${uses}.`, step.statement || ' '), set(step.argument), ...runs);
+    return paragraphs(
+      lead(set, `Step ${step.id}${uses}.`, step.statement || ' '),
+      `\\begin{belayindent}${set(step.argument)}\\end{belayindent}`,
+      ...runs,
+    );
   return paragraphs(isConclusion ? lead(set, `Conclusion${uses}.`, step.argument) : set(step.argument), ...runs);
 }
 
@@ -64,7 +68,7 @@ export function theoremLatex(set: Setter, { claim, conditions, doubt, limit, bac
       limit && set(limit),
       lead(set, 'Conditional on:', conditions.join('; ')),
       lead(set, 'In doubt:', doubt),
-      `\\belaylead{Backing:}${escaped(backing)}.`,
+      `\\belaylead{Backing.}${escaped(capitalized(backing))}.`,
     ),
   );
 }

@@ -33,10 +33,17 @@ function withRoomMade(macros: string): string {
 }
 
 export function sourceOf({ macros, body }: TexDocument, fallbacks: Fallbacks = new Set()): string {
+  const loaded = new Set(['LaTeX macros:', ...macros.split('\n').filter((line) => readDefinitions(line).length > 0)]);
   let count = 0;
   const set: Setter = (text) => {
     count++;
-    return `%\n% piece ${count}\n${(fallbacks.has(count) ? verbatimLatex : toLatex)(text)}%\n`;
+    // Texts quote the macros for the models' sake. Here they are in the preamble.
+    const shown = text
+      .split('\n')
+      .filter((line) => !loaded.has(line))
+      .join('\n')
+      .trim();
+    return `%\n% piece ${count}\n${(fallbacks.has(count) ? verbatimLatex : toLatex)(shown)}%\n`;
   };
   const isDropped = fallbacks.has(0) && macros !== '';
   return [

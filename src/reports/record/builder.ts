@@ -51,7 +51,7 @@ export class RecordBuilder {
     const { state } = this;
     switch (event.type) {
       case 'record_imported':
-        this.record = event.record;
+        if (campaignOf(state).mode === 'imported') this.record = event.record;
         break;
       case 'cards_added':
         for (const { id, citation, text } of event.cards)
