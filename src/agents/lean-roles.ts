@@ -1,6 +1,6 @@
 import { MAIN, MAX_PIECES_PER_REPLY, pieceName } from '../campaign/lean/pieces.ts';
 import { codeOf } from '../campaign/lean/source.ts';
-import { isYes } from '../campaign/machines/contract.ts';
+import { isYes } from '../campaign/model/job.ts';
 import { type Requirement, verdict } from './returns.ts';
 import type { Role } from './roles.ts';
 

@@ -1,15 +1,12 @@
 import { isObjection } from '../campaign/certification/passes.ts';
 import { RULINGS } from '../campaign/certification/triage.ts';
 import { PLAN_CLASSES } from '../campaign/machines/strategy.ts';
-import type { Job, ReplyStep } from '../campaign/model/job.ts';
+import { isYes, type Job, partsOf, type ReplyStep } from '../campaign/model/job.ts';
 import { oneLine } from '../text/format.ts';
 import { locateQuote } from '../text/quotation.ts';
 
 /** What is missing from a job's steps, in words that the model can act on, or nothing. */
 export type Requirement = (steps: ReplyStep[], job: Job) => string | undefined;
-
-const partsIn = (steps: ReplyStep[], part: string): ReplyStep[] =>
-  steps.filter((step) => step.extra.part?.toLowerCase() === part);
 
 /** A verdict, with one of these outcomes if any are given. Two that disagree are none. */
 export function verdict(...outcomes: string[]): Requirement {
@@ -54,12 +51,12 @@ export const refutation: Requirement = (steps, job) => {
 };
 
 export const contract: Requirement = (steps) =>
-  partsIn(steps, 'reading').some((step) => step.statement && !/^(yes|true)$/i.test(step.extra.degenerate ?? ''))
+  partsOf({ steps }, 'reading').some((step) => step.statement && !isYes(step, 'degenerate'))
     ? undefined
     : 'it needs at least one step with part="reading" that is not degenerate';
 
 export const ladder: Requirement = (steps, job) =>
-  partsIn(steps, 'rung').every((step) => step.statement) ? verdict()(steps, job) : 'each rung needs a statement';
+  partsOf({ steps }, 'rung').every((step) => step.statement) ? verdict()(steps, job) : 'each rung needs a statement';
 
 export const plans: Requirement = (steps) => {
   const given = steps.flatMap((step) => step.extra.plan?.toLowerCase() ?? []);
@@ -68,8 +65,8 @@ export const plans: Requirement = (steps) => {
 };
 
 export const menu: Requirement = (steps, job) => {
-  const candidates = partsIn(steps, 'candidate');
-  if (partsIn(steps, 'obstruction').length === 0) return 'it needs a step with part="obstruction"';
+  const candidates = partsOf({ steps }, 'candidate').filter((step) => !isYes(step, 'discarded'));
+  if (partsOf({ steps }, 'obstruction').length === 0) return 'it needs a step with part="obstruction"';
   if (candidates.length < 5 || !candidates.every((step) => step.statement && step.extra.axis && step.extra.evades)) {
     return 'it needs five to seven candidates, each with a statement, an axis and an <evades> field';
   }
@@ -80,7 +77,7 @@ export const menu: Requirement = (steps, job) => {
 export function quoting(part: string): Requirement {
   return (steps, job) => {
     const document = job.given.document?.text ?? '';
-    const forged = partsIn(steps, part).find(({ extra }) => !extra.quote || !locateQuote(document, extra.quote));
+    const forged = partsOf({ steps }, part).find(({ extra }) => !extra.quote || !locateQuote(document, extra.quote));
     return forged
       ? `this quotation is not in the document; copy it exactly as it stands there: "${oneLine(forged.extra.quote ?? '', 120)}"`
       : verdict('found', 'nothing')(steps, job);
@@ -88,6 +85,6 @@ export function quoting(part: string): Requirement {
 }
 
 export const ranking: Requirement = (steps) =>
-  partsIn(steps, 'ranking').some((step) => step.about.length > 0)
+  partsOf({ steps }, 'ranking').some((step) => step.about.length > 0)
     ? undefined
     : 'it needs a step with part="ranking" and about="Q1" for each problem';

@@ -120,6 +120,7 @@ export const SOUND = {
     reply(
       idea(0, { part: 'obstruction' }, { statement: 'Primes resist.' }),
       ...candidates,
+      idea(6, { part: 'candidate', discarded: 'yes' }, { title: 'Too weak', statement: 'It holds for $n = 4$.' }),
       verdict('retreat', 'Take the first.'),
     ),
   lifter: () =>

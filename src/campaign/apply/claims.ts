@@ -1,6 +1,6 @@
 import { oneLine } from '../../text/format.ts';
 import { dependentsOf } from '../certification/dependencies.ts';
-import { isConditional } from '../certification/freeze.ts';
+import { isConditional, negationsOf } from '../certification/freeze.ts';
 import { reviewOf } from '../certification/review.ts';
 import type { ClaimEvent } from '../events.ts';
 import { useId } from '../ids.ts';
@@ -37,6 +37,7 @@ function fell(state: State, id: string, change: Partial<Claim>): void {
   if (claim.proofId) state.marks.put({ id: `ended/${must(state.proofs, claim.proofId).textKey}` });
   if (campaignOf(state).signature?.claimId === id) updateCampaign(state, { outcome: 'open', signature: undefined });
   if (claim.kind === 'negation' && claim.parentId && must(state.claims, claim.parentId).status === 'refuted') {
+    if (negationsOf(state, must(state.claims, claim.parentId)).some(({ status }) => status === 'frozen')) return;
     update(state.claims, claim.parentId, { status: 'open', reason: undefined, followUp: false });
   }
 }

@@ -1,7 +1,7 @@
 import { withoutSpace } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import { locateQuote } from '../../text/quotation.ts';
-import { type Job, stepText } from '../model/job.ts';
+import { isYes, type Job, stepText } from '../model/job.ts';
 import type { Finding, Proof } from '../model/proof.ts';
 import { gateFor, type State } from '../state.ts';
 
@@ -60,7 +60,7 @@ function opinionsIn(job: Job, findings: Finding[]): Map<string, Opinion> {
       const earlier = opinions.get(finding.id);
       if (earlier && !dismisses(earlier)) continue;
       const outcome = finding.class === 'A' && stated === 'pedantic' ? 'unclear' : stated;
-      const local = /^(yes|true)$/i.test(step.extra.local ?? '');
+      const local = isYes(step, 'local');
       opinions.set(finding.id, {
         outcome,
         reason: stepText(step),

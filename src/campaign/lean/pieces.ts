@@ -1,5 +1,4 @@
-import { isYes } from '../machines/contract.ts';
-import type { ReplyStep } from '../model/job.ts';
+import { isYes, type ReplyStep } from '../model/job.ts';
 import type { AuditRun, Piece, Remark } from './model.ts';
 import { codeOf, withoutComments } from './source.ts';
 

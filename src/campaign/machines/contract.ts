@@ -3,16 +3,8 @@ import type { Agenda, GatePage } from '../agenda.ts';
 import { coreText, FULL_PROOF, parseCore } from '../contract.ts';
 import { claimKey } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
-import { type Job, type ReplyStep, stepText } from '../model/job.ts';
+import { isYes, type Job, partsOf, type ReplyStep, stepText } from '../model/job.ts';
 import { descentText } from '../views/briefing.ts';
-
-export function partsOf(job: Job, part: string): ReplyStep[] {
-  return job.steps.filter((step) => step.extra.part?.toLowerCase() === part);
-}
-
-export function isYes(step: ReplyStep, attribute: string): boolean {
-  return /^(yes|true)$/i.test(step.extra[attribute] ?? '');
-}
 
 function partText(job: Job, part: string): string {
   return paragraphs(...partsOf(job, part).map(stepText));

@@ -32,7 +32,7 @@ export function survivesRefuter(agenda: Agenda, claim: Claim): boolean {
 }
 
 export function hasLiveCounterexample(state: State, claim: Claim): boolean {
-  return negationsOf(state, claim).some((negation) => negation.status === 'open' || isCitable(negation));
+  return negationsOf(state, claim).some((negation) => negation.status === 'open');
 }
 
 /** Every Refuter is heard to the end, whichever machine sent it and whatever has become the target since. */

@@ -7,8 +7,7 @@ import { ladderText, parseLadder, type Rung, reordered } from '../ladder.ts';
 import { ATTEMPTS_PER_ROUND, PASSES } from '../limits.ts';
 import type { Claim, NewClaim } from '../model/claim.ts';
 import type { Answer } from '../model/gate.ts';
-import { type Job, type ReplyStep, stepText, verdictOf } from '../model/job.ts';
-import { isYes, partsOf } from './contract.ts';
+import { isYes, type Job, partsOf, type ReplyStep, stepText, verdictOf } from '../model/job.ts';
 import { survivesRefuter } from './counterexample.ts';
 import { scout } from './scout.ts';
 

@@ -3,9 +3,8 @@ import type { Agenda } from '../agenda.ts';
 import type { Event } from '../events.ts';
 import { claimKey } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
-import { stepText, verdictOf } from '../model/job.ts';
+import { partsOf, stepText, verdictOf } from '../model/job.ts';
 import { must } from '../state.ts';
-import { partsOf } from './contract.ts';
 import { ONE_RUNG } from './ladder.ts';
 import { weakenedClaim } from './weakening-menu.ts';
 

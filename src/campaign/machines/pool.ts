@@ -2,8 +2,7 @@ import { oneLine } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
 import { nextId } from '../ids.ts';
 import type { Claim, Weakening } from '../model/claim.ts';
-import type { ReplyStep } from '../model/job.ts';
-import { isYes } from './contract.ts';
+import { isYes, type ReplyStep } from '../model/job.ts';
 
 /** Adds a job's candidates to the weakening pool, once. Returns whether they are in. */
 export function pool(
@@ -20,6 +19,7 @@ export function pool(
       id: nextId(agenda.state, 'W', index),
       claimId: claim.id,
       sourceJob,
+      local: step.local,
       title: oneLine(step.extra.title ?? step.statement, 70),
       statement: step.statement,
       axis: step.extra.axis ?? 'unnamed',

@@ -1,10 +1,9 @@
 import { oneLine, paragraphs, titled } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { Agenda } from '../agenda.ts';
-import { type Job, stepText } from '../model/job.ts';
+import { type Job, partsOf, stepText } from '../model/job.ts';
 import type { SourceDocument } from '../model/source.ts';
 import type { State } from '../state.ts';
-import { partsOf } from './contract.ts';
 
 export interface Prospect {
   title: string;

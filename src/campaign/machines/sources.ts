@@ -4,10 +4,9 @@ import type { Agenda } from '../agenda.ts';
 import type { Event } from '../events.ts';
 import { nextId } from '../ids.ts';
 import { SOURCE_RATION } from '../limits.ts';
-import { type Job, stepText } from '../model/job.ts';
+import { isYes, type Job, partsOf, stepText } from '../model/job.ts';
 import type { Card, SourceDocument, SourceRequest } from '../model/source.ts';
 import { gateFor, type State } from '../state.ts';
-import { isYes, partsOf } from './contract.ts';
 
 export interface Wanted {
   citation: string;

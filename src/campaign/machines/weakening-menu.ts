@@ -4,9 +4,8 @@ import { inheritedCore } from '../contract.ts';
 import { claimKey, nextId } from '../ids.ts';
 import { ATTEMPTS_PER_ROUND, DEPTH_WITHOUT_ASKING } from '../limits.ts';
 import { type Claim, depthOf, type NewClaim, type Weakening } from '../model/claim.ts';
-import { type Job, stepText, verdictOf } from '../model/job.ts';
+import { type Job, partsOf, stepText, verdictOf } from '../model/job.ts';
 import { must, type State } from '../state.ts';
-import { partsOf } from './contract.ts';
 import { ONE_RUNG } from './ladder.ts';
 import { pool } from './pool.ts';
 import { stallText } from './stall.ts';
@@ -69,7 +68,7 @@ function menuPage(state: State, claim: Claim, job: Job, mayRetreat: boolean): Ga
       { heading: "The Weakener's advice", text: verdict?.argument ?? '' },
       { heading: 'Implication order, as the Weakener gives it', text: implicationOrder(candidates) },
       ...candidates.map((one) => ({
-        heading: `${one.id}: ${one.title} (${one.axis}; ${one.relation})`,
+        heading: `${one.id}: ${one.title} (${one.sourceJob === job.id ? `candidate ${one.local}; ` : ''}${one.axis}; ${one.relation})`,
         text: paragraphs(
           one.statement,
           titled('Gives up:', one.givesUp),

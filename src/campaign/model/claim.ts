@@ -91,6 +91,8 @@ export interface Weakening {
   claimId: string;
   /** The job that proposed it. */
   sourceJob: string;
+  /** Its number in that job's reply, by which the reply's prose names it. */
+  local: string;
   title: string;
   statement: string;
   axis: string;

@@ -146,3 +146,12 @@ export function toolRuns(job: Job): (ToolRequest & { number: number; key: string
     .flatMap((turn) => turn.tools.map((tool) => ({ ...tool, callId: turn.callId })))
     .map((tool, index) => ({ ...tool, number: index + 1, key: `${job.id}/run-${index + 1}` }));
 }
+
+/** The steps that a reply marks as one part of its answer, such as a reading or a rung. */
+export function partsOf({ steps }: Pick<Job, 'steps'>, part: string): ReplyStep[] {
+  return steps.filter((step) => step.extra.part?.toLowerCase() === part);
+}
+
+export function isYes(step: Pick<ReplyStep, 'extra'>, attribute: string): boolean {
+  return /^(yes|true)$/i.test(step.extra[attribute] ?? '');
+}

@@ -1,15 +1,15 @@
 import type { Agenda } from '../agenda.ts';
 import { conflictKey, obstacleToCertifying, rivalProof } from '../certification/freeze.ts';
 import { reviewOf } from '../certification/review.ts';
-import type { Event } from '../events.ts';
 import { retractionPreview } from '../machines/challenge.ts';
 import type { Claim } from '../model/claim.ts';
 import type { Proof } from '../model/proof.ts';
 import { must } from '../state.ts';
 
 /** A statement and its negation both have five clean passes. At least one set of referees is wrong, and only the person can say which. */
-function hearConflict(agenda: Agenda, negation: Claim, disproof: Proof, proof: Proof): void {
+function hearConflict(agenda: Agenda, disproof: Proof, proof: Proof): void {
   const { state } = agenda;
+  const negation = must(state.claims, disproof.claimId);
   const claim = must(state.claims, proof.claimId);
   const isCertified = proof.status === 'certified';
   const answer = agenda.gate(conflictKey(proof, disproof), () => ({
@@ -26,13 +26,14 @@ function hearConflict(agenda: Agenda, negation: Claim, disproof: Proof, proof: P
       { id: 'proof', label: `The proof: reject ${negation.id}` },
     ],
   }));
-  const reason = `The person sided with the ${answer?.choice}`;
-  const events: Record<string, Event> = {
-    proof: { type: 'claim_closed', id: negation.id, status: 'rejected', reason },
-    counterexample: { type: 'claim_retracted', id: claim.id, reason },
-  };
-  const event = answer && (answer.choice === 'proof' || isCertified) ? events[answer.choice] : undefined;
-  if (event) agenda.record(event);
+  if (!answer) return;
+  const reason = `The person sided with the ${answer.choice}`;
+  const loser = answer.choice === 'proof' ? disproof : proof;
+  if (loser.status === 'certified') agenda.record({ type: 'claim_retracted', id: loser.claimId, reason });
+  else if (loser === disproof) agenda.record({ type: 'claim_closed', id: negation.id, status: 'rejected', reason });
+  // A counterexample under review goes on to refute the claim. One that is certified already is only conditional.
+  else if (disproof.status === 'certified')
+    agenda.record({ type: 'claim_closed', id: claim.id, status: 'set-aside', reason });
 }
 
 /** For a proof whose round has come out clean. */
@@ -42,7 +43,8 @@ export function certify(agenda: Agenda, claim: Claim, proof: Proof): void {
     agenda.record({ type: 'claim_certified', id: claim.id, proofId: proof.id });
     return;
   }
-  const rival = claim.kind === 'negation' ? rivalProof(state, claim) : undefined;
-  if (rival && (rival.status === 'certified' || reviewOf(state, rival).outcome === 'clean'))
-    hearConflict(agenda, claim, proof, rival);
+  const rival = rivalProof(state, claim);
+  if (!rival || (rival.status !== 'certified' && reviewOf(state, rival).outcome !== 'clean')) return;
+  if (rival.claimId === claim.parentId && claim.kind === 'negation') hearConflict(agenda, proof, rival);
+  else hearConflict(agenda, rival, proof);
 }

@@ -1,6 +1,6 @@
 import { sameAddress } from '../../text/address.ts';
 import { oneLine, paragraphs, titled } from '../../text/format.ts';
-import { type Job, stepText, toolRuns, verdictOf } from '../model/job.ts';
+import { isYes, type Job, partsOf, stepText, toolRuns, verdictOf } from '../model/job.ts';
 import type { State } from '../state.ts';
 
 export interface CitedWork {
@@ -15,21 +15,19 @@ export interface CitedWork {
 /** The Scout's citations. Belay decides what was read: only an address that it really retrieved in this job. */
 export function citedWorks(state: State, job: Job): CitedWork[] {
   const retrieved = toolRuns(job).flatMap(({ key }) => state.tasks.get(key)?.result?.retrieved ?? []);
-  return job.steps
-    .filter((step) => step.extra.part === 'result')
-    .map(({ statement, argument, extra }) => {
-      const claimed = extra.retrieval?.toUpperCase();
-      const wasRead = retrieved.some((address) => sameAddress(address, extra.url ?? ''));
-      const honest = wasRead && (claimed === 'READ' || claimed === 'RESTATED');
-      return {
-        citation: extra.source ?? oneLine(statement, 120),
-        statement,
-        gap: argument,
-        address: extra.url,
-        retrieval: honest || claimed === 'BLOCKED' ? claimed : 'MEMORY',
-        loadBearing: /^(yes|true)$/i.test(extra.bearing ?? ''),
-      };
-    });
+  return partsOf(job, 'result').map(({ statement, argument, extra }) => {
+    const claimed = extra.retrieval?.toUpperCase();
+    const wasRead = retrieved.some((address) => sameAddress(address, extra.url ?? ''));
+    const honest = wasRead && (claimed === 'READ' || claimed === 'RESTATED');
+    return {
+      citation: extra.source ?? oneLine(statement, 120),
+      statement,
+      gap: argument,
+      address: extra.url,
+      retrieval: honest || claimed === 'BLOCKED' ? claimed : 'MEMORY',
+      loadBearing: isYes({ extra }, 'bearing'),
+    };
+  });
 }
 
 export function scoutReport(state: State, job: Job): string {
@@ -39,7 +37,7 @@ export function scoutReport(state: State, job: Job): string {
       .filter(Boolean)
       .join('\n'),
   );
-  const techniques = job.steps.filter((step) => step.extra.part === 'technique').map(stepText);
+  const techniques = partsOf(job, 'technique').map(stepText);
   return paragraphs(
     verdict && `Verdict (${verdict.outcome}): ${stepText(verdict)}`,
     titled('Nearest known results:', paragraphs(...works)),

@@ -402,6 +402,18 @@ describe('10. a counterexample is heard', () => {
     expect(['I01', 'N01'].map(campaign.statusOf)).toEqual(statuses);
   });
 
+  test('a conditional counterexample refutes nothing, and a proof that passes beside it goes to the person', async () => {
+    const campaign = await ran(
+      proving({
+        refuter: counterexample.replace('By hand.', 'By [MEMORY: Weil].'),
+        prover: (_, { nth }) => (nth === 1 ? reply(verdict('no-progress')) : undefined),
+      }),
+    );
+    expect(campaign.statusOf('I01')).toBe('open');
+    await campaign.answer('conflict', 'proof');
+    expect(campaign.statusOf('I01')).toBe('frozen');
+  });
+
   async function chain() {
     const campaign = scriptedCampaign({
       script: { prover: (_, { nth }) => proof(`Number ${nth}.`, nth > 1 ? { uses: `I0${nth - 1}` } : {}) },
