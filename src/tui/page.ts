@@ -32,7 +32,7 @@ export interface Entry extends Subject {
   form?: string;
   /** The choice that it stands for, at a gate. */
   choice?: string;
-  /** It is selected when the page opens. */
+  /** It is selected until the person moves the selection. */
   first?: boolean;
 }
 
@@ -47,6 +47,10 @@ export interface Pane {
   follows?: boolean;
   /** It shows what is selected elsewhere, and takes no focus. */
   passive?: boolean;
+  /** Its selection matters while the focus is elsewhere. */
+  leads?: boolean;
+  /** It asks for this many rows even when it has fewer, so that its neighbours stay put. */
+  roomFor?: number;
   /** When rows run out, the lowest goes first. */
   rank?: number;
   /** The rows of text that it asks for, where that should not be all that it has. */

@@ -34,8 +34,9 @@ export class PaneView {
   private found = -1;
   private stamp?: { pane: Pane; rest: string };
   private isScrolledAway = false;
+  /** Until the person moves it, the selection goes where the work is. */
+  private isTouched = false;
   private mustReveal = false;
-  private wasDrawn = false;
 
   get selected(): Entry | undefined {
     return this.rows[this.cursor ?? -1]?.entry;
@@ -51,7 +52,7 @@ export class PaneView {
     if (this.stamp?.pane === pane && this.stamp.rest === rest) return;
     const [key, place] = [this.selected?.key, this.stops.indexOf(this.cursor ?? -1)];
     const offset = this.selectedInSight && this.top > 0 ? (this.cursor ?? 0) - this.top : undefined;
-    const wasInSight = key === undefined || !!this.selectedInSight;
+    const wasInSight = !!this.selectedInSight;
     this.stamp = { pane, rest };
     [this.rows, this.stops] = [[], []];
     for (const entry of pane.entries({ width: width - 2, height })) {
@@ -60,11 +61,15 @@ export class PaneView {
     }
     const stopWhere = (test: (entry: Entry) => unknown): number | undefined =>
       this.stops.find((stop) => test((this.rows[stop] as Row).entry));
-    const first = key === undefined ? stopWhere((entry) => entry.first) : undefined;
-    this.cursor =
-      stopWhere((entry) => entry.key === key) ?? first ?? this.stops[Math.max(0, place)] ?? this.stops.at(-1);
-    if (offset !== undefined) this.top = (this.cursor ?? 0) - offset;
-    this.mustReveal = key === undefined ? first !== undefined : wasInSight;
+    if (this.isTouched) {
+      this.cursor = stopWhere((entry) => entry.key === key) ?? this.stops[Math.max(0, place)] ?? this.stops.at(-1);
+      if (offset !== undefined) this.top = (this.cursor ?? 0) - offset;
+      this.mustReveal = wasInSight;
+    } else {
+      const first = stopWhere((entry) => entry.first);
+      this.cursor = first ?? this.stops[0];
+      this.mustReveal = first !== undefined;
+    }
   }
 
   private inSight(row: number): boolean {
@@ -86,6 +91,7 @@ export class PaneView {
   }
 
   select(place: number): void {
+    this.isTouched = true;
     this.cursor = this.stops.at(place) ?? this.cursor;
     if (this.cursor !== undefined) this.reveal(this.cursor);
   }
@@ -96,6 +102,7 @@ export class PaneView {
   }
 
   scroll(rows: number): void {
+    this.isTouched = true;
     this.setTop(this.top + rows);
     this.isScrolledAway = this.top < this.lastTop;
     if (this.selectedInSight) return;
@@ -128,7 +135,7 @@ export class PaneView {
     const hit =
       step < 0 ? (hits.findLast((row) => row < from) ?? hits.at(-1)) : (hits.find((row) => row > from) ?? hits[0]);
     if (hit === undefined) return `No "${query}" in this pane.`;
-    this.found = hit;
+    [this.found, this.isTouched] = [hit, true];
     if (!this.inSight(hit)) this.scroll(hit - Math.floor(this.height / 3) - this.top);
     this.cursor = this.stops.find((stop) => this.rows[stop]?.entry === this.rows[hit]?.entry) ?? this.cursor;
     return `Match ${hits.indexOf(hit) + 1} of ${hits.length}`;
@@ -143,12 +150,12 @@ export class PaneView {
   }
 
   lines({ width, height }: Size, focused: boolean, query: string): Line[] {
-    const keepsCursor = this.mustReveal || (height !== this.height && this.selectedInSight && this.wasDrawn);
-    [this.height, this.mustReveal, this.wasDrawn] = [height, false, true];
+    const keepsCursor = this.mustReveal || (height !== this.height && this.isTouched && this.selectedInSight);
+    [this.height, this.mustReveal] = [height, false];
     this.setTop(this.stamp?.pane.follows && !this.isScrolledAway ? this.lastTop : this.top);
     if (keepsCursor && this.cursor !== undefined) this.reveal(this.cursor);
     return this.rows.slice(this.top, this.top + height).map(({ line, entry }) => {
-      const isSelected = entry === this.selected;
+      const isSelected = entry === this.selected && (focused || !!this.stamp?.pane.leads);
       let shown = isSelected && focused ? retone(padded(line, width - 2), 'inverse') : line;
       for (const { index, 0: match } of matchesIn(textOf(shown), query)) {
         shown = retone(shown, isSelected && focused ? 'bold' : 'found', index, index + match.length);

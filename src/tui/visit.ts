@@ -110,7 +110,7 @@ export class Visit implements Sight {
       const rows = Math.max(1, pane.rows ?? view.rows.length);
       const rank = pane === focus ? Number.POSITIVE_INFINITY : (pane.rank ?? 0);
       const needs = Math.min(rows, pane.least ?? 2) + edge.height;
-      return { wants: rows + edge.height, needs, rank, grows: !!pane.grows };
+      return { wants: Math.max(rows, pane.roomFor ?? 0) + edge.height, needs, rank, grows: !!pane.grows };
     });
     let { top } = place;
     return shareRows(claimants, place.height).flatMap((height, index) => {

@@ -43,7 +43,8 @@ export function openTerminal(program, args, { columns = 120, rows = 40, env = {}
     async sees(wanted, patienceMs = 45_000) {
       const holds = (text) =>
         typeof wanted === 'function' ? wanted(text) : wanted.test ? wanted.test(text) : text.includes(wanted);
-      for (const deadline = Date.now() + patienceMs; !holds(terminal.text()); await sleep(15)) {
+      for (let deadline = Date.now() + patienceMs; !holds(terminal.text()); await sleep(15)) {
+        if (terminal.isOver) deadline = Math.min(deadline, Date.now() + 1000);
         if (Date.now() > deadline) throw new Error(`The screen never showed ${wanted}:\n${terminal.text()}`);
       }
       return terminal.text();

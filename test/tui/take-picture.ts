@@ -40,14 +40,14 @@ const [size, ...rest] = process.argv.slice(2);
 const steps = rest.slice(0, rest.indexOf('--'));
 const [columns, rows] = size.split('x').map(Number);
 const browser = await launchChromium();
-const page = await browser.newPage({ viewport: { width: 2000, height: 1200 }, deviceScaleFactor: 1.5 });
+const page = await browser.newPage({ viewport: { width: 2000, height: 1200 }, deviceScaleFactor: 2 });
 const belay = fileURLToPath(new URL('../../bin/belay', import.meta.url));
-const terminal = openTerminal(process.execPath, [belay, ...rest.slice(steps.length + 1)], { columns, rows });
+const terminal = openTerminal(belay, rest.slice(steps.length + 1), { columns, rows });
 try {
   await terminal.sees(/\S/);
   for (const step of steps.filter((one) => one !== '--light')) {
     const [, verb, value] = /^(see|sleep|size):(.*)/.exec(step) ?? [];
-    if (verb === 'see') await terminal.sees(value, 300_000);
+    if (verb === 'see') await terminal.sees(value, 120_000);
     else if (verb === 'sleep') await sleep(Number(value));
     else if (verb === 'size') terminal.resize(...value.split('x').map(Number));
     else if (step.endsWith('.png')) {

@@ -45,7 +45,9 @@ function topEdge({ title, note = [], focused, boxed }: Heading, width: number): 
   const room = width - open.length - close.length;
   const name = fit([span(` ${title} `, focused ? 'heading' : 'bold')], room);
   const left = room - lineWidth(name);
-  const aside = note.length > 0 && left > 8 ? [span(' '), ...fit(note, left - 2), span(' ')] : [];
+  // Whole parts only, since half a figure would mislead.
+  const kept = note.filter((_, index) => lineWidth(note.slice(0, index + 1)) <= left - 2);
+  const aside = kept.length > 0 ? [span(' '), ...kept, span(' ')] : [];
   const between = rule.repeat(Math.max(0, left - lineWidth(aside)));
   return [span(open, tone), ...name, span(between, tone), ...aside, span(close, tone)];
 }

@@ -90,6 +90,9 @@ export function spread(left: Line, right: Line, width: number): Line {
   return fit([...padded(left, width - lineWidth(right) - 1), blank(1), ...right], width);
 }
 
+/** A word, or a short formula such as `x < y < z`, which reads best on one row. */
+const PHRASE = /[^ ]*(?: [=<>≤≥≡≢≠∈∣+−-] [^ ]+)* */g;
+
 /** The offsets at which rows begin. Spaces stay with the row that they end. */
 export function rowStarts(text: string, width: number, measure: (text: string) => number = widthOf): number[] {
   const starts = [0];
@@ -101,16 +104,26 @@ export function rowStarts(text: string, width: number, measure: (text: string) =
     }
     used += size;
   };
-  for (const { 1: word = '', 2: spaces = '', index } of text.matchAll(/([^ ]*)( *)/g)) {
+  const placeWord = (at: number, word: string): void => {
     const size = measure(word);
-    if (size > width) {
-      let at = index;
+    if (size <= width) place(at, size);
+    else
       for (const one of graphemes(word)) {
         place(at, measure(one));
         at += one.length;
       }
-    } else if (word) place(index, size);
-    used += spaces.length;
+  };
+  for (const { 0: phrase, index } of text.matchAll(PHRASE)) {
+    const size = measure(phrase.trimEnd());
+    if (size <= width / 2) {
+      if (size > 0) place(index, size);
+      used += phrase.length - phrase.trimEnd().length;
+      continue;
+    }
+    for (const { 1: word = '', 2: spaces = '', index: within } of phrase.matchAll(/([^ ]+)( *)/g)) {
+      placeWord(index + within, word);
+      used += spaces.length;
+    }
   }
   return starts;
 }

@@ -48,9 +48,9 @@ const GLYPHS = {
   tick: '✓+',
   up: '▲^',
   down: '▼v',
-  spent: '█#',
-  reserved: '▒+',
-  free: '░.',
+  spent: '▰#',
+  reserved: '▱+',
+  free: '▱.',
 } as const;
 
 export const glyph = Object.fromEntries(

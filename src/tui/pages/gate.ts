@@ -8,7 +8,7 @@ import type { Entry, Page, Pane } from '../page.ts';
 import { linesOf } from '../pane-view.ts';
 import type { Watch } from '../watch.ts';
 import { claimRow } from './marks.ts';
-import { age, cost, dotted, GAP, gist, heading, prose, proseSection, remark, section, verbatim } from './parts.ts';
+import { clock, cost, dotted, GAP, gist, heading, prose, proseSection, remark, section, verbatim } from './parts.ts';
 
 const SIDE_BY_SIDE_FROM = 100;
 
@@ -71,16 +71,16 @@ function outcome(watch: Watch, { answer, choices }: Gate): Entry[] {
 export function gatePage(watch: Watch, id: string): Page {
   const gate = must(watch.state.gates, id);
   const isOpen = gate.status === 'open';
-  const waited = age(gate.openedAt, watch.now);
   const evidence: Pane = {
     id: 'evidence',
-    title: dotted(id, gate.kind, isOpen && waited !== 'now' && `open for ${waited}`),
+    title: dotted(id, gate.kind, `opened ${clock(gate.openedAt, watch.now)}`),
     entries: (room) => evidenceEntries(watch, gate, room),
     grows: true,
     least: 4,
   };
   const choices: Pane = {
     id: 'choices',
+    leads: true,
     title: isOpen ? 'Your choice' : 'Closed',
     entries: () => (isOpen ? choiceEntries(watch, gate) : outcome(watch, gate)),
     least: 4,

@@ -38,7 +38,7 @@ export function helpPage(width: number): Page {
       row(span('ext'), 'externally audited'),
       row(span('Lean'), 'checked in Lean'),
     ]),
-    ...section('Passes', legend(PASS_MARKS)),
+    ...section('Passes; objected means that Triage upheld a finding', legend(PASS_MARKS)),
     ...section(
       'Steps',
       Object.entries(MARKS).map(([mark, { label, meaning }]) =>

@@ -108,6 +108,7 @@ export function lanesPage(watch: Watch, sight: Sight): Page {
   const selected = (): string => sight.selected('lanes')?.key ?? ROOT_LANE;
   const lanes: Pane = {
     id: 'lanes',
+    leads: true,
     title: () => `Lanes at ${clock(cursor(), watch.now)}, moment ${index() + 1} of ${moments.length}`,
     note: [span(`${glyph.down} brief  ${glyph.up} return  ${glyph.full} step of R`, 'dim')],
     entries: (room) => laneEntries(watch, timeline, index(), room),

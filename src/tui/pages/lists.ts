@@ -24,8 +24,8 @@ export function newsRows(watch: Watch, news: News[]): Entry[] {
         ? { page: 'claim', id: line.claimId }
         : { page: 'news' };
     const isNew = watch.isNew(line);
-    const lead = [span(clock(line.at, watch.now), 'dim'), span(isNew ? ' + ' : '  ', 'urgent')];
-    const text = [gist(watch, line.text, isNew ? 'bold' : undefined)];
+    const lead = [span(clock(line.at, watch.now), 'dim'), span(isNew ? ' + ' : '   ', 'urgent')];
+    const text = [gist(watch, line.text, isNew && line.alert ? 'bold' : undefined)];
     return { key: line.id, open, claimId: line.claimId, lead, text, clip: true, source: () => line.text };
   });
 }

@@ -26,7 +26,7 @@ export const PASS_MARKS: Record<Pass['state'], Look> = {
   clean: [glyph.full, 'good', 'clean'],
   reading: [glyph.half, 'accent', 'reading'],
   'in-triage': ['?', 'urgent', 'in triage'],
-  upheld: [glyph.cross, 'bad', 'finding upheld'],
+  upheld: [glyph.cross, 'bad', 'objected'],
   waiting: [glyph.empty, 'dim', 'not begun'],
 };
 
@@ -61,4 +61,15 @@ export function claimRow(watch: Watch, claim: Claim, activity?: string): Entry {
     text: [mark, span(` ${claim.id.padEnd(4)} `, 'bold'), gist(watch, claim.title)],
     right: standing(watch, claim, activity),
   };
+}
+
+export function passRow({ id, label, state }: Pass): Entry {
+  const [, tone, meaning] = PASS_MARKS[state];
+  const text = [
+    markSpan(PASS_MARKS[state]),
+    span(` Pass ${id} `, 'bold'),
+    span(meaning.padEnd(10), tone),
+    span(label.padEnd(24)),
+  ];
+  return { text, clip: true };
 }

@@ -1,17 +1,36 @@
+import { certifiedProof } from '../../campaign/certification/dependencies.ts';
+import { reviewOf } from '../../campaign/certification/review.ts';
 import { leanPaneLines } from '../../campaign/lean/view.ts';
 import type { Claim } from '../../campaign/model/claim.ts';
 import { claimWords, teamVerdict } from '../../campaign/teams/verdict.ts';
 import { backingText } from '../../campaign/views/backing.ts';
+import { deadPlansText } from '../../campaign/views/briefing.ts';
 import { chainOf, nextAction } from '../../campaign/views/status.ts';
 import { plural } from '../../text/format.ts';
+import { hasBoxes } from '../draw/frame.ts';
 import { span } from '../draw/lines.ts';
 import { keyFor } from '../input/keys.ts';
 import type { Entry, Page, Pane, Route, Sight } from '../page.ts';
 import { spoolStamp, spoolTail } from '../spool.ts';
 import type { Watch } from '../watch.ts';
+import { proofName } from './claim.ts';
 import { newsRows } from './lists.ts';
-import { claimRow } from './marks.ts';
-import { age, clock, cost, dotted, duration, gist, link, orElse, prose, remark } from './parts.ts';
+import { claimRow, passRow } from './marks.ts';
+import {
+  ago,
+  clock,
+  cost,
+  dotted,
+  duration,
+  GAP,
+  gist,
+  link,
+  orElse,
+  prose,
+  proseSection,
+  remark,
+  section,
+} from './parts.ts';
 import { streamEntries, workRows } from './work.ts';
 
 /** The overview reads no more than these, so that it costs the same however long the campaign has run. */
@@ -29,7 +48,7 @@ export function needs(watch: Watch): Entry[] {
   const { state, campaign, liveness, now } = watch;
   const gates = state.gates.open().map((gate): Entry => {
     const lead = [span(`${gate.id} `, 'urgent')];
-    const more = { lead, claimId: gate.claimId, clip: false, right: [span(age(gate.openedAt, now), 'dim')] };
+    const more = { lead, claimId: gate.claimId, clip: false, right: [span(ago(gate.openedAt, now), 'dim')] };
     return link({ page: 'gate', id: gate.id }, [gist(watch, gate.question)], more);
   });
   const relays = state.calls.open().flatMap(({ id, providerKind, label, claimId }) => {
@@ -64,7 +83,10 @@ function recentChain({ state, campaign }: Watch): { claims: Claim[]; isWhole: bo
 
 function chainRows(watch: Watch, claims: Claim[], isWhole: boolean): Entry[] {
   const activity = new Map(watch.state.jobs.open().map(({ claimId, role }) => [claimId, role]));
-  const current = claims.find(({ id }) => activity.has(id)) ?? claims.findLast(({ status }) => status === 'frozen');
+  const gated = watch.state.gates.open().map(({ claimId }) => claimId);
+  const current =
+    claims.find(({ id }) => activity.has(id) || gated.includes(id)) ??
+    claims.findLast(({ status }) => status === 'frozen');
   return [
     ...(isWhole ? [] : [link({ page: 'chain' }, [span('The whole chain, with earlier statements')])]),
     ...claims.map((claim) => ({ ...claimRow(watch, claim, activity.get(claim.id)), first: claim === current })),
@@ -76,8 +98,15 @@ function statementPane(watch: Watch, sight: Sight): Pane {
   const entries = (): Entry[] => {
     const claim = watch.state.claims.get(id());
     if (!claim) return [];
+    const proof = certifiedProof(watch.state, claim) ?? watch.state.proofs.of(claim.id).at(-1);
     const standing = claim.reason ?? (claim.proofId && backingText(watch.state, claim));
-    return [...prose(watch, claim.statement), ...(standing ? [remark(''), remark(standing)] : [])];
+    const passes = proof ? reviewOf(watch.state, proof).passes.map(passRow) : [];
+    return [
+      ...prose(watch, claim.statement),
+      ...(standing ? [GAP, ...prose(watch, standing)] : []),
+      ...(proof ? section(dotted(proofName(proof), proof.status), passes) : []),
+      ...proseSection(watch, 'Attempts that ended', claim.proofId ? '' : deadPlansText(claim)),
+    ];
   };
   return {
     id: 'statement',
@@ -175,7 +204,8 @@ function newsPane(watch: Watch): Pane {
   const fresh = news.filter((line) => watch.isNew(line)).length;
   const spent = campaign.spentUsd - (seen?.spentUsd ?? 0);
   const since = seen && `${fresh}${fresh === RECENT_NEWS ? '+' : ''} new since ${clock(seen.at, now)}`;
-  const note = since && fresh > 0 ? [span(spent > 0 ? `${since}, ${cost(watch, spent)}` : since, 'urgent')] : [];
+  const note =
+    since && fresh > 0 ? [span(since, 'urgent'), span(spent > 0 ? `, ${cost(watch, spent)}` : '', 'urgent')] : [];
   const entries = (): Entry[] => [
     ...newsRows(watch, news),
     ...(news.length === RECENT_NEWS ? [link({ page: 'news' }, [span('Earlier changes')])] : []),
@@ -194,9 +224,19 @@ export function overviewPage(watch: Watch, sight: Sight): Page {
     stamp: () => Math.floor(watch.now / 60_000),
     rank: waiting.length > 0 ? 9 : 0,
   };
-  const chain: Pane = { id: 'chain', title: 'Chain', entries: () => chainRows(watch, claims, isWhole), rank: 8 };
+  const roomFor = hasBoxes(sight.size) ? 5 : 0;
+  const chain: Pane = {
+    id: 'chain',
+    leads: true,
+    roomFor,
+    title: 'Chain',
+    entries: () => chainRows(watch, claims, isWhole),
+    rank: 8,
+  };
   const agents: Pane = {
     id: 'agents',
+    leads: true,
+    roomFor,
     title: 'Agents',
     entries: ({ width }) => orElse(work(width), 'None at work.'),
     stamp: () => watch.now,

@@ -75,10 +75,12 @@ export function cost(watch: Watch, usd: number, isEstimate = false): string {
 }
 
 /** To the minute, so that a screen on which nothing runs stays still. */
-export function age(since: string, now: number): string {
+export function ago(since: string, now: number): string {
   const minutes = Math.max(0, Math.floor(now / 60_000) - Math.floor(Date.parse(since) / 60_000));
-  if (minutes < 60) return minutes === 0 ? 'now' : `${minutes}m`;
-  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)}h${two(minutes % 60)}m` : `${Math.floor(minutes / 1440)}d`;
+  if (minutes < 60) return minutes === 0 ? 'just now' : `${minutes}m ago`;
+  return minutes < 48 * 60
+    ? `${Math.floor(minutes / 60)}h${two(minutes % 60)}m ago`
+    : `${Math.floor(minutes / 1440)}d ago`;
 }
 
 export function duration(ms: number): string {

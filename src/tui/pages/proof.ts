@@ -14,7 +14,7 @@ import type { Entry, Page } from '../page.ts';
 import type { Watch } from '../watch.ts';
 import { explanations, proofName, usedRows } from './claim.ts';
 import { callLink } from './lists.ts';
-import { markSpan, PASS_MARKS } from './marks.ts';
+import { markSpan, PASS_MARKS, passRow } from './marks.ts';
 import {
   document,
   dotted,
@@ -50,20 +50,12 @@ function findingLink(watch: Watch, proof: Proof, { finding, standing }: RuledFin
 }
 
 function passLink(proof: Proof, pass: Pass): Entry {
-  const look = PASS_MARKS[pass.state];
   const notes = dotted(
     pass.findings.length > 0 && plural(pass.findings.length, 'finding'),
     pass.voids > 0 && `${pass.voids} void`,
     pass.model,
   );
-  const text = [
-    markSpan(look),
-    span(` Pass ${pass.id}  `, 'bold'),
-    span(`${pass.label.padEnd(24)} `),
-    span(look[2], look[1]),
-    span(`  ${notes}`, 'dim'),
-  ];
-  return link({ page: 'pass', proofId: proof.id, id: pass.id }, text);
+  return link({ page: 'pass', proofId: proof.id, id: pass.id }, [...passRow(pass).text, span(`  ${notes}`, 'dim')]);
 }
 
 function underlined(watch: Watch, line: Line, quote: string): Line {

@@ -6,7 +6,7 @@ import { glyph } from '../draw/look.ts';
 import type { Entry, Route } from '../page.ts';
 import { spoolTail, type Tail } from '../spool.ts';
 import type { Watch } from '../watch.ts';
-import { age, dotted, duration, prose, remark, verbatim } from './parts.ts';
+import { ago, dotted, duration, prose, remark, verbatim } from './parts.ts';
 
 /** A reply without its markup, for reading. The exact text is a page of its own. */
 export function readable(reply: string): string {
@@ -18,6 +18,7 @@ export function readable(reply: string): string {
     .replace(/<step\s([^>]{0,400})>\s*/g, (_, attributes) => `\n## ${stepTitle(attributes)}\n`)
     .replace(/<\/?(?:step|statement|argument|title|note)>/g, '')
     .replace(/<quote>([^<]{0,2000})<\/quote>/g, '"$1"')
+    .replace(/<\/[a-z]*$|<step\b[^>]{0,400}$/, '')
     .replace(END_MARKER, '')
     .replace(/\n{3,}/g, '\n\n');
 }
@@ -70,7 +71,7 @@ function callRow(watch: Watch, call: Call, width: number): Entry {
   };
   if (call.providerKind === 'relay') {
     const text = [...start, span('waits for your reply', 'urgent')];
-    return { ...entry, relayId: call.id, text, right: [span(age(call.startedAt, watch.now), 'dim')] };
+    return { ...entry, relayId: call.id, text, right: [span(ago(call.startedAt, watch.now), 'dim')] };
   }
   const tail = spoolTail(watch.dir, call.id, 800);
   const verb = tail ? (tail.part === 'text' ? 'writing' : 'thinking') : 'waiting';

@@ -1,0 +1,173 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { spawn } from '@lydell/node-pty';
+import { build } from 'esbuild';
+import { bundleOptions } from '../../bin/bundle.js';
+import { packageRoot } from '../../src/paths.ts';
+import { busyCampaign, streamInto } from '../tui/busy-campaign.ts';
+
+const SECONDS = Number(process.env.BELAY_BENCH_SECONDS ?? 15);
+const UPDATES = Number(process.env.BELAY_BENCH_UPDATES ?? 40_000);
+const STARTS = 9;
+
+const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+
+/** A program at 120×40. No emulator reads it, so that the measurer takes little of the machine. */
+function launch(args) {
+  const began = performance.now();
+  const env = { ...process.env, LC_ALL: 'C.UTF-8' };
+  const pty = spawn(process.execPath, args, { name: 'xterm-256color', cols: 120, rows: 40, env });
+  const exited = new Promise((resolve) => pty.onExit(resolve));
+  let waiter: { pattern: RegExp; seen: string; done(): void } | undefined;
+  const run = {
+    bytes: 0,
+    frames: 0,
+    /** Milliseconds until the output matches. */
+    until: (pattern, from = performance.now()) =>
+      new Promise((resolve, reject) => {
+        waiter = { pattern, seen: '', done: () => resolve(performance.now() - from) };
+        void exited.then(() => reject(new Error(`It ended before ${pattern}: ${waiter?.seen}`)));
+      }),
+    press: (key) => pty.write(key),
+    /** User and system time of all its threads, from Linux's /proc, in hundredths of a second. */
+    cpu: () =>
+      readFileSync(`/proc/${pty.pid}/stat`, 'utf8')
+        .split(' ')
+        .slice(13, 15)
+        .reduce((sum, ticks) => sum + Number(ticks), 0),
+    began,
+    async close() {
+      pty.kill('SIGKILL');
+      await exited;
+    },
+  };
+  pty.onData((data) => {
+    run.bytes += Buffer.byteLength(data);
+    run.frames += data.split('\x1b[?2026h').length - 1;
+    if (!waiter) return;
+    waiter.seen += data;
+    if (!waiter.pattern.test(waiter.seen)) return;
+    waiter.done();
+    waiter = undefined;
+  });
+  return run;
+}
+
+/** Medians, taken in turns, so that a busy machine slows each program alike. */
+async function firstFrames(programs) {
+  const times = programs.map(() => []);
+  for (let round = 0; round <= STARTS; round++) {
+    for (const [index, [args, pattern]] of programs.entries()) {
+      const run = launch(args);
+      const time = await run.until(pattern, run.began);
+      if (round > 0) times[index].push(time);
+      await run.close();
+    }
+  }
+  return times.map((values) => quantile(values, 0.5));
+}
+
+async function watched(run, seconds) {
+  const [bytes, frames, cpu] = [run.bytes, run.frames, run.cpu()];
+  await sleep(seconds * 1000);
+  return {
+    cpu: (run.cpu() - cpu) / seconds,
+    kB: (run.bytes - bytes) / seconds / 1000,
+    fps: (run.frames - frames) / seconds,
+    frames: run.frames - frames,
+  };
+}
+
+/** A key counts as answered when the frame that shows its effect arrives, not just any frame. */
+async function streaming(args) {
+  const run = launch(args);
+  await run.until(/Statement of/);
+  await sleep(3000);
+  const load = await watched(run, SECONDS);
+  const waits = [];
+  for (let press = 0; press < 100; press++) {
+    const answered = run.until(press % 2 ? /SECOND/ : /FIRST/);
+    run.press(press % 2 ? 'j' : 'k');
+    waits.push(await answered);
+    await sleep(90 + ((press * 37) % 100));
+  }
+  await run.close();
+  return { ...load, p50: quantile(waits, 0.5), p95: quantile(waits, 0.95) };
+}
+
+function row(name, measured, against, goal) {
+  const ratio = measured / against;
+  const figures = { measured: +measured.toFixed(1), against: +against.toFixed(1), ratio: +ratio.toFixed(2) };
+  return { name, ...figures, goal, met: ratio <= goal };
+}
+
+export default async function (): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'belay-bench-'));
+  const outdir = join(packageRoot, 'dist', 'bench-screen');
+  const entryPoints = ['hello', 'plain-ink', 'memory'].map((name) => `test/tui/bench/${name}.tsx`);
+  await build({
+    ...bundleOptions,
+    absWorkingDir: packageRoot,
+    define: { ...bundleOptions.define, 'process.env.BELAY_ROOT': JSON.stringify(packageRoot) },
+    entryPoints,
+    outdir,
+    outExtension: { '.js': '.mjs' },
+    minifySyntax: true,
+    minifyWhitespace: true,
+  });
+  const program = (name) => join(outdir, `${name}.mjs`);
+  const attach = ({ dir }) => [join(packageRoot, 'bin', 'belay'), 'attach', dir];
+  const [small, large] = [busyCampaign(join(folder, 'small'), 100), busyCampaign(join(folder, 'large'), 100_000)];
+  const quiet = busyCampaign(join(folder, 'quiet'), 100, 0);
+  const beats = setInterval(() => [small, large, quiet].map(({ lock }) => lock.beat()), 10_000);
+  const whileStreaming = async (campaign, args) => {
+    const timer = setInterval(streamInto(campaign), 1000 / 60);
+    return streaming(args).finally(() => clearInterval(timer));
+  };
+  try {
+    const [hello, first, firstLarge] = await firstFrames([
+      [[program('hello')], /Hello/],
+      [attach(small), /detach/],
+      [attach(large), /detach/],
+    ]);
+    const plain = await streaming([program('plain-ink')]);
+    const ours = await whileStreaming(small, attach(small));
+    const oursLarge = await whileStreaming(large, attach(large));
+    console.table([
+      row('CPU, % of a core, against plain Ink', ours.cpu, plain.cpu, 0.2),
+      row('kB/s to the terminal', ours.kB, plain.kB, 0.1),
+      row('Key to output, p95, ms', ours.p95, plain.p95, 0.5),
+      row('First frame, ms, against hello-world', first, hello, 2),
+      row('First frame, 100,000 steps against 100', firstLarge, first, 1.3),
+      row('Keys, p95, 100,000 steps against 100', oursLarge.p95, ours.p95, 1.5),
+    ]);
+    console.log(
+      `Key to output, p50: ${ours.p50.toFixed(0)} ms; ${oursLarge.p50.toFixed(0)} at 100,000 steps; ${plain.p50.toFixed(0)} in plain Ink.`,
+    );
+    console.log(`Frames a second while streaming: ${ours.fps.toFixed(1)}; ${plain.fps.toFixed(1)} in plain Ink.`);
+
+    const idle = launch(attach(quiet));
+    await idle.until(/detach/);
+    await sleep(3000);
+    const minute = Math.floor(Date.now() / 60_000);
+    const still = await watched(idle, SECONDS);
+    const turns = Math.floor(Date.now() / 60_000) - minute;
+    await idle.close();
+    console.log(
+      `Idle for ${SECONDS} s: ${still.frames} frames, ${turns} turns of the clock, ${still.cpu.toFixed(1)}% of a core.`,
+    );
+
+    const heaps = execFileSync(
+      process.execPath,
+      ['--expose-gc', program('memory'), join(folder, 'memory'), String(UPDATES)],
+      { encoding: 'utf8' },
+    );
+    console.log(heaps.trimEnd());
+  } finally {
+    clearInterval(beats);
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
