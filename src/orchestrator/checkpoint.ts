@@ -8,6 +8,7 @@ import { campaignOf } from '../campaign/state.ts';
 import { messageOf } from '../errors.ts';
 import { packageRoot } from '../paths.ts';
 import { takeProblems } from '../reports/checkpoint/problems.ts';
+import { writeFiles } from '../reports/files.ts';
 import { settle } from '../store/settle.ts';
 import type { Writer } from '../store/writer.ts';
 import { oneLine } from '../text/format.ts';
@@ -100,6 +101,7 @@ export function recordAuditProblems(writer: Writer): void {
     if (problems.length === 0 || discrepancy) return;
     writer.append({ type: 'discrepancy_found', problems });
     settle(writer);
+    writeFiles(writer);
   });
 }
 

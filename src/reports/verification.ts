@@ -40,7 +40,7 @@ export interface Verification {
 }
 
 function statusOf({ state }: Store, root: Claim): VerificationStatus {
-  if (isCitable(root) && doubtAbout(state, root)) return 'pending';
+  if (campaignOf(state).discrepancy || (isCitable(root) && doubtAbout(state, root))) return 'pending';
   if (root.status === 'frozen' || root.status === 'conditional' || root.status === 'refuted') return root.status;
   return root.status === 'open' ? 'pending' : 'rejected';
 }

@@ -5,6 +5,7 @@ import { verificationOf, verificationText } from '../../src/reports/verification
 import { workspace } from '../support/belay.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
 import { counterexample, defects, objection, reply, ruling, verdict } from '../support/replies.ts';
+import { sql } from './campaigns.ts';
 
 const PROOF = 'Let $n$ be given.\n\nBy a FLAW, $\\beta > 0$.\nSo it holds.';
 const script = {
@@ -34,6 +35,13 @@ describe("the referees' report", () => {
     expect(verificationOf(campaign.store).costUsd).toBe(campaign.summary().spentUsd);
     await campaign.send({ type: 'challenge', claimId: 'I01', reason: 'It fails at 3.' });
     expect(verificationOf(campaign.store).status).toBe('pending');
+  });
+
+  it('does not say frozen of a campaign that fails a check of its own record', async () => {
+    const campaign = await after({ proof: PROOF });
+    sql(campaign.dir, `UPDATE events SET body = body || ' ' WHERE seq = 2`);
+    await campaign.run();
+    expect([campaign.result.status, verificationOf(campaign.store).status]).toEqual(['frozen', 'pending']);
   });
 
   it("quotes a finding at its place, with Triage's ruling", async () => {
