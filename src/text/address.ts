@@ -4,7 +4,7 @@ const ARXIV = new RegExp(
   'i',
 );
 const ARXIV_DOI = /^10\.48550\/arxiv\.(.+)$/i;
-const DOI = /^(?:doi: ?|((?:https?:\/\/)?(?:dx\.|www\.)?doi\.org\/))?(10\.\d{4,9}\/\S+)$/i;
+const DOI = /^(?:doi: ?|((?:https?:\/\/)?(?:dx\.|www\.)?doi\.org\/))?(10\.\d{4,9}(?:\/|%2F)\S+)$/i;
 const OEIS = /^(?:oeis: ?)?(A\d{6})$/i;
 
 function unwrapped(address: string): string {

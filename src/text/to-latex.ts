@@ -68,7 +68,7 @@ function table(rows: string[][], keep: Keep): string | undefined {
   const column = `>{\\raggedright\\arraybackslash}p{\\dimexpr\\linewidth/${columns}-2\\tabcolsep\\relax}`;
   const body = rows.map(
     (row, at) =>
-      row.map((cell) => prose(cell.trim(), keep)).join(keep(' & ')) + keep(at ? '\\\\\\relax\n' : '\\\\\\hline\n'),
+      row.map((cell) => prose(cell.trim(), keep)).join(keep(' & ')) + keep(at ? '\\\\[0pt]\n' : '\\\\\\hline\n'),
   );
   return (
     keep(`\\begin{longtable}{*{${columns}}{${column}}}\\hline\n`) + body.join('') + keep('\\hline\\end{longtable}')
