@@ -22,13 +22,14 @@ test.each([
   [r`$a \text{ if $b$}$`, r`$a \text{ if $b$}$`],
   [r`$$\begin{align*}a&=b\end{align*}$$`, r`\begin{align*}a&=b\end{align*}`],
   ['a*b*c, 2 * 3 * 4 and x**2 + y**2', 'a*b*c, 2 * 3 * 4 and x**2 + y**2'],
+  [r`\href{https://example.org}{Patarin (2003)}`, expect.stringMatching(/^Patarin \(2003\) \(.*example/)],
   ['**Claim.** *so*', r`{\bfseries{}Claim.} {\itshape{}so}`],
   ['50% & #1 a_b', r`50\% \& \#1 a\_b`],
   ['costs $5 and then $6', r`costs \$5 and then \$6`],
   ['x²³ ≢ 𝔽', r`x\ensuremath{^{23}} \ensuremath{\not\equiv} \ensuremath{\mathbb{F}}`],
   ['7. seventh', r`\belayitem{0}{7.}seventh`],
   ['中', '{[U+4E2D]}'],
-])('%j becomes %j', (text, latex) => expect(toLatex(text)).toBe(latex));
+])('%j becomes %j', (text, latex) => expect(toLatex(text)).toEqual(latex));
 
 test('text past the limits is shown verbatim', () => {
   for (const text of ['\\( '.repeat(5000), `${'\\emph{'.repeat(50)}x${'}'.repeat(50)}`])

@@ -124,6 +124,7 @@ export function withIslandsKept(whole: string, keep: Keep): string {
         if (/^[Hvucdkr]$/.test(name) && /^[a-zA-Z]$/.test(first)) return keep(`${token}{${first}}`);
         if (name === 'footnote') return ` (${inner(first)})`;
         if (name === 'url') return keep(typed(first));
+        if (name === 'href') return `${inner(argument() ?? '')} (${keep(typed(first))})`;
         if (/^(cite[pt]?|label)$/.test(name)) return `[${keep(escaped(first))}${note ? `, ${inner(note)}` : ''}]`;
         if (/^(eq|c|C|auto)?ref$/.test(name) && /^[\w:. -]+$/.test(first))
           return keep(`\\belayref{${name === 'eqref' ? 'eqref' : 'ref'}}{${first}}{${escaped(first)}}`);

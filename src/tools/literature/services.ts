@@ -49,7 +49,17 @@ interface ServiceRow {
 const maybe = <T extends z.ZodType>(type: T): z.ZodCatch<z.ZodOptional<T>> => type.optional().catch(undefined);
 const text = maybe(z.union([z.string(), z.number().transform(String)]));
 const part = <T extends z.ZodRawShape>(shape: T): ReturnType<typeof maybe<z.ZodObject<T>>> => maybe(z.object(shape));
-const list = <T extends z.ZodType>(item: T): z.ZodCatch<z.ZodArray<T>> => z.array(item).catch([]);
+/** One malformed entry is left out; it does not take the others with it. */
+const list = <T extends z.ZodType>(item: T): z.ZodType<z.output<T>[]> =>
+  z
+    .array(z.unknown())
+    .catch([])
+    .transform((entries) =>
+      entries.flatMap((entry) => {
+        const parsed = item.safeParse(entry);
+        return parsed.success ? [parsed.data] : [];
+      }),
+    );
 const count = maybe(z.number());
 const names = list(z.object({ name: text }).transform(({ name }) => name));
 
