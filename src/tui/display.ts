@@ -27,6 +27,7 @@ export interface Terminal {
 const SMALLEST: Size = { width: 30, height: 10 };
 /** More different keys than this in one read were pasted into a terminal that does not mark pastes. */
 const MOST_KEYS_AT_ONCE = 6;
+const GOOD_NEWS_MS = 8000;
 
 /** Keys in, frames out, with no React in it: a body, then a dialog, a notice and the footer. */
 export abstract class Display {
@@ -34,6 +35,7 @@ export abstract class Display {
   dialog?: Dialog;
   protected size: Size = { width: 80, height: 24 };
   private notice?: Line;
+  private noticeEnds = 0;
   private frame?: Frame;
   private drawn = '';
   private isDue = false;
@@ -42,7 +44,7 @@ export abstract class Display {
   protected abstract body(place: Place): Panel[];
   protected abstract scopes(): Scope[];
   protected abstract act(action: Action, key: string): void;
-  protected abstract pasted(text: string): void;
+  protected abstract pasted(text: string, isWhole: boolean): void;
 
   /** Actions that would do nothing here, and so have no place in the footer. */
   protected idleActions(): Action[] {
@@ -73,10 +75,15 @@ export abstract class Display {
     });
   }
 
-  /** It stays until the next key. */
+  /** It stays until the next key, unless it only says that all went well. */
   say(text: string, tone: Tone = 'bold'): void {
     this.notice = [span(text, tone)];
+    this.noticeEnds = tone === 'good' ? Date.now() + GOOD_NEWS_MS : Number.POSITIVE_INFINITY;
     this.changed();
+  }
+
+  protected fadeNotice(): void {
+    if (Date.now() > this.noticeEnds) this.notice = undefined;
   }
 
   readonly complain = (error: unknown): void => this.say(messageOf(error), 'bad');
@@ -85,7 +92,7 @@ export abstract class Display {
     this.notice = undefined;
     const looksPasted = new Set(keys).size > MOST_KEYS_AT_ONCE && keys[0] !== ':' && keys[0] !== '/';
     if (looksPasted && !this.dialog?.type) {
-      this.paste(keys.map((key) => (key === 'Enter' || key === 'Ctrl-J' ? '\n' : typedBy(key))).join(''));
+      this.paste(keys.map((key) => (key === 'Enter' || key === 'Ctrl-J' ? '\n' : typedBy(key))).join(''), false);
       return;
     }
     for (const key of keys) {
@@ -106,10 +113,10 @@ export abstract class Display {
     }
   }
 
-  paste(text: string): void {
+  paste(text: string, isWhole = true): void {
     try {
       if (this.dialog) this.dialog.type?.(text);
-      else this.pasted(text);
+      else this.pasted(text, isWhole);
     } catch (error) {
       this.complain(error);
     }
@@ -144,9 +151,9 @@ export abstract class Display {
     }
     const { dialog } = this;
     const notice = this.notice ? wrap(this.notice, width - 2).slice(0, height > 15 ? 4 : 1) : [];
-    const footer = dialog ? footerLine(dialog.scopes, width) : footerLine(this.scopes(), width, this.idleActions());
-    let top = height - notice.length - 1;
-    const panels = [barePanel('footer', top, width, [...notice.map((line) => [blank(1), ...line]), footer])];
+    const foot = height - notice.length - 1;
+    let top = foot;
+    const panels: Panel[] = [];
     if (dialog) {
       const boxed = hasBoxes(this.size);
       const edge = edges(boxed);
@@ -154,10 +161,13 @@ export abstract class Display {
       const lines = dialog.lines(room).slice(0, room.height);
       const place = { left: 0, top: top - lines.length - edge.height, width, height: lines.length + edge.height };
       if (this.dialogRoom(top) === top) place.top = 0;
-      panels.unshift(titledPanel('dialog', place, { title: dialog.title, focused: true, boxed }, lines));
+      panels.push(titledPanel('dialog', place, { title: dialog.title, focused: true, boxed }, lines));
       top = place.top;
     }
-    return [...this.body({ left: 0, top: 0, width, height: top }), ...panels];
+    panels.unshift(...this.body({ left: 0, top: 0, width, height: top }));
+    // After the body, since the hints depend on what is selected in it.
+    const footer = dialog ? footerLine(dialog.scopes, width) : footerLine(this.scopes(), width, this.idleActions());
+    return [...panels, barePanel('footer', foot, width, [...notice.map((line) => [blank(1), ...line]), footer])];
   }
 
   /** Ink hears only of frames that differ, since it lays out the whole screen for any change. */

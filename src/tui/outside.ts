@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 import { BadInput } from '../errors.ts';
 import { readText } from '../tools/files.ts';
 
@@ -11,7 +11,8 @@ export async function editInEditor(text: string): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), 'belay-edit-'));
   const path = join(folder, 'text.md');
   writeFileSync(path, text);
-  const { failed } = await execa('sh', ['-c', `${editor} "$1"`, 'sh', path], { stdio: 'inherit', reject: false });
+  // Synchronously, or Node would go on reading the terminal and take the editor's keys.
+  const { failed } = execaSync('sh', ['-c', `${editor} "$1"`, 'sh', path], { stdio: 'inherit', reject: false });
   if (failed) throw new BadInput(`The editor "${editor}" failed; check $EDITOR. What it saved is in ${path}.`);
   const edited = readText(path);
   rmSync(folder, { recursive: true });

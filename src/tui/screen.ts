@@ -60,6 +60,7 @@ export class Screen extends Display {
     } catch (error) {
       this.complain(error);
     }
+    this.fadeNotice();
     this.changed();
   }
 
@@ -145,7 +146,11 @@ export class Screen extends Display {
     const [chosen, { visit }] = [this.chosen(), this];
     if (!chosen) return;
     if (edit && chosen.choice.draft === undefined) throw new BadInput('This choice has no text to edit.');
-    const leave = (): void => void (this.visit === visit && !this.dialog && this.trail.pop());
+    const leave = (): void => {
+      if (this.visit !== visit || this.dialog) return;
+      this.trail.pop();
+      if (this.trail.length === 1 && needs(this.watch).length === 0) this.visit.focusOn('chain');
+    };
     this.begin(answerForm(this.watch, chosen.gate, chosen.choice, leave), { edit });
   }
 
@@ -187,7 +192,7 @@ export class Screen extends Display {
       this.refuseIfReadonly();
       this.say('Writing an emergency checkpoint...', 'dim');
       const { makeCheckpoint } = await import('../reports/checkpoint/index.ts');
-      this.say(`Checkpoint saved: ${await makeCheckpoint(this.watch.dir, { emergency: true })}`, 'good');
+      this.say(`Checkpoint saved: ${await makeCheckpoint(this.watch.dir, { emergency: true })}`);
     } catch (error) {
       this.complain(error);
     }
@@ -230,11 +235,13 @@ export class Screen extends Display {
     if (this.visit.query) this.say(this.reading.find(this.visit.query, step));
   }
 
-  protected pasted(text: string): void {
+  protected pasted(text: string, isWhole: boolean): void {
     const { relayId } = this.visit.subject();
     if (!relayId)
       throw new BadInput(`Pasted text goes into a relay call or a text box; ${keyFor('menu')} lists the commands.`);
-    this.begin(relayForm(this.watch, relayId), { pasted: text });
+    this.begin(relayForm(this.watch, relayId), isWhole ? { pasted: text } : {});
+    // More of it may be on its way, so the text box stays open.
+    if (!isWhole) this.dialog?.type?.(text);
   }
 
   protected act(action: Action, key: string): void {

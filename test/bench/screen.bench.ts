@@ -115,6 +115,7 @@ export default async function (): Promise<void> {
     entryPoints,
     outdir,
     outExtension: { '.js': '.mjs' },
+    splitting: true,
     minifySyntax: true,
     minifyWhitespace: true,
   });

@@ -11,6 +11,7 @@ export const KEYS = {
   Right: '\x1b[C',
   Left: '\x1b[D',
   Backspace: '\x7f',
+  Delete: '\x1b[3~',
 };
 
 /** The bytes for a key as the key table names it. Anything else is typed as it stands. */

@@ -120,8 +120,8 @@ export function rowStarts(text: string, width: number, measure: (text: string) =
       used += phrase.length - phrase.trimEnd().length;
       continue;
     }
-    for (const { 1: word = '', 2: spaces = '', index: within } of phrase.matchAll(/([^ ]+)( *)/g)) {
-      placeWord(index + within, word);
+    for (const { 1: word = '', 2: spaces = '', index: within } of phrase.matchAll(/([^ ]*)( *)/g)) {
+      if (word) placeWord(index + within, word);
       used += spaces.length;
     }
   }

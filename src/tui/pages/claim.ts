@@ -81,6 +81,13 @@ function claimEntries(watch: Watch, claim: Claim): Entry[] {
       rows('user ', proof ? dependentsOf(state, id).map((user) => must(state.claims, user)) : []),
     ),
     ...section(`A ${claim.kind} of`, rows('parent ', parent ? [parent] : [])),
+    ...section(
+      'Its negations, lemmas and weakenings',
+      rows(
+        'child ',
+        state.claims.of(id).filter(({ kind }) => kind !== 'rung'),
+      ),
+    ),
     ...proseSection(watch, 'Descent', descentText(claim)),
     ...proseSection(watch, 'Definitions', core.definitions),
     ...proseSection(watch, 'Quantifier order', core.quantifiers),

@@ -71,10 +71,10 @@ function laneEntries(watch: Watch, { moments, lanes }: Timeline, index: number, 
   const count = Math.floor(room / cells);
   const start = Math.max(0, moments.length - (Math.floor((moments.length - 1 - index) / count) + 1) * count);
   const [inSight, cursor] = [moments.slice(start, start + count), moments[index] ?? 0];
-  const [first = 0, last = 0] = [inSight[0], inSight.at(-1)];
+  const [earliest = 0, last = 0] = [inSight[0], inSight.at(-1)];
   const rows = lanes.flatMap((lane): Entry[] => {
     const [opening, closing] = [lane.messages[0], lane.messages.at(-1)];
-    const isElsewhere = opening && (opening.time > cursor || (closing?.kind === 'return' && closing.time < first));
+    const isElsewhere = opening && (opening.time > cursor || (closing?.kind === 'return' && closing.time < earliest));
     const line = isElsewhere ? undefined : track(lane, inSight, cursor, cells);
     if (!line) return [];
     const call = watch.state.calls.get(lane.name);
@@ -82,10 +82,11 @@ function laneEntries(watch: Watch, { moments, lanes }: Timeline, index: number, 
     const arrived = lane.steps.filter(({ time }) => time <= cursor).length;
     const right = [span(arrived === 0 ? '' : width < 70 ? String(arrived) : plural(arrived, 'step'), 'dim')];
     const text = [...padded(name, nameWidth - 1), span(' '), ...line];
-    return [{ key: lane.name, open: call && { page: 'call', id: call.id }, clip: true, text, right }];
+    const first = lane.messages.some(({ time }) => time === cursor) || lane.steps.some(({ time }) => time === cursor);
+    return [{ key: lane.name, first, open: call && { page: 'call', id: call.id }, clip: true, text, right }];
   });
   const ends = spread(
-    [span(clock(first, watch.now), 'dim')],
+    [span(clock(earliest, watch.now), 'dim')],
     [span(clock(last, watch.now), 'dim')],
     Math.max(26, inSight.length * cells),
   );
@@ -110,7 +111,7 @@ export function lanesPage(watch: Watch, sight: Sight): Page {
     id: 'lanes',
     leads: true,
     title: () => `Lanes at ${clock(cursor(), watch.now)}, moment ${index() + 1} of ${moments.length}`,
-    note: [span(`${glyph.down} brief  ${glyph.up} return  ${glyph.full} step of R`, 'dim')],
+    note: [span(`brief ${glyph.down}${glyph.rule}${glyph.up} return,  ${glyph.full} step of R`, 'dim')],
     entries: (room) => laneEntries(watch, timeline, index(), room),
     stamp: index,
     grows: true,

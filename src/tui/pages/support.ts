@@ -51,9 +51,13 @@ function supportEntries(watch: Watch, graph: Graph, step: Step): Entry[] {
     return section(`${name} (${steps.length}), weakest first`, [...rows, ...rest]);
   };
   const mark = markOf(step, review(step).standing);
+  // In these modes R is Belay itself, and its verdicts only record what the referees certified.
+  const isCertified = ['ladder', 'verify', 'prove'].includes(watch.campaign.mode);
   const call = watch.state.calls.get(step.lane);
   return [
-    ...(step === runVerdict(graph) ? [remark("This verdict is R's claim, not a result.", 'urgent')] : []),
+    ...(step === runVerdict(graph) && !isCertified
+      ? [remark("This verdict is R's claim, not a result.", 'urgent')]
+      : []),
     ...(mark === 'other' ? [] : [{ text: [stepMark(mark), span(` ${MARKS[mark].label}: ${MARKS[mark].meaning}`)] }]),
     ...prose(watch, step.statement),
     ...orElse(listed('It rests on', [...bearing]), 'It uses no other step.'),

@@ -17,7 +17,7 @@ export function readable(reply: string): string {
   return reply
     .replace(/<step\s([^>]{0,400})>\s*/g, (_, attributes) => `\n## ${stepTitle(attributes)}\n`)
     .replace(/<\/?(?:step|statement|argument|title|note)>/g, '')
-    .replace(/<quote>([^<]{0,2000})<\/quote>/g, '"$1"')
+    .replace(/<\/?quote>/g, '"')
     .replace(/<\/[a-z]*$|<step\b[^>]{0,400}$/, '')
     .replace(END_MARKER, '')
     .replace(/\n{3,}/g, '\n\n');

@@ -1,0 +1,222 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { relayPath } from '../../src/store/layout.ts';
+import { BELAY, belay, TEST_KEY, workspace } from '../support/belay.ts';
+import { scriptedCampaign } from '../support/campaign.ts';
+import { lacks } from '../support/needs.ts';
+import { ladderOf, proof, reply, SOUND, verdict } from '../support/replies.ts';
+import { scratch } from '../support/scratch.ts';
+import { openTerminal } from '../support/terminal.ts';
+
+function open(program, args, options = {}) {
+  const terminal = openTerminal(program, args, { ...options, env: { TEST_KEY, ...options.env } });
+  onTestFinished(() => terminal.close());
+  return terminal;
+}
+
+async function attached(dir, options) {
+  const terminal = open(BELAY, ['attach', dir], options);
+  await terminal.sees('q detach');
+  return terminal;
+}
+
+async function atGate(options) {
+  const campaign = scriptedCampaign(options);
+  await campaign.run();
+  return campaign;
+}
+
+test('a campaign is started, steered and read on the screen, and goes on when the terminal is lost', async () => {
+  let release = () => {};
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  let proofs = 0;
+  const prover = async () => {
+    if (++proofs > 2) return reply(verdict('no-progress'));
+    if (proofs === 2) await released;
+    return proof();
+  };
+  const space = await workspace({ script: { prover, planner: ladderOf(2) } });
+  onTestFinished(release);
+  await space.belay('new', 'statement.md', '--dir', space.dir, '--config', 'belay.toml');
+
+  const terminal = await attached(space.dir);
+  await terminal.press('Enter');
+  await terminal.sees('may spend up to the cap');
+  await terminal.press('y');
+  for (const gate of ['G1 Is this the Contract', 'G2 Climb these 2 rungs']) {
+    await terminal.sees(gate);
+    await terminal.press('g', 'Enter');
+    await terminal.sees('Confirm');
+    await terminal.press('y');
+  }
+  await terminal.sees(/I01 +Case 1 +frozen 5\/5/);
+  expect(terminal.bells).toBeGreaterThanOrEqual(2);
+
+  await terminal.press('<', 'Enter', 'Enter');
+  await terminal.sees(/Referees: 5 of 5 clean[\s\S]*Since 1\/n > 0, it holds/);
+  for (const pass of [1, 2, 3, 4, 5]) {
+    await terminal.press('Right');
+    await terminal.sees(new RegExp(`Pass ${pass} on I01[\\s\\S]*Every step was checked`));
+    await terminal.press('Left', 'Down');
+  }
+
+  terminal.hangUp();
+  await terminal.exited;
+  release();
+  await vi.waitFor(
+    async () => expect((await space.belay('status', space.dir, '--json')).json.chain[1].status).toBe('frozen'),
+    60_000,
+  );
+  const again = await attached(space.dir);
+  await again.sees(/running[\s\S]*I02 +Case 2 +frozen 5\/5/);
+  await again.sees(/new since[\s\S]*\+ I02 is frozen/);
+});
+
+test('it exits when its terminal dies, even if no signal reaches it', async () => {
+  const { dir } = await atGate();
+  const ended = join(scratch(), 'ended');
+  // In a session of its own, the screen gets no SIGHUP.
+  const detach = `require('child_process').spawn(process.argv[1], ['attach', process.argv[2]], { detached: true, stdio: 'inherit' })
+    .on('exit', () => require('fs').writeFileSync(process.argv[3], '')); process.on('SIGHUP', () => {});`;
+  const terminal = open(process.execPath, ['-e', detach, BELAY, dir, ended]);
+  await terminal.sees('q detach');
+  terminal.hangUp();
+  await vi.waitFor(() => expect(existsSync(ended)).toBe(true), 30_000);
+});
+
+test.each(['q', 'Ctrl-C', 'SIGTERM'])('%s gives the terminal back as it was', async (way) => {
+  const { dir } = await atGate();
+  const pidFile = join(scratch(), 'pid');
+  const script = `echo before; was=$(stty -g); sh -c 'echo $$ > "$2"; exec "$0" attach "$1"' "$0" "$1" "$2"; [ "$was" = "$(stty -g)" ] && echo restored; read line`;
+  const terminal = open('sh', ['-c', script, BELAY, dir, pidFile]);
+  await terminal.sees('q detach');
+  if (way === 'SIGTERM') process.kill(Number(readFileSync(pidFile, 'utf8')), way);
+  else await terminal.press(way);
+  expect(await terminal.sees('restored')).toMatch(/^before\n(Terminated.*\n)?restored/);
+  expect(terminal.xterm.buffer.active.type).toBe('normal');
+  expect(terminal.xterm.modes).toMatchObject({ bracketedPasteMode: false, wraparoundMode: true });
+  expect(terminal.output.lastIndexOf('\x1b[?25h')).toBeGreaterThan(terminal.output.lastIndexOf('\x1b[?25l'));
+});
+
+test('after each resize it looks as if it had been opened at that size', async () => {
+  const campaign = scriptedCampaign({ name: '漢字 e\u0301 Erdős' });
+  await campaign.climb();
+  const withoutTime = (text) => text.replace(/\d\d:\d\d|just now|\d+m ago/g, '').replace(/ +/g, ' ');
+  const terminal = await attached(campaign.dir);
+  for (const [columns, rows] of [
+    [50, 20],
+    [200, 60],
+    [80, 24],
+    [120, 40],
+  ]) {
+    const fresh = await attached(campaign.dir, { columns, rows });
+    expect(fresh.lines()[0]).toMatch(/漢字 e\u0301 Erdős/);
+    expect(fresh.lines().at(-1)).toMatch(/\? help +q detach/);
+    expect(fresh.text()).toMatch(/needs you[\s\S]*I0\d/);
+    terminal.resize(columns, rows);
+    await terminal.sees((text) => withoutTime(text) === withoutTime(fresh.text()));
+    await fresh.close();
+  }
+  terminal.resize(20, 5);
+  await terminal.sees('Belay needs 30');
+});
+
+test('NO_COLOR sends no colour, and an ASCII locale no other byte', async () => {
+  const campaign = scriptedCampaign({ name: 'Erdős–Straus' });
+  await campaign.climb();
+  const terminal = await attached(campaign.dir, { env: { NO_COLOR: '1', LC_ALL: 'C' } });
+  await terminal.sees(/Erdos-Straus[\s\S]*# I01 +Case 1 +frozen 5\/5/);
+  await terminal.press('Tab', 'Tab', 'Tab', '<', 'Enter');
+  await terminal.sees('n \\equiv 1');
+  await terminal.press('Enter', 'L');
+  await terminal.sees('Lanes at');
+  await terminal.press('S', '?', 'G', ':');
+  expect(terminal.output).toMatch(/^\p{ASCII}*$/u);
+  expect(terminal.output).not.toMatch(/\[(\d+;)*(3|4|9|10)[0-8](;\d+)*m/);
+});
+
+test("a model's text cannot reach the terminal's controls", async () => {
+  const hostile = 'a\x1b]52;c;aGk=\x07b\x1b]0;title\x07c\x1b[2Jd\x9b2Je\u202ef\rg\x1b[?1049l';
+  const { dir } = await atGate({
+    name: hostile,
+    posed: hostile,
+    script: { drafter: SOUND.drafter(`## STATEMENT\n${hostile.replace('\r', '')}`) },
+  });
+  const terminal = await attached(dir);
+  await terminal.press('g');
+  await terminal.sees(/As posed.*\n.*a␛\]52;c;aGk=␇b/);
+  await terminal.press('e');
+  await terminal.paste(hostile.replace('\x1b[?1049l', ''));
+  await terminal.press('Ctrl-S', 'n', 'c', 'Enter', 'j', 'Enter');
+  await terminal.sees('The exact reply of A1');
+  for (const code of ['\x1b]', '\x07', '\x9b', '\u202e', '\x1b[2J', '\x1b[?1049l'])
+    expect(terminal.output).not.toContain(code);
+});
+
+test('a relay prompt is copied through OSC 52, and a long reply is pasted', async () => {
+  const campaign = await atGate({ settings: '[providers.main]\nkind = "relay"\n' });
+  const terminal = await attached(campaign.dir);
+  await terminal.press('j', 'Enter', 'y');
+  await terminal.sees('clipboard');
+  expect(terminal.clipboard.trim()).toBe(readFileSync(relayPath(campaign.dir, 'A1', 'prompt'), 'utf8').trim());
+  const answer = `${'Thinking aloud, with q and y and ∑.\n'.repeat(5000)}${SOUND.drafter('## STATEMENT\nIt holds.')}`;
+  await terminal.paste(answer.replaceAll('\n', '\r'));
+  await terminal.sees(`${answer.length} characters`);
+  await terminal.press('y');
+  await terminal.sees('is saved');
+  expect(readFileSync(relayPath(campaign.dir, 'A1', 'reply'), 'utf8')).toBe(answer);
+});
+
+test('a Contract is edited in $EDITOR', async () => {
+  const campaign = await atGate();
+  const editor = join(scratch(), 'editor');
+  writeFileSync(editor, 'echo "New words?"; read words; printf "## STATEMENT\\n%s\\n" "$words" > "$1"');
+  const terminal = await attached(campaign.dir, { env: { EDITOR: `sh ${editor}` } });
+  await terminal.press('g', 'e', 'Ctrl-O');
+  await terminal.sees('New words?');
+  await terminal.press('It holds for odd n.', 'Enter');
+  await terminal.sees(/As posed[\s\S]*It holds for odd n\.[\s\S]*Ctrl-S done/);
+  await terminal.press('Ctrl-S');
+  await terminal.sees('as you edited it');
+  await terminal.press('y');
+  await terminal.sees('G1 is answered');
+  expect(campaign.state.claims.get('root').statement).toBe('It holds for odd n.');
+});
+
+test.skipIf(lacks('tmux'))('inside tmux with its default settings, the bell and a copy get through', async () => {
+  const campaign = scriptedCampaign();
+  const socket = join(scratch(), 'tmux');
+  onTestFinished(() => execa('tmux', ['-S', socket, 'kill-server'], { reject: false }));
+  const terminal = open('tmux', ['-u', '-S', socket, '-f', '/dev/null', 'new', BELAY, 'attach', campaign.dir]);
+  await terminal.sees('q detach');
+  await campaign.run();
+  await terminal.sees('G1 Is this');
+  await vi.waitFor(() => expect(terminal.bells).toBeGreaterThan(0), 20_000);
+  await terminal.press('g', 'y');
+  await vi.waitFor(() => expect(terminal.clipboard).toContain('## As posed'), 20_000);
+});
+
+test('with no campaign it offers a choice, and then asks for the file', async () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, 'my problem.md'), 'Every even number above two is a sum of two primes.\n');
+  const terminal = open(BELAY, [], { cwd, columns: 50, rows: 20 });
+  await terminal.sees(/Watch the demo[\s\S]*Start a new campaign/);
+  await terminal.press('j', 'Enter');
+  await terminal.sees('Which file');
+  await sleep(50);
+  await terminal.press('my problem.md', 'Enter');
+  await terminal.sees(/stopped[\s\S]*q detach/);
+  await terminal.press('q');
+  expect((await terminal.exited).exitCode).toBe(0);
+});
+
+test('with no terminal it prints the status', async () => {
+  const { stdout } = await belay(['attach', (await atGate()).dir]);
+  expect(stdout).toContain('G1: Is this the Contract');
+  expect(stdout).not.toContain('\x1b');
+});
