@@ -1,7 +1,7 @@
 import type { ReplyStep, ToolRequest } from '../campaign/model/job.ts';
 import { STEP_KINDS, STEP_STATUSES, type StepKind, type StepStatus } from '../record/types.ts';
 import { paragraphs } from '../text/format.ts';
-import { FIELDS, type Tag, tagsIn } from './tags.ts';
+import { FIELDS, MISPLACED, type Tag, tagsIn } from './tags.ts';
 
 export const MAX_STEPS_PER_REPLY = 2000;
 
@@ -48,6 +48,17 @@ function idList(value: string | undefined): string[] {
   return [...new Set((value ?? '').split(/[\s,;]+/).map(safeId))].filter((id) => id && id.toLowerCase() !== 'none');
 }
 
+/** An attribute may have been written as a field. Written both ways and differently, it is neither value. */
+function attributesOf({ attributes }: Tag, fields: Record<string, string>): Record<string, string> {
+  const moved = MISPLACED.filter((name) => fields[name]).map((name) => [
+    name,
+    word(attributes[name] ?? fields[name]) === word(fields[name])
+      ? fields[name]
+      : `${attributes[name]} ${fields[name]}`,
+  ]);
+  return { ...attributes, ...Object.fromEntries(moved) };
+}
+
 function stepOf(
   id: string,
   number: number,
@@ -55,7 +66,7 @@ function stepOf(
   fields: Record<string, string>,
   source: string,
 ): ParsedStep | undefined {
-  const { id: local, kind: spelled, status: claimed, uses, about, outcome, ...attributes } = open.attributes;
+  const { id: local, kind: spelled, status: claimed, uses, about, outcome, ...attributes } = attributesOf(open, fields);
   const name = word(spelled) ?? '';
   const kind =
     STEP_KINDS.find((known) => known === name) ??
@@ -72,7 +83,7 @@ function stepOf(
     kind,
     status,
     ...parts,
-    extra: { ...attributes, ...others },
+    extra: { ...others, ...attributes },
     source,
   };
 }

@@ -9,6 +9,9 @@ export interface Tag {
   partner?: number;
 }
 
+/** Attributes that models sometimes write as fields. */
+export const MISPLACED = ['outcome', 'status', 'class', 'about', 'uses'];
+
 /** The fields of a step. Any other `<` is mathematics. */
 export const FIELDS = [
   'statement',
@@ -23,6 +26,7 @@ export const FIELDS = [
   'evades',
   'limit',
   'code',
+  ...MISPLACED,
 ];
 
 const NAMES = ['step', 'tool', 'think', 'thinking', ...FIELDS].join('|');

@@ -37,6 +37,7 @@ describe('where the meaning is certain, a clean pass is read', () => {
     ],
     ['with an id in the marker', `<step kind="verdict" outcome="clean">${BODY}\n### END OF ARTIFACT A7 ###`],
     ['with a bold marker', `<step kind="verdict" outcome="clean">${BODY}\n**END OF ARTIFACT**`],
+    ['with its outcome as a field', `<step kind="verdict"><outcome>clean</outcome>${BODY}\n${END}`],
     ['with CRLF', `<step kind="verdict" outcome="clean">${BODY}\r\n${END}\r\n`],
     ['with a closing tag forgotten', `<step kind="verdict" outcome="clean"><statement>Yes.</statement>\n${END}`],
     [
@@ -57,6 +58,7 @@ describe('where it is not, the pass is void', () => {
       `${reply(verdict('clean'))}\n<step id="2" kind="objection" class="B"><statement>But wait`,
     ],
     ['an outcome that only resembles clean', reply(verdict('not clean'))],
+    ['two outcomes in one step', `<step kind="verdict" outcome="clean"><outcome>defects</outcome>${BODY}\n${END}`],
     ['an escaped objection', reply('&lt;step kind="objection" class="B"&gt;Wrong.&lt;/step&gt;', verdict('clean'))],
     ['an objection with no kind', reply('<step>It is wrong.</step>', verdict('clean'))],
     [
