@@ -1,14 +1,5 @@
 import { messageOf } from '../errors.ts';
-import {
-  barePanel,
-  edges,
-  type Frame,
-  hasBoxes,
-  type Panel,
-  type Place,
-  type Size,
-  titledPanel,
-} from './draw/frame.ts';
+import { bareLayer, edges, type Frame, hasBoxes, type Layer, type Place, paneLayers, type Size } from './draw/frame.ts';
 import { blank, type Line, span, wrap } from './draw/lines.ts';
 import type { Tone } from './draw/look.ts';
 import type { Dialog } from './input/dialogs.ts';
@@ -41,7 +32,7 @@ export abstract class Display {
   private isDue = false;
   private listener?: () => void;
 
-  protected abstract body(place: Place): Panel[];
+  protected abstract body(place: Place): Layer[];
   protected abstract scopes(): Scope[];
   protected abstract act(action: Action, key: string): void;
   protected abstract pasted(text: string, isWhole: boolean): void;
@@ -143,17 +134,17 @@ export abstract class Display {
     return Math.max(rows - 8, Math.min(rows - 3, 9));
   }
 
-  protected layOut(): Panel[] {
+  protected layOut(): Layer[] {
     const { width, height } = this.size;
     if (width < SMALLEST.width || height < SMALLEST.height) {
       const plea = wrap([span(`Belay needs ${SMALLEST.width} columns and ${SMALLEST.height} rows.`)], width);
-      return [barePanel('small', 0, width, plea.slice(0, height))];
+      return [bareLayer('small', 0, width, plea.slice(0, height))];
     }
     const { dialog } = this;
     const notice = this.notice ? wrap(this.notice, width - 2).slice(0, height > 15 ? 4 : 1) : [];
     const foot = height - notice.length - 1;
     let top = foot;
-    const panels: Panel[] = [];
+    const layers: Layer[] = [];
     if (dialog) {
       const boxed = hasBoxes(this.size);
       const edge = edges(boxed);
@@ -161,18 +152,18 @@ export abstract class Display {
       const lines = dialog.lines(room).slice(0, room.height);
       const place = { left: 0, top: top - lines.length - edge.height, width, height: lines.length + edge.height };
       if (this.dialogRoom(top) === top) place.top = 0;
-      panels.push(titledPanel('dialog', place, { title: dialog.title, focused: true, boxed }, lines));
+      layers.push(...paneLayers('dialog', place, { title: dialog.title, focused: true, boxed }, lines));
       top = place.top;
     }
-    panels.unshift(...this.body({ left: 0, top: 0, width, height: top }));
+    layers.unshift(...this.body({ left: 0, top: 0, width, height: top }));
     // After the body, since the hints depend on what is selected in it.
     const footer = dialog ? footerLine(dialog.scopes, width) : footerLine(this.scopes(), width, this.idleActions());
-    return [...panels, barePanel('footer', foot, width, [...notice.map((line) => [blank(1), ...line]), footer])];
+    return [...layers, bareLayer('footer', foot, width, [...notice.map((line) => [blank(1), ...line]), footer])];
   }
 
   /** Ink hears only of frames that differ, since it lays out the whole screen for any change. */
   private draw(): Frame {
-    const frame = { ...this.size, panels: this.layOut() };
+    const frame = { ...this.size, layers: this.layOut() };
     const drawn = JSON.stringify(frame);
     if (this.frame && drawn === this.drawn) return this.frame;
     [this.frame, this.drawn] = [frame, drawn];

@@ -1,4 +1,4 @@
-import type { Size } from './draw/frame.ts';
+import { edges, type Heading, type Layer, type Place, paneLayers, type Size } from './draw/frame.ts';
 import { blank, type Line, lineWidth, padded, retone, span, spread, textOf, wrap } from './draw/lines.ts';
 import { glyph } from './draw/look.ts';
 import type { Entry, Pane } from './page.ts';
@@ -37,6 +37,7 @@ export class PaneView {
   /** Until the person moves it, the selection goes where the work is. */
   private isTouched = false;
   private mustReveal = false;
+  private painted?: { rows: Row[]; look: string; layers: Layer[] };
 
   get selected(): Entry | undefined {
     return this.rows[this.cursor ?? -1]?.entry;
@@ -142,14 +143,31 @@ export class PaneView {
   }
 
   /** Where the rows in sight stand among all, unless they are all. */
-  position(): string {
+  private position(): string {
     const { top, height, rows } = this;
     if (rows.length <= height || (this.stamp?.pane.follows && !this.isScrolledAway)) return '';
     const arrows = (top > 0 ? glyph.up : '') + (top < this.lastTop ? glyph.down : '');
     return `${arrows} ${top + height}/${rows.length}`;
   }
 
-  lines({ width, height }: Size, focused: boolean, query: string): Line[] {
+  /** Painted again only when something that shows has changed. */
+  layers(place: Place, heading: Heading, query: string): Layer[] {
+    const look = (): string => JSON.stringify([place, heading, query, this.top, this.cursor, this.isScrolledAway]);
+    if (this.painted?.rows === this.rows && this.painted.look === look()) return this.painted.layers;
+    const edge = edges(heading.boxed);
+    const lines = this.lines(
+      { width: place.width - edge.width, height: place.height - edge.height },
+      heading.focused,
+      query,
+    );
+    const [position, { note = [] }] = [this.position(), heading];
+    const noted = position ? [...note, span(`${note.length > 0 ? '  ' : ''}${position}`, 'dim')] : note;
+    const layers = paneLayers(this.stamp?.pane.id ?? '', place, { ...heading, note: noted }, lines);
+    this.painted = { rows: this.rows, look: look(), layers };
+    return layers;
+  }
+
+  private lines({ width, height }: Size, focused: boolean, query: string): Line[] {
     const keepsCursor = this.mustReveal || (height !== this.height && this.isTouched && this.selectedInSight);
     [this.height, this.mustReveal] = [height, false];
     this.setTop(this.stamp?.pane.follows && !this.isScrolledAway ? this.lastTop : this.top);

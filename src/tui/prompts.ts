@@ -1,7 +1,7 @@
 import { BadInput } from '../errors.ts';
 import { hasTerminal, show } from './app.tsx';
 import { Display } from './display.ts';
-import type { Panel } from './draw/frame.ts';
+import type { Layer } from './draw/frame.ts';
 import { List, type Option } from './input/dialogs.ts';
 import type { Scope } from './input/keys.ts';
 
@@ -9,7 +9,7 @@ export type { Option };
 
 /** A dialog with nothing behind it. */
 class Question extends Display {
-  protected body(): Panel[] {
+  protected body(): Layer[] {
     return [];
   }
   protected scopes(): Scope[] {

@@ -4,7 +4,7 @@ import type { Proof } from '../campaign/model/proof.ts';
 import { must } from '../campaign/state.ts';
 import { BadInput } from '../errors.ts';
 import { Display } from './display.ts';
-import { barePanel, type Panel, type Place } from './draw/frame.ts';
+import { bareLayer, type Layer, type Place } from './draw/frame.ts';
 import { answerForm, formsFor, relayForm } from './forms/catalogue.ts';
 import { Clerk, type Form } from './forms/form.ts';
 import { headerLines, trailLine } from './header.ts';
@@ -69,7 +69,7 @@ export class Screen extends Display {
     super.press(keys);
   }
 
-  protected body({ width, height }: Place): Panel[] {
+  protected body({ width, height }: Place): Layer[] {
     const { visit, trail } = this;
     visit.size = this.size;
     const header = headerLines(this.watch, width, { needs: this.needs.length, readonly: this.isReadonly });
@@ -81,7 +81,7 @@ export class Screen extends Display {
         ),
       );
     const place = { left: 0, top: header.length, width, height: height - header.length };
-    return [barePanel('header', 0, width, header), ...visit.panels(place, !this.dialog)];
+    return [bareLayer('header', 0, width, header), ...visit.layers(place, !this.dialog)];
   }
 
   protected scopes(): Scope[] {

@@ -1,6 +1,5 @@
 import { messageOf } from '../errors.ts';
-import { edges, hasBoxes, type Panel, type Place, type Size, titledPanel } from './draw/frame.ts';
-import { span } from './draw/lines.ts';
+import { edges, hasBoxes, type Layer, type Place, type Size } from './draw/frame.ts';
 import { shareRows } from './draw/stack.ts';
 import type { Entry, Page, Pane, Route, Sight, Subject } from './page.ts';
 import { pageFor } from './pages/index.ts';
@@ -89,7 +88,7 @@ export class Visit implements Sight {
     else this.focusId = stops.at((stops.indexOf(this.focus) + step) % stops.length)?.id;
   }
 
-  panels(place: Place, isActive: boolean): Panel[] {
+  layers(place: Place, isActive: boolean): Layer[] {
     const columns = this.zoomed ? [[this.focus]] : this.page.columns;
     const gap = hasBoxes(this.size) ? 0 : 1;
     const split = columns.length > 1 ? Math.round(place.width * FIRST_COLUMN_SHARE) : place.width;
@@ -99,7 +98,7 @@ export class Visit implements Sight {
     });
   }
 
-  private column(panes: Pane[], place: Place, isActive: boolean): Panel[] {
+  private column(panes: Pane[], place: Place, isActive: boolean): Layer[] {
     const { focus } = this;
     const boxed = hasBoxes(this.size);
     const edge = edges(boxed);
@@ -118,16 +117,10 @@ export class Visit implements Sight {
       if (height <= edge.height) return [];
       const view = this.view(pane.id);
       const focused = pane === focus && isActive;
-      const lines = view.lines({ width, height: height - edge.height }, focused, this.query);
-      const position = view.position();
-      const note = [
-        ...(pane.note ?? []),
-        ...(position ? [span(`${pane.note?.length ? '  ' : ''}${position}`, 'dim')] : []),
-      ];
-      const title = typeof pane.title === 'string' ? pane.title : pane.title();
-      const panel = titledPanel(pane.id, { ...place, top, height }, { title, note, focused, boxed }, lines);
+      const at = { ...place, top, height };
       top += height;
-      return [panel];
+      const title = typeof pane.title === 'string' ? pane.title : pane.title();
+      return view.layers(at, { title, note: pane.note, focused, boxed }, this.query);
     });
   }
 }

@@ -7,7 +7,7 @@ import { mathRenderer } from '../text/math.ts';
 import { readSeen, type Seen, saveSeen } from './seen.ts';
 
 /** A little over four a second, so that a late timer still leaves four. */
-export const TICK_MS = 225;
+export const TICK_MS = 240;
 const TICKS_PER_BEAT = 4;
 /** After this long without a key the person is away, and what they had seen stops being new. */
 const AWAY_MS = 5 * 60_000;

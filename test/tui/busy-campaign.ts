@@ -7,6 +7,8 @@ import { token } from './bench/tokens.ts';
 
 const STEPS_PER_CALL = 10;
 const CALLS_PER_RUNG = 5;
+/** Enough to fill the overview, so that a short campaign and a long one draw the same amount. */
+const FEWEST_RUNGS = 30;
 const SETTINGS = '[providers.main]\nkind = "relay"\n';
 
 function rung(number, statement = `It holds when $n \\equiv ${number}$.`) {
@@ -71,7 +73,7 @@ export function busyCampaign(dir, steps, agents = 8) {
   });
   const lock = takeLock(dir, 'orchestrator');
   const writer = openWriter(dir);
-  const rungs = steps / STEPS_PER_CALL / CALLS_PER_RUNG;
+  const rungs = Math.max(FEWEST_RUNGS, steps / STEPS_PER_CALL / CALLS_PER_RUNG);
   const running = [];
   let calls = 0;
   writer.transaction(() => {
@@ -79,7 +81,7 @@ export function busyCampaign(dir, steps, agents = 8) {
     for (let number = 1; number <= rungs; number++) {
       const added = rung(number, number === rungs ? 'It holds for FIRST $n$.' : undefined);
       writer.append(added);
-      for (let call = 0; call < CALLS_PER_RUNG; call++)
+      for (let call = 0; call < CALLS_PER_RUNG && calls * STEPS_PER_CALL < steps; call++)
         writer.append(...started(++calls, added.claim.id), finished(calls));
       writer.append({ type: 'claim_closed', id: added.claim.id, status: 'set-aside', reason: 'You skipped it' });
     }

@@ -8,6 +8,7 @@ import { relayPath } from '../../src/store/layout.ts';
 import { takeLock } from '../../src/store/lock.ts';
 import { openStore } from '../../src/store/store.ts';
 import { openWriter } from '../../src/store/writer.ts';
+import { teamRun } from '../campaign/teams/run.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
 import {
   clean,
@@ -76,10 +77,10 @@ describe('the overview', () => {
     const { sees, press } = openScreen(campaign);
     const spool = new Spool(campaign.dir);
     spool.append('A11', 'Hmm, parity.', 'thinking');
-    await sees(/A11 +prover +I03 +thinking/);
+    await sees(/A11 +prover +I31 +thinking/);
     spool.append('A12', '<step id="1" kind="lemma"><statement>So $x \\le y$ holds.</sta');
     await press('Tab', 'Tab', 'Tab', 'j');
-    await sees(/A12 · Prove I03[\s\S]*lemma · 1[\s\S]*So x ≤ y holds\. /);
+    await sees(/A12 · Prove I31[\s\S]*lemma · 1[\s\S]*So x ≤ y holds\. /);
     campaign.lock.release();
   });
 
@@ -129,6 +130,12 @@ describe('the overview', () => {
     expect(text()).toMatch(/\d+ new since \d\d:\d\d/);
     expect(text()).toContain('+ G1 answered');
     expect(text()).not.toContain('+ G1 needs you');
+  });
+
+  test("shows a team's verdict as R's claim", async () => {
+    const { text } = openScreen(await teamRun('check'), { width: 160 });
+    expect(text()).toContain("R claims a proof. This is R's claim, not a result.");
+    expect(text()).toContain('0 frozen');
   });
 
   test('a replay says so on every page, and its costs are estimates', async () => {

@@ -1,5 +1,5 @@
-import { fit, type Line, lineWidth, paint, span } from './lines.ts';
-import { glyph } from './look.ts';
+import { blank, fit, type Line, lineWidth, paint, span } from './lines.ts';
+import { glyph, toned } from './look.ts';
 
 export interface Size {
   width: number;
@@ -11,15 +11,16 @@ export interface Place extends Size {
   top: number;
 }
 
-/** A rectangle of finished rows. A boxed one has its top edge as its first row, and Ink draws the other three. */
-export interface Panel extends Place {
+/** Finished rows at a place on the screen. A later layer covers an earlier one, except where its row is empty. */
+export interface Layer {
   id: string;
+  left: number;
+  top: number;
   rows: string[];
-  box?: 'focused' | 'plain';
 }
 
 export interface Frame extends Size {
-  panels: Panel[];
+  layers: Layer[];
 }
 
 /** A small terminal cannot spare the cells that boxes take, so its panes have only a rule on top. */
@@ -38,29 +39,43 @@ export interface Heading {
   boxed: boolean;
 }
 
-function topEdge({ title, note = [], focused, boxed }: Heading, width: number): Line {
-  const tone = focused ? 'accent' : 'dim';
-  const rule = focused ? glyph.strongRule : glyph.rule;
-  const [open, close] = boxed ? [glyph.topLeft + rule, rule + glyph.topRight] : [rule, rule];
-  const room = width - open.length - close.length;
+/** Ink parses each different string once a frame, so the edges are made of few strings that repeat. */
+export function paneLayers(id: string, { left, top, width, height }: Place, heading: Heading, lines: Line[]): Layer[] {
+  const { title, note = [], focused, boxed } = heading;
+  const edge = edges(boxed);
+  const inset = edge.width / 2;
+  const drawn = (text: string): string => toned(text, focused ? 'accent' : 'dim');
+  const between = (first: string, middle: string, last: string): string[] =>
+    boxed ? [first, ...Array<string>(Math.max(0, height - 2)).fill(middle), last] : [first];
+  const rule = (character: string): string => drawn(character.repeat(width - edge.width));
+  const side = (upper: string, lower: string): string[] => between(drawn(upper), drawn(glyph.bar), drawn(lower));
+  const layer = (part: string, across: number, down: number, rows: string[]): Layer => ({
+    id: `${id}/${part}`,
+    left: left + across,
+    top: top + down,
+    rows,
+  });
+
+  const room = width - edge.width - 2;
   const name = fit([span(` ${title} `, focused ? 'heading' : 'bold')], room);
-  const left = room - lineWidth(name);
   // Whole parts only, since half a figure would mislead.
-  const kept = note.filter((_, index) => lineWidth(note.slice(0, index + 1)) <= left - 2);
-  const aside = kept.length > 0 ? [span(' '), ...kept, span(' ')] : [];
-  const between = rule.repeat(Math.max(0, left - lineWidth(aside)));
-  return [span(open, tone), ...name, span(between, tone), ...aside, span(close, tone)];
+  const kept = note.filter((_, index) => lineWidth(note.slice(0, index + 1)) <= room - lineWidth(name) - 2);
+  const aside = kept.length > 0 ? [blank(1), ...kept, blank(1)] : [];
+  const body = lines.slice(0, Math.max(0, height - edge.height)).map((line) => paint(fit(line, width - edge.width)));
+  return [
+    layer('rules', inset, 0, between(rule(focused ? glyph.strongRule : glyph.rule), '', rule(glyph.rule))),
+    layer('title', inset + 1, 0, [paint(name)]),
+    layer('note', width - inset - 1 - lineWidth(aside), 0, [paint(aside)]),
+    layer('body', inset, 1, body),
+    ...(boxed
+      ? [
+          layer('left', 0, 0, side(glyph.topLeft, glyph.bottomLeft)),
+          layer('right', width - 1, 0, side(glyph.topRight, glyph.bottomRight)),
+        ]
+      : []),
+  ];
 }
 
-export function titledPanel(id: string, place: Place, heading: Heading, lines: Line[]): Panel {
-  const edge = edges(heading.boxed);
-  const body = lines
-    .slice(0, Math.max(0, place.height - edge.height))
-    .map((line) => fit(line, place.width - edge.width));
-  const box = heading.boxed ? (heading.focused ? 'focused' : 'plain') : undefined;
-  return { id, ...place, box, rows: [topEdge(heading, place.width), ...body].map(paint) };
-}
-
-export function barePanel(id: string, top: number, width: number, lines: Line[]): Panel {
-  return { id, left: 0, top, width, height: lines.length, rows: lines.map((line) => paint(fit(line, width))) };
+export function bareLayer(id: string, top: number, width: number, lines: Line[]): Layer {
+  return { id, left: 0, top, rows: lines.map((line) => paint(fit(line, width))) };
 }

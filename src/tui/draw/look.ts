@@ -2,7 +2,7 @@ const locale = process.env.LC_ALL || process.env.LC_CTYPE || process.env.LANG;
 
 /** With no locale at all, as in most containers, the terminal is taken to speak UTF-8. */
 export const isAscii: boolean = !!locale && !/utf-?8/i.test(locale);
-export const hasColour: boolean = !process.env.NO_COLOR;
+const hasColour: boolean = !process.env.NO_COLOR;
 
 /** Attributes, then colours. Only the terminal's own palette is used, so that its theme keeps them readable. */
 const TONES = {
@@ -39,6 +39,8 @@ const GLYPHS = {
   bar: '│|',
   topLeft: '╭+',
   topRight: '╮+',
+  bottomLeft: '╰+',
+  bottomRight: '╯+',
   full: '●*',
   half: '◐o',
   empty: '○.',

@@ -3,6 +3,8 @@ import { Box, render, Text, useInput } from 'ink';
 import { useEffect, useState } from 'react';
 import { token } from './tokens.ts';
 
+const RUNGS = Array.from({ length: 21 }, (_, index) => `I${index + 11}`);
+
 const Pane = ({ title, height, children }) => (
   <Box borderStyle="round" flexDirection="column" height={height} overflow="hidden" flexShrink={0}>
     <Text bold>{title}</Text>
@@ -29,17 +31,20 @@ function Overview() {
       </Text>
       <Box>
         <Box flexDirection="column" width={55}>
-          <Pane title="Chain" height={8}>
-            {['I01', 'I02', 'I03', 'root'].map((id, index) => (
-              <Text key={id} inverse={index === (isUp ? 1 : 2)}>
-                ○ {id} A residue class <Text dimColor>open</Text>
-              </Text>
+          <Pane title="Chain" height={24}>
+            {RUNGS.map((id) => (
+              <Box key={id} justifyContent="space-between">
+                <Text inverse={id === (isUp ? 'I30' : 'I31')}>
+                  - <Text bold>{id}</Text> A residue class
+                </Text>
+                <Text dimColor>set-aside</Text>
+              </Box>
             ))}
           </Pane>
-          <Pane title="Statement of I02" height={23}>
+          <Pane title="Statement of I02" height={8}>
             <Text>It holds for {isUp ? 'FIRST' : 'SECOND'} n.</Text>
           </Pane>
-          <Pane title="Ledger" height={7}>
+          <Pane title="Ledger" height={6}>
             <Text>
               Next: Prove I03{'\n'}Chain: 0 frozen{'\n'}Spent: 5 calls
             </Text>
@@ -59,7 +64,7 @@ function Overview() {
             <Text>{streams[0]}</Text>
           </Pane>
           <Pane title="What changed" height={9}>
-            <Text>{'10:00 A rung joined the chain\n'.repeat(5)}</Text>
+            <Text>{'10:00   I30 set aside: You skipped it\n'.repeat(6)}</Text>
           </Pane>
         </Box>
       </Box>
