@@ -65,6 +65,7 @@ export async function show(display: Display): Promise<void> {
     interactive: true,
     exitOnCtrlC: false,
     patchConsole: false,
+    isScreenReaderEnabled: false,
     // The display paces itself, and a key should never wait for a frame's turn.
     maxFps: 1000,
   });

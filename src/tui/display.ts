@@ -1,5 +1,14 @@
 import { messageOf } from '../errors.ts';
-import { bareLayer, edges, type Frame, hasBoxes, type Layer, type Place, paneLayers, type Size } from './draw/frame.ts';
+import {
+  edges,
+  type Frame,
+  hasBoxes,
+  type Layer,
+  type Place,
+  paneLayers,
+  type Size,
+  textLayers,
+} from './draw/frame.ts';
 import { blank, type Line, span, wrap } from './draw/lines.ts';
 import type { Tone } from './draw/look.ts';
 import type { Dialog } from './input/dialogs.ts';
@@ -138,7 +147,7 @@ export abstract class Display {
     const { width, height } = this.size;
     if (width < SMALLEST.width || height < SMALLEST.height) {
       const plea = wrap([span(`Belay needs ${SMALLEST.width} columns and ${SMALLEST.height} rows.`)], width);
-      return [bareLayer('small', 0, width, plea.slice(0, height))];
+      return textLayers('small', { left: 0, top: 0, width }, plea.slice(0, height));
     }
     const { dialog } = this;
     const notice = this.notice ? wrap(this.notice, width - 2).slice(0, height > 15 ? 4 : 1) : [];
@@ -158,7 +167,10 @@ export abstract class Display {
     layers.unshift(...this.body({ left: 0, top: 0, width, height: top }));
     // After the body, since the hints depend on what is selected in it.
     const footer = dialog ? footerLine(dialog.scopes, width) : footerLine(this.scopes(), width, this.idleActions());
-    return [...layers, bareLayer('footer', foot, width, [...notice.map((line) => [blank(1), ...line]), footer])];
+    return [
+      ...layers,
+      ...textLayers('footer', { left: 0, top: foot, width }, [...notice.map((line) => [blank(1), ...line]), footer]),
+    ];
   }
 
   /** Ink hears only of frames that differ, since it lays out the whole screen for any change. */

@@ -170,7 +170,10 @@ export class PaneView {
   private lines({ width, height }: Size, focused: boolean, query: string): Line[] {
     const keepsCursor = this.mustReveal || (height !== this.height && this.isTouched && this.selectedInSight);
     [this.height, this.mustReveal] = [height, false];
-    this.setTop(this.stamp?.pane.follows && !this.isScrolledAway ? this.lastTop : this.top);
+    // A stream moves up by a few rows at a time, which is easier to read and leaves most rows unchanged.
+    const leap = Math.ceil(height / 3);
+    if (this.stamp?.pane.follows && !this.isScrolledAway) this.top = Math.ceil(this.lastTop / leap) * leap;
+    else this.setTop(this.top);
     if (keepsCursor && this.cursor !== undefined) this.reveal(this.cursor);
     return this.rows.slice(this.top, this.top + height).map(({ line, entry }) => {
       const isSelected = entry === this.selected && (focused || !!this.stamp?.pane.leads);

@@ -4,7 +4,7 @@ import type { Proof } from '../campaign/model/proof.ts';
 import { must } from '../campaign/state.ts';
 import { BadInput } from '../errors.ts';
 import { Display } from './display.ts';
-import { bareLayer, type Layer, type Place } from './draw/frame.ts';
+import { type Layer, type Place, textLayers } from './draw/frame.ts';
 import { answerForm, formsFor, relayForm } from './forms/catalogue.ts';
 import { Clerk, type Form } from './forms/form.ts';
 import { headerLines, trailLine } from './header.ts';
@@ -81,7 +81,7 @@ export class Screen extends Display {
         ),
       );
     const place = { left: 0, top: header.length, width, height: height - header.length };
-    return [bareLayer('header', 0, width, header), ...visit.layers(place, !this.dialog)];
+    return [...textLayers('header', { left: 0, top: 0, width }, header), ...visit.layers(place, !this.dialog)];
   }
 
   protected scopes(): Scope[] {

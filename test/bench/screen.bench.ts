@@ -9,9 +9,11 @@ import { bundleOptions } from '../../bin/bundle.js';
 import { packageRoot } from '../../src/paths.ts';
 import { busyCampaign, streamInto } from '../tui/busy-campaign.ts';
 
-const SECONDS = Number(process.env.BELAY_BENCH_SECONDS ?? 15);
+const SECONDS = Number(process.env.BELAY_BENCH_SECONDS ?? 12);
 const UPDATES = Number(process.env.BELAY_BENCH_UPDATES ?? 40_000);
 const STARTS = 9;
+/** A screen stays open for hours, so the compiler's first seconds are left out, for plain Ink too. */
+const WARM_UP_MS = 10_000;
 
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 
@@ -85,7 +87,7 @@ async function watched(run, seconds) {
 async function streaming(args) {
   const run = launch(args);
   await run.until(/Statement of/);
-  await sleep(3000);
+  await sleep(WARM_UP_MS);
   const load = await watched(run, SECONDS);
   const waits = [];
   for (let press = 0; press < 100; press++) {

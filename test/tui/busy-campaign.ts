@@ -16,7 +16,7 @@ function rung(number, statement = `It holds when $n \\equiv ${number}$.`) {
   const claim = {
     id,
     kind: 'rung',
-    title: 'A residue class',
+    title: `Residue class ${number}`,
     statement,
     core: EMPTY_CORE,
     pinned: true,

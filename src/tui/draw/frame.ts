@@ -1,4 +1,4 @@
-import { blank, fit, type Line, lineWidth, paint, span } from './lines.ts';
+import { blank, fit, type Line, lineWidth, paint, span, widthOf } from './lines.ts';
 import { glyph, toned } from './look.ts';
 
 export interface Size {
@@ -39,7 +39,28 @@ export interface Heading {
   boxed: boolean;
 }
 
-/** Ink parses each different string once a frame, so the edges are made of few strings that repeat. */
+/**
+ * Most of a frame's time goes on Ink's parsing of each different string, character by character. So each span goes
+ * into the layer of the column where it starts: padding is never parsed, and a word that repeats is parsed once.
+ */
+export function textLayers(id: string, { left, top, width }: Omit<Place, 'height'>, lines: Line[]): Layer[] {
+  const layers = new Map<number, Layer>();
+  for (const [row, line] of lines.entries()) {
+    let column = left;
+    for (const { text, tone } of fit(line, width)) {
+      const shown = tone ? text : text.replace(/^ +| +$/g, '');
+      const start = column + text.indexOf(shown);
+      column += widthOf(text);
+      if (!shown) continue;
+      const layer = layers.get(start) ?? { id: `${id}/${start}`, left: start, top: top + row, rows: [] };
+      layers.set(start, layer);
+      while (layer.top + layer.rows.length <= top + row) layer.rows.push('');
+      layer.rows[top + row - layer.top] += toned(shown, tone);
+    }
+  }
+  return [...layers.values()];
+}
+
 export function paneLayers(id: string, { left, top, width, height }: Place, heading: Heading, lines: Line[]): Layer[] {
   const { title, note = [], focused, boxed } = heading;
   const edge = edges(boxed);
@@ -61,12 +82,12 @@ export function paneLayers(id: string, { left, top, width, height }: Place, head
   // Whole parts only, since half a figure would mislead.
   const kept = note.filter((_, index) => lineWidth(note.slice(0, index + 1)) <= room - lineWidth(name) - 2);
   const aside = kept.length > 0 ? [blank(1), ...kept, blank(1)] : [];
-  const body = lines.slice(0, Math.max(0, height - edge.height)).map((line) => paint(fit(line, width - edge.width)));
+  const body = lines.slice(0, Math.max(0, height - edge.height));
   return [
     layer('rules', inset, 0, between(rule(focused ? glyph.strongRule : glyph.rule), '', rule(glyph.rule))),
     layer('title', inset + 1, 0, [paint(name)]),
     layer('note', width - inset - 1 - lineWidth(aside), 0, [paint(aside)]),
-    layer('body', inset, 1, body),
+    ...textLayers(id, { left: left + inset, top: top + 1, width: width - edge.width }, body),
     ...(boxed
       ? [
           layer('left', 0, 0, side(glyph.topLeft, glyph.bottomLeft)),
@@ -74,8 +95,4 @@ export function paneLayers(id: string, { left, top, width, height }: Place, head
         ]
       : []),
   ];
-}
-
-export function bareLayer(id: string, top: number, width: number, lines: Line[]): Layer {
-  return { id, left: 0, top, rows: lines.map((line) => paint(fit(line, width))) };
 }

@@ -9,9 +9,7 @@ import type { Frame, Layer } from './frame.ts';
 function Rows({ left, top, rows }: Layer): ReactNode {
   return (
     <Box position="absolute" left={left} top={top}>
-      <Transform transform={(_, index) => rows[index] ?? ''} accessibilityLabel={rows.join('\n')}>
-        {rows.map(() => ' ').join('\n')}
-      </Transform>
+      <Transform transform={(_, index) => rows[index] ?? ''}>{rows.map(() => ' ').join('\n')}</Transform>
     </Box>
   );
 }

@@ -181,7 +181,7 @@ function streamPane(watch: Watch, sight: Sight): Pane {
   const entries = (): Entry[] => {
     const { open, relayId } = source() ?? {};
     if (relayId) return [remark(`Open ${relayId} to copy its prompt and paste the reply.`)];
-    return open ? streamEntries(watch, open, 6000) : [];
+    return open ? streamEntries(watch, open, 8000) : [];
   };
   const stamp = (): string => spoolStamp(watch.dir, source()?.key ?? '');
   return {

@@ -35,7 +35,7 @@ function Overview() {
             {RUNGS.map((id) => (
               <Box key={id} justifyContent="space-between">
                 <Text inverse={id === (isUp ? 'I30' : 'I31')}>
-                  - <Text bold>{id}</Text> A residue class
+                  - <Text bold>{id}</Text> Residue class {id.slice(1)}
                 </Text>
                 <Text dimColor>set-aside</Text>
               </Box>
