@@ -1,27 +1,13 @@
 // Belay runs from a bundle, which starts in under half the time. It is rebuilt whenever the source has changed.
-import { createRequire } from 'node:module';
-
-// Importing a built-in module as an ES module loads all of its lazy parts, which `belay status` would pay for.
-const require = createRequire(import.meta.url);
-const {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} = require('node:fs');
+// This folder is CommonJS because Node starts it sooner than an ES module, which `belay status` would feel.
+const fs = require('node:fs');
 const { basename, dirname, join } = require('node:path');
-const { fileURLToPath, pathToFileURL } = require('node:url');
 
-export const root = dirname(dirname(fileURLToPath(import.meta.url)));
+const root = dirname(__dirname);
 
 const MONTH_MS = 30 * 86_400_000;
 
-export const bundleOptions = {
+const bundleOptions = {
   absWorkingDir: root,
   bundle: true,
   platform: 'node',
@@ -50,8 +36,8 @@ function sourceStamp() {
     }
   };
   const visit = (path) => {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats?.isDirectory()) for (const name of readdirSync(path)) visit(`${path}/${name}`);
+    const stats = fs.statSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) for (const name of fs.readdirSync(path)) visit(`${path}/${name}`);
     else add(`${path}${stats?.ctimeMs}${stats?.size}`);
   };
   for (const name of ['src', 'bin', 'package.json', 'node_modules/.package-lock.json']) visit(join(root, name));
@@ -60,42 +46,52 @@ function sourceStamp() {
 
 function outputFolder() {
   try {
-    accessSync(root, constants.W_OK);
+    fs.accessSync(root, fs.constants.W_OK);
     return join(root, 'dist');
   } catch {
     return join(process.env.XDG_CACHE_HOME || join(require('node:os').homedir(), '.cache'), 'belay', 'dist');
   }
 }
 
-async function build(outdir, entry) {
-  const esbuild = await import('esbuild');
-  const { outputFiles } = await esbuild.build({
-    ...bundleOptions,
-    entryPoints: { [entry]: 'src/cli/main.ts' },
-    outdir,
-    outExtension: { '.js': '.mjs' },
-    splitting: true,
-    minifySyntax: true,
-    minifyWhitespace: true,
-    write: false,
-  });
+async function build({ program, quickStatus }) {
+  const esbuild = require('esbuild');
+  const outdir = dirname(program);
+  const shared = { ...bundleOptions, minifySyntax: true, minifyWhitespace: true, write: false };
+  const entryPoints = { [basename(program, '.mjs')]: 'src/cli/main.ts' };
+  const results = await Promise.all([
+    esbuild.build({
+      ...shared,
+      entryPoints: ['src/cli/quick-status.ts'],
+      outfile: quickStatus,
+      format: 'cjs',
+      banner: {},
+      logLevel: 'silent',
+    }),
+    esbuild.build({ ...shared, entryPoints, outdir, outExtension: { '.js': '.mjs' }, splitting: true }),
+  ]);
   await esbuild.stop();
-  mkdirSync(outdir, { recursive: true });
+  fs.mkdirSync(outdir, { recursive: true });
   // The entry goes last and each file appears whole, since another Belay may be starting at the same time.
-  const isEntry = ({ path }) => Number(basename(path) === `${entry}.mjs`);
-  for (const { path, contents } of outputFiles.sort((a, b) => isEntry(a) - isEntry(b))) {
-    writeFileSync(`${path}.${process.pid}`, contents);
-    renameSync(`${path}.${process.pid}`, path);
+  const files = results
+    .flatMap(({ outputFiles }) => outputFiles)
+    .sort((a, b) => (a.path === program) - (b.path === program));
+  for (const { path, contents } of files) {
+    fs.writeFileSync(`${path}.${process.pid}`, contents);
+    fs.renameSync(`${path}.${process.pid}`, path);
   }
   // An orchestrator that has run for days may still load parts of an older bundle.
-  for (const path of readdirSync(outdir).map((name) => join(outdir, name))) {
-    if (statSync(path, { throwIfNoEntry: false })?.mtimeMs < Date.now() - MONTH_MS) rmSync(path, { force: true });
+  for (const path of fs.readdirSync(outdir).map((name) => join(outdir, name))) {
+    if (fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs < Date.now() - MONTH_MS)
+      fs.rmSync(path, { force: true, recursive: true });
   }
 }
 
-export async function currentBundle() {
-  const [outdir, entry] = [outputFolder(), `belay-${sourceStamp()}`];
-  const path = join(outdir, `${entry}.mjs`);
-  if (!existsSync(path)) await build(outdir, entry);
-  return pathToFileURL(path).href;
+/** Calls `use` with the paths of the current bundles: at once if they exist, and otherwise when they are built. */
+function withBundles(use) {
+  const stem = join(outputFolder(), `belay-${sourceStamp()}`);
+  const paths = { program: `${stem}.mjs`, quickStatus: `${stem}.cjs` };
+  if (fs.existsSync(paths.program)) use(paths);
+  else build(paths).then(() => use(paths));
 }
+
+module.exports = { bundleOptions, root, withBundles };

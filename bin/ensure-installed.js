@@ -1,8 +1,8 @@
 // Lets `npm start` and `npm test` work on a fresh clone.
-import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
-import { root } from './bundle.js';
+const { spawnSync } = require('node:child_process');
+const { statSync } = require('node:fs');
+const { join } = require('node:path');
+const { root } = require('./bundle.js');
 
 const changedAt = (name) => statSync(join(root, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 

@@ -44,6 +44,8 @@ export type State = { [Name in keyof Rows]: Table<Rows[Name]> };
 export interface Index<Row> {
   scope?: (row: Row) => string | undefined;
   isOpen?: (row: Row) => boolean;
+  /** Large fields that never change after the first `put`. A store may keep them apart, and fetch them when first read. */
+  bulk?: (keyof Row & string)[];
 }
 
 const byClaim = (row: { claimId?: string }): string | undefined => row.claimId;
@@ -63,6 +65,7 @@ const INDEXES: { [Name in keyof Rows]: Index<Rows[Name]> } = {
   },
   proofs: {
     scope: byClaim,
+    bulk: ['steps', 'bundle'],
     isOpen: (proof) =>
       proof.status === 'in-review' || (proof.status === 'certified' && proof.externals.length > proof.externalsHeard),
   },

@@ -42,7 +42,7 @@ export async function demo(
     return;
   }
   await stopOrchestrator(dir);
-  const ending = await runHere(dir, { headless: options.headless });
+  const ending = await runHere(dir, { headless: options.headless, typeset: true });
   const hasEnded = options.headless && (ending === 'finished' || ending === 'waiting');
   const shortfall = hasEnded && (await withStore(dir, ({ state }) => replayShortfall(state)));
   if (shortfall) throw new Error(shortfall);

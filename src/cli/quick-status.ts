@@ -1,2 +1,28 @@
-export { reportingErrors } from './output.ts';
-export { printStatus } from './status.ts';
+import { writeSync } from 'node:fs';
+import { statusOf } from '../campaign/views/status.ts';
+import { hasStaleMark } from '../orchestrator/lean-folder.ts';
+import { isRunning } from '../store/lock.ts';
+import { openStore } from '../store/store.ts';
+
+/** Up to here one write fits in any pipe, and setting up `process.stdout` can be skipped. */
+const PIPE_BYTES = 4096;
+
+/**
+ * People run `status --json` from their tmux status line, so it is a small bundle of its own.
+ * It says whether it printed; anything out of the ordinary is left to the whole program, which can explain it.
+ */
+export function printQuickly(dir: string): boolean {
+  try {
+    const store = openStore(dir);
+    const running = isRunning(dir);
+    const status = store.snapshot((state) => !hasStaleMark(store) && statusOf(state, running));
+    store.close();
+    if (!status) return false;
+    const text = `${JSON.stringify(status, null, 2)}\n`;
+    if (Buffer.byteLength(text) <= PIPE_BYTES) writeSync(1, text);
+    else process.stdout.on('error', () => {}).write(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -40,7 +40,8 @@ function statusText(status: Status): string {
   );
 }
 
-export function readStatus(dir: string): Promise<Status> {
+export async function readStatus(dir: string): Promise<Status> {
+  await noticeLeanEdits(dir);
   return withStore(dir, (store) => {
     const running = isRunning(dir);
     return store.snapshot((state) => statusOf(state, running));
@@ -48,7 +49,6 @@ export function readStatus(dir: string): Promise<Status> {
 }
 
 export async function printStatus(dir: string, json?: boolean): Promise<void> {
-  await noticeLeanEdits(dir);
   const status = await readStatus(dir);
   print({ json }, status, () => statusText(status));
 }

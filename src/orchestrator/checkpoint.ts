@@ -79,11 +79,6 @@ function lookAtNewEvents(writer: Writer, watch: Watch): void {
     watch.due ??= 'ordinary';
 }
 
-function isSmall({ db }: Writer): boolean {
-  const [pages, size] = ['page_count', 'page_size'].map((name) => db.pragma(name, { simple: true }) as number);
-  return (pages ?? 0) * (size ?? 0) <= IN_PROCESS_BYTES;
-}
-
 async function makeHere(dir: string, emergency: boolean): Promise<unknown> {
   return (await import('../reports/checkpoint/make.ts')).makeCheckpoint(dir, { emergency, automatic: true });
 }
@@ -112,7 +107,7 @@ export async function checkpointIfDue(writer: Writer, isStopping: boolean): Prom
   lookAtNewEvents(writer, watch);
   if (isStopping && watch.hasNewWork) watch.due ??= 'ordinary';
   if (watch.due && !watch.making) {
-    const isHere = isSmall(writer);
+    const isHere = writer.sizeBytes() <= IN_PROCESS_BYTES;
     const making = (isHere ? makeHere : makeElsewhere)(writer.dir, watch.due === 'emergency');
     // An emergency checkpoint is not audited, so the one at the stop is still owed.
     watch.hasNewWork = watch.due === 'emergency';

@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { markOf } from '../campaign/lean/mark.ts';
 import { type Formalization, LEAN_FILES, type LeanPart } from '../campaign/lean/model.ts';
 import { isCitable } from '../campaign/model/claim.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
+import type { Store } from '../store/store.ts';
 import type { Writer } from '../store/writer.ts';
 import { oneLine } from '../text/format.ts';
 import { sha256 } from '../text/hash.ts';
@@ -24,8 +26,11 @@ function pathOf(dir: string, claimId: string, part: LeanPart): string {
   return join(dir, 'lean', claimId, LEAN_FILES[part]);
 }
 
-export function hasEditedFiles(dir: string, row: Formalization): boolean {
-  return PARTS.some((part) => (textOnDisk(pathOf(dir, row.id, part)) ?? row[part]?.text) !== row[part]?.text);
+/** Whether some claim shows a Lean mark although its files have been edited. */
+export function hasStaleMark({ dir, state }: Store): boolean {
+  const isEdited = (row: Formalization, part: LeanPart): boolean =>
+    (textOnDisk(pathOf(dir, row.id, part)) ?? row[part]?.text) !== row[part]?.text;
+  return state.formalizations.all().some((row) => markOf(row) && PARTS.some((part) => isEdited(row, part)));
 }
 
 function syncFile(writer: Writer, claimId: string, part: LeanPart): void {

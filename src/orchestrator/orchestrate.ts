@@ -34,6 +34,8 @@ export interface RunOptions {
   stay?: boolean;
   /** In a replay, give the recorded answers at gates. */
   headless?: boolean;
+  /** Make the PDFs before a run in the foreground ends. One that stays makes them as it goes. */
+  typeset?: boolean;
   signal?: AbortSignal;
   onNews?: (news: News) => void;
   /** The lock is held, and the campaign has resumed. */
@@ -184,7 +186,6 @@ class Orchestrator {
     if (this.filesWritten.seq === writer.head().seq) return;
     writeFiles(writer);
     this.filesWritten = { seq: writer.head().seq, at: Date.now() };
-    // Nobody should wait for TeX at the end of a short run.
     if (!this.options.stay) return;
     this.typesetting ??= this.whileThereIsRoom(() => writePdfs(writer, this.closing.signal))
       .catch(() => {})
@@ -205,6 +206,8 @@ class Orchestrator {
     writer.append({ type: 'session_ended', reason, alert: ending === 'stopped' });
     syncLeanFolder(writer);
     writeFiles(writer);
+    if (this.options.typeset && ending !== 'stopped')
+      await writePdfs(writer, this.options.signal ?? this.closing.signal);
     await checkpointIfDue(writer, true);
     await this.announcer.finish(engine.settings);
   }

@@ -26,6 +26,8 @@ const FOLDERS = ['intermediates', 'sources', 'proofs'];
 const STALE_PDFS = `${FILES_META}stale-pdfs`;
 const CONJECTURE = 'conjecture.pdf';
 const PAPER = 'paper.pdf';
+/** Past this size of log the paper would take too much of the orchestrator's memory, and is made only by `export`. */
+const PAPER_BYTES = 30_000_000;
 /** So that catching up on a long log never holds all of it in memory. */
 const BATCH = 200;
 
@@ -141,7 +143,8 @@ function pdfToMake(state: State, item: string): [name: string, document: TexDocu
 /** Makes the PDFs that are missing or stale, where TeX is installed. The paper waits until no model is at work. */
 export async function writePdfs(writer: Writer, signal: AbortSignal): Promise<void> {
   const { state } = writer;
-  const due = stalePdfs(writer).filter((item) => item !== PAPER || state.calls.open().length === 0);
+  const isPaperDue = state.calls.open().length === 0 && writer.sizeBytes() <= PAPER_BYTES;
+  const due = stalePdfs(writer).filter((item) => item !== PAPER || isPaperDue);
   if (due.length === 0 || (await import('../tools/tex.ts')).texProblem()) return;
   for (const item of due) {
     if (signal.aborted) return;

@@ -66,6 +66,13 @@ export class Store {
     return this.db.prepare<[string], string>('SELECT value FROM meta WHERE key = ?').pluck().get(key);
   }
 
+  sizeBytes(): number {
+    const [pages = 0, size = 0] = ['page_count', 'page_size'].map(
+      (name) => this.db.pragma(name, { simple: true }) as number,
+    );
+    return pages * size;
+  }
+
   /** Several reads that see one moment. */
   snapshot<Result>(read: (state: State) => Result): Result {
     return this.db.transaction(() => read(this.state))();

@@ -2,7 +2,7 @@ import { type Index, makeState, type State, type Table } from '../campaign/state
 import type { Database } from './sqlite.ts';
 
 /** Raise it when the shape of a row changes. The tables are then rebuilt from the log; the log itself never changes. */
-export const TABLES_VERSION = 1;
+export const TABLES_VERSION = 2;
 
 export const TABLES_SCHEMA = `
   CREATE TABLE rows (
@@ -31,17 +31,26 @@ export function sqliteState(db: Database): State {
     ON CONFLICT (name, id) DO UPDATE SET open = excluded.open, body = excluded.body`);
 
   return makeState(<Row extends { id: string }>(name: string, index: Index<Row>): Table<Row> => {
-    const parsed = (bodies: string[]): Row[] => bodies.map((body) => JSON.parse(body));
+    const { bulk = [] } = index;
+    const bulkName = (field: string): string => `${name}.${field}`;
+    const withBulk = (row: Row): Row => {
+      for (const field of bulk) {
+        let value: unknown;
+        const get = (): unknown => (value ??= JSON.parse(byId(bulkName(field), row.id)[0] ?? 'null'));
+        Object.defineProperty(row, field, { get, enumerable: true });
+      }
+      return row;
+    };
+    const parsed = (bodies: string[]): Row[] => bodies.map((body) => withBulk(JSON.parse(body)));
     return {
       get: (id) => parsed(byId(name, id))[0],
-      put: (row) =>
-        void put.run(
-          name,
-          row.id,
-          index.scope?.(row) ?? null,
-          Number(index.isOpen?.(row) ?? false),
-          JSON.stringify(row),
-        ),
+      put(row) {
+        if (bulk.length > 0 && byId(name, row.id).length === 0) {
+          for (const field of bulk) put.run(bulkName(field), row.id, null, 0, JSON.stringify(row[field]));
+        }
+        const body = JSON.stringify({ ...row, ...Object.fromEntries(bulk.map((field) => [field, undefined])) });
+        put.run(name, row.id, index.scope?.(row) ?? null, Number(index.isOpen?.(row) ?? false), body);
+      },
       all: () => parsed(all(name)),
       of: (scope) => parsed(byScope(name, scope)),
       open: () => parsed(open(name)),

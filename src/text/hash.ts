@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
-
 export function sha256(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
+  // Loaded on first use: it takes longer to load than `belay status` takes to do its work.
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(content).digest('hex');
 }
 
 /** 64 bits: short enough for a file name, long enough that two texts of one campaign never meet. */

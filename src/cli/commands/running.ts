@@ -43,7 +43,7 @@ export function registerRunningCommands(program: Command): void {
     .action(async (dir, options) => {
       const { runHere, exitFor } = await import('../foreground.ts');
       const onReady = (): void => void process.send?.('ready', () => {});
-      process.exitCode = exitFor(await runHere(dir, { stay: options.stay, onReady }));
+      process.exitCode = exitFor(await runHere(dir, { stay: options.stay, typeset: true, onReady }));
       await showStatus(dir, options);
     });
 
