@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { spawn } from '@lydell/node-pty';
 import { build } from 'esbuild';
-import { bundleOptions } from '../../bin/bundle.js';
 import { packageRoot } from '../../src/paths.ts';
 import { busyCampaign, streamInto } from '../tui/busy-campaign.ts';
 
@@ -110,10 +109,10 @@ export default async function (): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'belay-bench-'));
   const outdir = join(packageRoot, 'dist', 'bench-screen');
   const entryPoints = ['hello', 'plain-ink', 'memory'].map((name) => `test/tui/bench/${name}.tsx`);
+  // Loaded where it lies, since it finds the package from its own place.
+  const { bundleOptions } = await import(join(packageRoot, 'bin', 'bundle.js'));
   await build({
     ...bundleOptions,
-    absWorkingDir: packageRoot,
-    define: { ...bundleOptions.define, 'process.env.BELAY_ROOT': JSON.stringify(packageRoot) },
     entryPoints,
     outdir,
     outExtension: { '.js': '.mjs' },
