@@ -44,12 +44,7 @@ export function App({ display }: { display: Display }): ReactNode {
   return <FrameView {...frame} />;
 }
 
-export function hasTerminal(): boolean {
-  return !!process.stdin.isTTY && !!process.stdout.isTTY && process.env.TERM !== 'dumb';
-}
-
-/** Gives the terminal to a display until it exits or the terminal goes away. */
-export async function show(display: Display): Promise<void> {
+export async function run(display: Display): Promise<void> {
   const { stdin, stdout } = process;
   const measure = (): void => display.resize({ width: stdout.columns || 80, height: stdout.rows || 24 });
   const resized = (): void => {

@@ -1,7 +1,7 @@
 import { BadInput } from '../errors.ts';
 import { withStore } from '../store/store.ts';
-import { hasTerminal, show } from './app.tsx';
 import { Screen } from './screen.ts';
+import { hasTerminal, show } from './show.ts';
 import { TICK_MS, Watch } from './watch.ts';
 
 export interface AttachOptions {

@@ -1,9 +1,9 @@
 import { BadInput } from '../errors.ts';
-import { hasTerminal, show } from './app.tsx';
 import { Display } from './display.ts';
 import type { Layer } from './draw/frame.ts';
 import { List, type Option } from './input/dialogs.ts';
 import type { Scope } from './input/keys.ts';
+import { hasTerminal, show } from './show.ts';
 
 export type { Option };
 

@@ -197,12 +197,12 @@ function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'
         claimId,
       })),
     ],
-    'allow-repair': [
+    'set-repair': [
       form(
         'repair',
         'Let the Reviser repair the proof that you handed in',
         [],
-        () => ({ type: 'allow-repair' }),
+        () => ({ type: 'set-repair', allowed: true }),
         SPENDS,
       ),
     ],
