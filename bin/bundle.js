@@ -64,6 +64,8 @@ async function build({ program, quickStatus }) {
       entryPoints: ['src/cli/quick-status.ts'],
       outfile: quickStatus,
       format: 'cjs',
+      // It never upgrades tables, and would otherwise carry all the rules.
+      external: [...bundleOptions.external, './upgrade.ts'],
       banner: {},
       logLevel: 'silent',
     }),

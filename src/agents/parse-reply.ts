@@ -20,7 +20,7 @@ export interface ParsedReply {
 }
 
 const END = /^[\s#*_`]{0,20}END OF ARTIFACT\b[^\n]{0,40}$|#{2,4} ?END OF ARTIFACT\b[^\n#]{0,30}#{2}/im;
-const STEP_DEBRIS = /<\/?(?:step|argument|quote)\b|&lt;step\b/i;
+const STEP_DEBRIS = /(?:<|&lt;)(?:\/step\b|step\s+\w+\s*=)/i;
 
 const KIND_SYNONYMS: Record<string, StepKind> = {
   finding: 'objection',

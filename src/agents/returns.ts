@@ -38,17 +38,7 @@ export const rulings: Requirement = (steps) =>
     ? undefined
     : `it needs a check for each finding, with about="F1" and an outcome of ${RULINGS.join(', ')}`;
 
-const TWO_METHODS =
-  'a counterexample needs two computation steps by independent methods, one of them marked method="exact"';
-
-export const refutation: Requirement = (steps, job) => {
-  const problem = verdict('falsified', 'near-miss', 'no-counterexample', 'infeasible')(steps, job);
-  if (problem || steps.find((step) => step.kind === 'verdict')?.outcome !== 'falsified') return problem;
-  const methods = steps.filter((step) => step.kind === 'computation' || step.extra.method);
-  const isConfirmed = methods.length >= 2 && methods.some((step) => step.extra.method?.toLowerCase() === 'exact');
-  // It is sent back once. After that it is heard as it is, and its Contract has the referees ask for both methods.
-  return isConfirmed || job.turns.some((turn) => turn.complaint === TWO_METHODS) ? undefined : TWO_METHODS;
-};
+export const refutation = verdict('falsified', 'near-miss', 'no-counterexample', 'infeasible');
 
 export const contract: Requirement = (steps) =>
   partsOf({ steps }, 'reading').some((step) => step.statement && !isYes(step, 'degenerate'))

@@ -1,7 +1,7 @@
 import type { Violation } from '../record/types.ts';
 import { budgetState, costUsd, roundUsd } from './budget.ts';
 import { certifiedProof } from './certification/dependencies.ts';
-import { doubtAbout, isConditional, obstacleToCertifying } from './certification/freeze.ts';
+import { doubtAbout, obstacleToCertifying, obstacleToFreeing } from './certification/freeze.ts';
 import type { Event } from './events.ts';
 import { obstacleToMarking, obstacleToPinning } from './lean/admission.ts';
 import { type GateKind, STANDING_ORDERS } from './model/gate.ts';
@@ -41,10 +41,8 @@ export function objectionTo(state: State, event: Event): Violation | undefined {
       return breach('tally', event.id, obstacle && `${event.id} was certified although ${obstacle}.`);
     }
     case 'claim_freed': {
-      const claim = must(state.claims, event.id);
-      const proof = certifiedProof(state, claim);
-      const held = claim.status !== 'conditional' || !proof || isConditional(state, proof);
-      return breach('tally', event.id, held && `${event.id} was frozen while something that it assumes was open.`);
+      const obstacle = obstacleToFreeing(state, must(state.claims, event.id));
+      return breach('tally', event.id, obstacle && `${event.id} was frozen although ${obstacle}.`);
     }
     case 'claim_pinned': {
       const approved =

@@ -11,9 +11,9 @@ export function roundUsd(usd: number): number {
   return Math.round(usd * 1e9) / 1e9;
 }
 
-export function budgetState({ spentUsd, capUsd, floor }: Pick<Campaign, 'spentUsd' | 'capUsd' | 'floor'>): BudgetState {
+export function budgetState({ spentUsd, capUsd, baseUsd, floor }: Campaign): BudgetState {
   const reached = (name: BudgetState): boolean =>
-    name === floor || (spentUsd > 0 && spentUsd >= roundUsd(THRESHOLDS[name] * capUsd));
+    name === floor || (spentUsd > 0 && spentUsd >= roundUsd(baseUsd + THRESHOLDS[name] * (capUsd - baseUsd)));
   return BUDGET_STATES.findLast(reached) ?? 'GREEN';
 }
 
@@ -48,11 +48,11 @@ export interface Purchase {
 export type Ruling = 'go' | 'wait' | { neededCapUsd: number };
 
 export function mayBuy(campaign: Campaign, { reserveUsd, thenUsd, opensWork }: Purchase): Ruling {
-  const { spentUsd, reservedUsd, capUsd } = campaign;
+  const { spentUsd, reservedUsd, capUsd, baseUsd } = campaign;
   const barredAt: BudgetState = opensWork ? 'AMBER' : 'RED';
   const barred = BUDGET_STATES.indexOf(budgetState(campaign)) >= BUDGET_STATES.indexOf(barredAt);
   const neededUsd = spentUsd + reserveUsd + thenUsd;
   if (!barred && roundUsd(neededUsd + reservedUsd) <= capUsd) return 'go';
   if (reservedUsd > 0) return 'wait';
-  return { neededCapUsd: Math.max(neededUsd, spentUsd / THRESHOLDS[barredAt]) };
+  return { neededCapUsd: Math.max(neededUsd, baseUsd + (spentUsd - baseUsd) / THRESHOLDS[barredAt]) };
 }

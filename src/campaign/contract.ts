@@ -1,5 +1,5 @@
 import { BadInput } from '../errors.ts';
-import { paragraphs, titled } from '../text/format.ts';
+import { paragraphs, titled, withLowerHeadings } from '../text/format.ts';
 import type { Claim, Core } from './model/claim.ts';
 
 const HEADINGS: Record<'statement' | keyof Core, string> = {
@@ -21,7 +21,7 @@ type Pinned = Pick<Claim, 'statement' | 'core'>;
 export function coreText({ statement, core }: Pinned): string {
   const parts = { statement, ...core };
   const names = Object.keys(HEADINGS) as (keyof typeof HEADINGS)[];
-  return paragraphs(...names.map((name) => titled(`## ${HEADINGS[name]}`, parts[name])));
+  return paragraphs(...names.map((name) => titled(`## ${HEADINGS[name]}`, withLowerHeadings(parts[name]))));
 }
 
 /** Reads back a core that the person has edited. */

@@ -19,13 +19,15 @@ export type CampaignEvent =
   | { type: 'instructions_changed'; role: string; text: string }
   | { type: 'command_received'; id: string; command: Command; refusal?: string }
   | { type: 'cap_set'; capUsd: number }
+  /** The person's answer to what a restored campaign may still spend. */
+  | { type: 'spending_confirmed'; allowedUsd: number }
   | { type: 'floor_set'; floor: BudgetState }
   | { type: 'shortfall_changed'; shortfall?: Campaign['shortfall'] }
   | { type: 'providers_retried' }
   | { type: 'discrepancy_found'; problems: string[] }
   | { type: 'discrepancy_cleared'; accepted: boolean }
   | { type: 'pause_set'; paused: boolean }
-  | { type: 'repair_allowed' }
+  | { type: 'repair_set'; allowed: boolean }
   | { type: 'order_set'; gateKind: string; choice?: string }
   | { type: 'ladder_approved' }
   | { type: 'outcome_signed'; outcome: Outcome; claimId: string; waiver?: string }

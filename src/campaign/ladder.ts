@@ -1,5 +1,5 @@
 import { BadInput } from '../errors.ts';
-import { paragraphs } from '../text/format.ts';
+import { paragraphs, withLowerHeadings } from '../text/format.ts';
 
 export interface Rung {
   title: string;
@@ -11,7 +11,11 @@ const JUMP = '[jump]';
 
 /** The ladder as the person edits it: a heading and a statement for each rung. */
 export function ladderText(rungs: Rung[]): string {
-  return paragraphs(...rungs.map(({ title, statement, jump }) => `## ${title}${jump ? ` ${JUMP}` : ''}\n${statement}`));
+  return paragraphs(
+    ...rungs.map(
+      ({ title, statement, jump }) => `## ${title}${jump ? ` ${JUMP}` : ''}\n${withLowerHeadings(statement)}`,
+    ),
+  );
 }
 
 export function parseLadder(text: string): Rung[] {

@@ -6,7 +6,7 @@ import { BadInput } from '../errors.ts';
 import type { SettingsFile } from '../orchestrator/create.ts';
 import { readSettingsText } from '../orchestrator/settings.ts';
 import { isCampaign, SETTINGS_FILE } from '../store/layout.ts';
-import { type Problem, readProblem } from '../tools/input/index.ts';
+import { type Problem, readProblem, readWhole } from '../tools/input/index.ts';
 import { hasTerminal, type JsonOption } from './output.ts';
 
 export interface InputOptions extends JsonOption {
@@ -69,4 +69,24 @@ export async function posedIn(
     );
   const { statement, context, macros } = candidate;
   return { name: problem.title, posed: statement, context, macros, sourceName: basename(path) };
+}
+
+/** A few pages. */
+const WHOLE_STATEMENT_CHARACTERS = 8000;
+
+/**
+ * The statement for `verify` and `prove`. No Contract gate follows, so a short file is taken whole:
+ * a claim in its heading, or in a sentence after its theorem, must not be lost.
+ */
+export async function pinnedIn(path: string, options: InputOptions): ReturnType<typeof posedIn> {
+  const problem = await readProblem(path, options);
+  const whole = problem.needsChoice || options.statement ? undefined : await readWhole(path, options);
+  if (!whole || whole.text.length > WHOLE_STATEMENT_CHARACTERS) return posedIn(path, options);
+  return {
+    name: problem.title,
+    posed: whole.text.trim(),
+    context: whole.macros,
+    macros: whole.macros,
+    sourceName: basename(path),
+  };
 }

@@ -14,7 +14,7 @@ import { paragraphs } from '../text/format.ts';
 import { readText } from '../tools/files.ts';
 import { readWhole } from '../tools/input/index.ts';
 import { runHere } from './foreground.ts';
-import { type InputOptions, posedIn, settingsFile } from './inputs.ts';
+import { type InputOptions, pinnedIn, settingsFile } from './inputs.ts';
 import { EXIT, print } from './output.ts';
 
 /** Far above any proof that a referee could read in one call. */
@@ -46,10 +46,13 @@ async function createOrResume(request: Request, options: InputOptions, proof?: s
   return dir;
 }
 
-async function runAndReport(dir: string, options: InputOptions): Promise<void> {
+async function runAndReport(dir: string, options: InputOptions & { repair?: boolean }): Promise<void> {
   await runHere(dir);
   await withStore(dir, (store) => {
-    const verification = verificationOf(store);
+    const found = verificationOf(store);
+    // Without --repair the question is about the person's own text, whatever an earlier run made of it.
+    const isAnotherText = found.repaired && !options.repair && campaignOf(store.state).mode === 'verify';
+    const verification = isAnotherText ? { ...found, status: 'rejected', cleanPasses: 0 } : found;
     print(options, verification, () => verificationText(store));
     process.exitCode =
       verification.status === 'frozen' ? EXIT.done : verification.status === 'pending' ? EXIT.waiting : EXIT.no;
@@ -57,7 +60,7 @@ async function runAndReport(dir: string, options: InputOptions): Promise<void> {
 }
 
 export async function prove(statementPath: string, options: InputOptions): Promise<void> {
-  const origin = await posedIn(statementPath, options);
+  const origin = await pinnedIn(statementPath, options);
   await runAndReport(await createOrResume({ ...origin, mode: 'prove' }, options), options);
 }
 
@@ -74,7 +77,7 @@ export async function verify(
   proofPath: string,
   options: InputOptions & { source?: string[]; repair?: boolean },
 ): Promise<void> {
-  const origin = await posedIn(statementPath, options);
+  const origin = await pinnedIn(statementPath, options);
   const { text, macros } = await readWhole(proofPath, options);
   if (text.length > MAX_PROOF_CHARACTERS)
     throw new BadInput(
@@ -92,7 +95,7 @@ export async function verify(
 
   const later = await withStore(dir, ({ state }): Command[] => [
     ...sources.filter(({ document }) => !state.marks.get(documentKey(document))),
-    ...(repair && !campaignOf(state).repair ? [{ type: 'allow-repair' } as const] : []),
+    ...(repair === campaignOf(state).repair ? [] : [{ type: 'set-repair', allowed: repair } as const]),
   ]);
   for (const command of later) await sendCommand(dir, command);
   await runAndReport(dir, options);

@@ -15,7 +15,9 @@ export function printQuickly(dir: string): boolean {
   try {
     const store = openStore(dir);
     const running = isRunning(dir);
-    const status = store.snapshot((state) => !hasStaleMark(store) && statusOf(state, running));
+    const status = store.snapshot(
+      (state) => !store.hasOtherTables() && !hasStaleMark(store) && statusOf(state, running),
+    );
     store.close();
     if (!status) return false;
     const text = `${JSON.stringify(status, null, 2)}\n`;

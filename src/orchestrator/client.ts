@@ -3,29 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command, Document } from '../campaign/commands/command.ts';
 import { BadInput } from '../errors.ts';
 import { writeFiles } from '../reports/files.ts';
-import { takeLock } from '../store/lock.ts';
 import { drainQueue, enqueue } from '../store/queue.ts';
 import { settle } from '../store/settle.ts';
 import { withStore } from '../store/store.ts';
-import { openWriter, type Writer } from '../store/writer.ts';
+import { whileIdle } from '../store/while-idle.ts';
 import { readDocument } from '../tools/literature/document.ts';
 
 const PATIENCE_MS = 15_000;
-
-/** Writes as the only writer, if no orchestrator runs. Says whether it could. */
-export function whileIdle(dir: string, write: (writer: Writer) => void): boolean {
-  const lock = takeLock(dir, 'command');
-  if (!lock) return false;
-  let writer: Writer | undefined;
-  try {
-    writer = openWriter(dir);
-    write(writer);
-    return true;
-  } finally {
-    writer?.close();
-    lock.release();
-  }
-}
 
 export async function documentAt(path: string): Promise<Document> {
   const { text } = await readDocument(resolve(path.replace(/^~(?=\/)/, process.env.HOME ?? '~')));

@@ -6,7 +6,7 @@ import { BadInput } from '../errors.ts';
 import { packageRoot } from '../paths.ts';
 import { runPath } from '../store/layout.ts';
 import { isRunning } from '../store/lock.ts';
-import { withStore } from '../store/store.ts';
+import { openChecked, withStore } from '../store/store.ts';
 import { writeAtomically } from '../tools/files.ts';
 
 const STOP_PATIENCE_MS = 60_000;
@@ -38,7 +38,7 @@ export async function startDetached(dir: string): Promise<'started' | 'already r
 
 /** Asks by a file, which also reaches an orchestrator on another login node. */
 export async function stopOrchestrator(dir: string): Promise<'stopped' | 'not running' | 'still running'> {
-  await withStore(dir, () => {});
+  openChecked(dir).close();
   if (!isRunning(dir)) return 'not running';
   writeAtomically(stopPath(dir), '');
   for (const deadline = Date.now() + STOP_PATIENCE_MS; Date.now() < deadline; await sleep(25)) {

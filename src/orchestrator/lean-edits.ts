@@ -6,7 +6,7 @@ import { hasStaleMark, syncLeanFolder } from './lean-folder.ts';
 export async function noticeLeanEdits(dir: string): Promise<void> {
   if (!isCampaign(dir)) return;
   if (!(await withStore(dir, hasStaleMark))) return;
-  const { whileIdle } = await import('./client.ts');
+  const { whileIdle } = await import('../store/while-idle.ts');
   const { settle } = await import('../store/settle.ts');
   const { writeFiles } = await import('../reports/files.ts');
   whileIdle(dir, (writer) => {

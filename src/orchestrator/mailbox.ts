@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Command } from '../campaign/commands/command.ts';
 import type { CallStarted } from '../campaign/events.ts';
 import { must } from '../campaign/state.ts';
-import { BadInput } from '../errors.ts';
+import { BadInput, codeOf, messageOf } from '../errors.ts';
 import { offerPrompt, SETTLING_MS, savedReply, withdrawPrompt } from '../providers/relay.ts';
 import { execute } from '../store/queue.ts';
 import type { Writer } from '../store/writer.ts';
@@ -11,6 +11,7 @@ import { shortHash } from '../text/hash.ts';
 import { readText } from '../tools/files.ts';
 import { endOfCall } from './calls.ts';
 import { documentAt } from './client.ts';
+import { isDiskFull } from './session.ts';
 
 const VERDICT_FILE = /^(\w+)-audit-response[^/]*\.(md|txt)$/i;
 
@@ -22,7 +23,8 @@ function complain(writer: Writer, name: string, reason: string): void {
 }
 
 function reasonOf(error: unknown): string {
-  if (error instanceof BadInput) return error.message;
+  const isFileError = /^E[A-Z]+$/.test(codeOf(error) ?? '') && !isDiskFull(error);
+  if (error instanceof BadInput || isFileError) return messageOf(error);
   throw error;
 }
 
@@ -101,7 +103,7 @@ export class Mailbox {
       if (refusal) throw new BadInput(refusal);
       if (folder === 'inbox') {
         mkdirSync(join(writer.dir, 'sources', 'received'), { recursive: true });
-        renameSync(path, join(writer.dir, 'sources', 'received', `${writer.head().seq}-${name}`));
+        renameSync(path, join(writer.dir, 'sources', 'received', `${writer.head().seq}-${name.slice(-60)}`));
       }
     } catch (error) {
       complain(writer, `${folder}/${name}`, reasonOf(error));

@@ -4,7 +4,7 @@ import type { State } from '../campaign/state.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
 import { DATABASE_FILE, isCampaign } from './layout.ts';
 import { type Database, openDatabase } from './sqlite.ts';
-import { sqliteState } from './tables.ts';
+import { sqliteState, TABLES_VERSION } from './tables.ts';
 
 export const FORMAT_VERSION = 1;
 /** "Bely", in the header of the file. */
@@ -73,6 +73,11 @@ export class Store {
     return pages * size;
   }
 
+  /** Whether its tables were made by a version of Belay whose rows have another shape. */
+  hasOtherTables(): boolean {
+    return this.meta('tables') !== String(TABLES_VERSION);
+  }
+
   /** Several reads that see one moment. */
   snapshot<Result>(read: (state: State) => Result): Result {
     return this.db.transaction(() => read(this.state))();
@@ -116,6 +121,7 @@ export function openStore(dir: string): Store {
 export async function withStore<Result>(dir: string, use: (store: Store) => Result | Promise<Result>): Promise<Result> {
   const store = openStore(dir);
   try {
+    if (store.hasOtherTables()) (await import('./upgrade.ts')).upgradeTables(dir);
     return await use(store);
   } finally {
     store.close();

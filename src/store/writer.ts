@@ -95,7 +95,7 @@ function makeDurable(dir: string, db: Database): Database {
 /** The caller holds the campaign's lock. */
 export function openWriter(dir: string, clock: Clock = Date.now): Writer {
   const writer = new Writer(dir, makeDurable(dir, openChecked(dir)), clock);
-  if (writer.meta('tables') !== String(TABLES_VERSION)) writer.rebuildTables();
+  if (writer.hasOtherTables()) writer.rebuildTables();
   return writer;
 }
 

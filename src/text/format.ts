@@ -32,3 +32,8 @@ export function titled(heading: string, text: string | undefined): string {
 export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** For text that goes under a `##` heading of ours and is read back by those headings. */
+export function withLowerHeadings(text: string): string {
+  return text.replace(/^## /gm, '### ');
+}

@@ -38,6 +38,10 @@ describe('where the meaning is certain, a clean pass is read', () => {
     ['with an id in the marker', `<step kind="verdict" outcome="clean">${BODY}\n### END OF ARTIFACT A7 ###`],
     ['with a bold marker', `<step kind="verdict" outcome="clean">${BODY}\n**END OF ARTIFACT**`],
     ['with its outcome as a field', `<step kind="verdict"><outcome>clean</outcome>${BODY}\n${END}`],
+    [
+      'after talk of tags',
+      `No <quote> is needed in this <step>.\n<step kind="verdict" outcome="clean">${BODY}\n${END}`,
+    ],
     ['with CRLF', `<step kind="verdict" outcome="clean">${BODY}\r\n${END}\r\n`],
     ['with a closing tag forgotten', `<step kind="verdict" outcome="clean"><statement>Yes.</statement>\n${END}`],
     [

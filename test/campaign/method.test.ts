@@ -57,6 +57,18 @@ describe('the Contract and the ladder', () => {
     expect(campaign.summary().order.map((id) => campaign.state.claims.get(id).title)).toEqual(titles);
   });
 
+  test("a heading in a model's statement splits neither a Contract nor a rung", async () => {
+    const headed = (text) => text.replace('<statement>', '<statement>## Conventions\nFirst.\n## Definitions\n');
+    const campaign = scriptedCampaign({
+      script: { drafter: (text) => headed(SOUND.drafter(text)), planner: headed(ladderOf(1)) },
+    });
+    await campaign.climb();
+    expect(campaign.summary().order.map((id) => campaign.state.claims.get(id).statement)).toEqual([
+      expect.stringMatching(/First[\s\S]*It holds when/),
+      expect.stringMatching(/First[\s\S]*the claim holds/),
+    ]);
+  });
+
   test("a Prover's request at rung 200 is at most twice its size at rung 20", async () => {
     const campaign = scriptedCampaign({ script: { planner: ladderOf(200) }, settings: '[budget]\nusd = 500' });
     await campaign.climb();
@@ -110,7 +122,7 @@ describe('sources', () => {
     await campaign.run();
     await campaign.answer('contract', 'reading-1');
     expect([campaign.openGates(), campaign.asked('planner')]).toEqual([['source'], []]);
-    const path = join(campaign.dir, 'inbox', 'euclid.txt');
+    const path = join(campaign.dir, 'inbox', `${'euclid'.repeat(41)}.txt`);
     writeFileSync(path, 'There are infinitely many primes.\nTHE REST OF THE BOOK');
     utimesSync(path, 1, 1);
     await campaign.run();
@@ -118,6 +130,17 @@ describe('sources', () => {
     expect(campaign.asked('planner')[0].text).toContain('There are infinitely many primes.');
     expect(campaign.asked('planner')[0].text).not.toContain('THE REST');
     expect([campaign.openGates(), readdirSync(join(campaign.dir, 'inbox'))]).toEqual([['ladder'], []]);
+  });
+
+  test('a paper that yields no card leaves the request open', async () => {
+    const scout = reply(request('Euclid, Elements', { deciding: 'yes' }), verdict('unclear'));
+    const campaign = scriptedCampaign({ script: { scout, reader: reply(verdict('nothing')) } });
+    await campaign.run();
+    await campaign.answer('contract', 'reading-1');
+    const path = join(campaign.dir, `${'x'.repeat(250)}.txt`);
+    writeFileSync(path, 'A cookery book.');
+    await campaign.answer('source', 'provide', path);
+    expect([campaign.asked('reader').length, campaign.openGates()]).toEqual([1, ['source']]);
   });
 
   test('requests are merged and rationed, and one that is declined is never asked again', async () => {

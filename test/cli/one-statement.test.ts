@@ -60,6 +60,7 @@ describe('verify', () => {
     const repaired = await run('verify', 'statement.md', 'proof.md', '--dir', dir, '--repair');
     expect([repaired.exitCode, asked('verifier').length]).toEqual([0, 10]);
     expect(repaired.stdout).toContain('-Then a FLAW.');
+    expect((await run('verify', 'statement.md', 'proof.md', '--dir', dir)).exitCode).toBe(1);
     expect(readFileSync(join(cwd, 'proof.md'), 'utf8')).toBe('First this.\n\nThen a FLAW.\n');
   });
 
@@ -85,6 +86,17 @@ describe('verify', () => {
     write('proof.md', text);
     expect(await run('verify', 'statement.md', 'proof.md', '--json')).toMatchObject({ exitCode: 1, json: { status } });
     expect(server.requests).toHaveLength(calls);
+  });
+
+  test.each([
+    ['claim.md', '# THE CLAIM holds\n\nHere $n$ is positive.'],
+    ['claim.tex', '\\begin{theorem}It holds.\\end{theorem} Moreover, THE CLAIM.'],
+    ['claim.tex', '\\begin{theorem}THE CLAIM.\\end{theorem}\\begin{question}And beyond?\\end{question}'],
+  ])('pins all of a short %s', async (name, text) => {
+    const { belay: run, write, asked } = await workspace();
+    write(name, text);
+    await run('verify', name, 'proof.md');
+    expect(asked('verifier')[0].text.split('## WHAT COUNTS')[0]).toContain('THE CLAIM');
   });
 
   test('shows the referees the sources, and seats a panel from several providers', async () => {

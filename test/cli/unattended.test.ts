@@ -80,7 +80,10 @@ describe('money', () => {
     await run('restore', path, '--dir', copy);
     const { exitCode, json } = await run('run', copy, '--json');
     expect([exitCode, json.gates[0].kind, server.requests]).toEqual([3, 'budget', []]);
-    await run('answer', copy, json.gates[0].id, 'allow', '--note', '5');
+    await run('budget', copy, '80');
+    const [gate] = (await run('run', copy, '--json')).json.gates;
+    expect(server.requests).toEqual([]);
+    await run('answer', copy, gate.id, 'allow', '--note', '5');
     expect((await run('run', copy, '--json')).json).toMatchObject({ calls: 1, budget: { capUsd: 5 } });
   });
 });

@@ -1,5 +1,5 @@
 import { dollars } from '../../text/format.ts';
-import { budgetState } from '../budget.ts';
+import { budgetState, roundUsd } from '../budget.ts';
 import type { CampaignEvent } from '../events.ts';
 import { nextId, useId } from '../ids.ts';
 import { campaignOf, type State, update, updateCampaign } from '../state.ts';
@@ -9,7 +9,6 @@ function setCap(state: State, capUsd: number): Headline {
   const campaign = updateCampaign(state, ({ budgetEpoch }) => ({
     capUsd,
     shortfall: undefined,
-    unconfirmed: false,
     budgetEpoch: budgetEpoch + 1,
   }));
   return { text: `The cap is now ${dollars(capUsd)}; the budget is ${budgetState(campaign)}`, alert: 'budget' };
@@ -29,6 +28,7 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
       repair,
       capUsd: policy.capUsd,
       spentUsd: 0,
+      baseUsd: 0,
       estimatedUsd: 0,
       reservedUsd: 0,
       floor: 'GREEN',
@@ -73,6 +73,10 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
     state.receipts.put({ id, refusal });
   },
   cap_set: (state, { capUsd }) => setCap(state, capUsd),
+  spending_confirmed(state, { allowedUsd }) {
+    const { spentUsd } = updateCampaign(state, (campaign) => ({ unconfirmed: false, baseUsd: campaign.spentUsd }));
+    return setCap(state, roundUsd(spentUsd + allowedUsd));
+  },
   floor_set(state, { floor }) {
     const campaign = updateCampaign(state, ({ budgetEpoch }) => ({
       floor,
@@ -98,10 +102,12 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
     updateCampaign(state, ({ budgetEpoch }) => ({ paused, budgetEpoch: budgetEpoch + 1 }));
     return { text: paused ? 'Paused' : 'Resumed' };
   },
-  repair_allowed(state) {
-    const { rootId } = updateCampaign(state, { repair: true });
+  repair_set(state, { allowed }) {
+    const { rootId } = updateCampaign(state, { repair: allowed });
     update(state.claims, rootId, (claim) =>
-      claim.status === 'rejected' ? { status: 'open' as const, reason: undefined, attempts: [{ number: 1 }] } : {},
+      allowed && claim.status === 'rejected'
+        ? { status: 'open' as const, reason: undefined, attempts: [{ number: 1 }] }
+        : {},
     );
   },
   order_set(state, { gateKind, choice }) {

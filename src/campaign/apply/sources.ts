@@ -29,7 +29,14 @@ export const sourceHandlers: Handlers<SourceEvent> = {
       state.cards.put(card);
       if (card.requestId) update(state.requests, card.requestId, { status: 'provided' });
     }
-    const from = documentId ? ` from ${update(state.documents, documentId, { read: true, text: '' }).name}` : '';
-    return { text: `${plural(cards.length, 'source card')}${from}` };
+    const document = documentId ? update(state.documents, documentId, { read: true, text: '' }) : undefined;
+    if (document?.requestId && cards.length === 0) {
+      update(state.requests, document.requestId, ({ misses = 0 }) => ({
+        status: 'queued' as const,
+        misses: misses + 1,
+      }));
+    }
+    const text = `${plural(cards.length, 'source card')}${document ? ` from ${document.name}` : ''}`;
+    return { text, alert: cards.length === 0 ? 'wait' : undefined };
   },
 };

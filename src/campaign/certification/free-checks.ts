@@ -3,8 +3,15 @@ import { shortHash } from '../../text/hash.ts';
 import { stepText } from '../model/job.ts';
 import type { Assumption, ProofStep } from '../model/proof.ts';
 
-const GAP = /\[\s*GAP(?![a-z])(?![^\]\n]{0,12}\]\()/i;
-const ASSUMED = /\[\s*(?:SOURCE[-_ ]BLOCKED|MEMORY)(?![a-z])\s*:?([^\]]{0,500})\]?/gi;
+// `\[` opens a displayed formula, not a mark.
+const GAP = /(?<!\\)\[\s*GAP(?![a-z])(?![^\]\n]{0,12}\]\()/i;
+const ASSUMED = /(?<!\\)\[\s*(?:SOURCE[-_ ]BLOCKED|MEMORY)(?![a-z])\s*:?([^\]]{0,500})\]?/gi;
+
+/** The argument of a step whose statement is about to give way to a pinned one. A mark in that statement must not go with it. */
+export function argumentKeepingMarks(step: ProofStep, pinned: string): string {
+  const isMarked = GAP.test(step.statement) || step.statement.search(ASSUMED) >= 0;
+  return isMarked && step.statement !== pinned ? stepText(step) : step.argument;
+}
 
 /** The steps that rest on themselves, or on such a step. */
 function circularSteps(steps: ProofStep[]): string[] {

@@ -1,3 +1,4 @@
+import { withoutSpace } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import { PASSES } from '../limits.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
@@ -24,7 +25,11 @@ export function conflictKey(proof: Proof, disproof: Proof): string {
 
 /** The proof of the opposite statement that is certified or still being refereed. */
 export function rivalProof(state: State, claim: Claim): Proof | undefined {
-  const opposites = claim.kind === 'negation' ? [must(state.claims, claim.parentId ?? '')] : negationsOf(state, claim);
+  // A rung may repeat the conjecture word for word, so claims are matched by what they say.
+  const sayingSo = ({ statement }: Claim): Claim[] =>
+    state.claims.all().filter((other) => withoutSpace(other.statement) === withoutSpace(statement));
+  const denied = claim.kind === 'negation' ? sayingSo(must(state.claims, claim.parentId ?? '')) : [];
+  const opposites = [...denied, ...sayingSo(claim).flatMap((same) => negationsOf(state, same))];
   return opposites
     .flatMap((opposite) =>
       state.proofs
@@ -86,4 +91,12 @@ export function openAssumptions(proof: Proof): Proof['assumptions'] {
 
 export function isConditional(state: State, proof: Proof): boolean {
   return openAssumptions(proof).length > 0 || claimsUsedBy(state, proof).some((used) => used.status !== 'frozen');
+}
+
+/** The road from CONDITIONAL to FROZEN: what still stands in the way, or nothing. */
+export function obstacleToFreeing(state: State, claim: Claim): string | undefined {
+  const proof = state.proofs.get(claim.proofId ?? '');
+  if (claim.status !== 'conditional' || !proof || isConditional(state, proof))
+    return 'something that it assumes was open';
+  return doubtAbout(state, claim) ?? doubtUnder(state, proof) ?? unheardCounterexample(state, claim);
 }

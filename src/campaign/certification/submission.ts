@@ -7,7 +7,7 @@ import { stepText } from '../model/job.ts';
 import type { Assumption, Finding, Proof, ProofStep } from '../model/proof.ts';
 import type { State } from '../state.ts';
 import { bundleText } from './bundle.ts';
-import { assumptionsOf, freeChecks } from './free-checks.ts';
+import { argumentKeepingMarks, assumptionsOf, freeChecks } from './free-checks.ts';
 import { reviewOf } from './review.ts';
 
 export interface Submission {
@@ -19,6 +19,8 @@ export interface Submission {
   shown?: string[];
   /** Cited although no step names them. */
   alsoCites?: string[];
+  /** Raised by code, for Triage to rule on. */
+  findings?: Finding[];
 }
 
 /** Whatever was raised against an earlier proof and not dismissed. A rewrite must answer it, not outlive it. */
@@ -55,9 +57,11 @@ function droppedMarkers(earlier: Proof[], kept: Assumption[], attempt: number): 
 
 /** Pins the statement into the proof, runs the free checks and seals the bundle. */
 export function submit(state: State, claim: Claim, submission: Submission): Event {
-  const { attempt, revision, own, shown, alsoCites = [] } = submission;
+  const { attempt, revision, own, shown, alsoCites = [], findings = [] } = submission;
   const steps = submission.steps.map((step) =>
-    step.kind === 'verdict' ? { ...step, statement: claim.statement } : step,
+    step.kind === 'verdict'
+      ? { ...step, statement: claim.statement, argument: argumentKeepingMarks(step, claim.statement) }
+      : step,
   );
   const local = new Set(steps.map((step) => step.id));
   const mayCite = (id: string): boolean =>
@@ -72,7 +76,11 @@ export function submit(state: State, claim: Claim, submission: Submission): Even
   if (state.marks.get(`ended/${textKey}`)) defects.push('This same text has already been rejected.');
   const assumptions = assumptionsOf(steps);
   const earlier = state.proofs.of(claim.id);
-  const carried = [...unansweredFindings(state, earlier), ...droppedMarkers(earlier, assumptions, attempt)];
+  const carried = [
+    ...findings,
+    ...unansweredFindings(state, earlier),
+    ...droppedMarkers(earlier, assumptions, attempt),
+  ];
   const identity = {
     id: nextId(state, 'P'),
     claimId: claim.id,

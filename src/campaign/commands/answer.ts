@@ -51,5 +51,5 @@ export function answerEvents(state: State, command: Extract<Command, { type: 'an
   const answered: Event = { type: 'gate_answered', id: gate.id, answer };
   if (gate.kind !== 'source' || choice.id !== 'provide') return [answered];
   if (!command.document) throw new BadInput('"provide" needs the path of a PDF or text file as its note.');
-  return [answered, ...documentEvents(state, command.document, false, gate.key.replace('source/', ''))];
+  return [answered, ...documentEvents(state, command.document, false, gate.key.split('/')[1])];
 }

@@ -34,5 +34,5 @@ export type Command =
   | { type: 'add-source'; document: Document; asCard?: boolean }
   | { type: 'errand'; kind: Errand['kind']; claimId: string; text?: string }
   | { type: 'mark-read'; claimId: string }
-  | { type: 'allow-repair' }
+  | { type: 'set-repair'; allowed: boolean }
   | LeanCommand;

@@ -194,8 +194,8 @@ function eventsOf(
       return [{ type: 'claim_read', id: claimNamed(state, command.claimId, ...CERTIFIED).id }];
     case 'certify-verdict':
       return certifyVerdictEvents(state);
-    case 'allow-repair':
-      return [{ type: 'repair_allowed' }];
+    case 'set-repair':
+      return [{ type: 'repair_set', allowed: command.allowed }];
     default:
       return leanCommandEvents(state, command);
   }

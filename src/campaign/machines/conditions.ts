@@ -3,7 +3,7 @@ import { shortHash } from '../../text/hash.ts';
 import type { Agenda } from '../agenda.ts';
 import { citedResult } from '../certification/bundle.ts';
 import { foundationsOf } from '../certification/dependencies.ts';
-import { doubtUnder, isConditional, openAssumptions } from '../certification/freeze.ts';
+import { obstacleToFreeing, openAssumptions } from '../certification/freeze.ts';
 import type { Claim } from '../model/claim.ts';
 import { type Job, verdictOf } from '../model/job.ts';
 import type { Assumption } from '../model/proof.ts';
@@ -45,7 +45,7 @@ function gives(job: Job | undefined): boolean {
 export function freeConditional(agenda: Agenda, claim: Claim): void {
   const { state } = agenda;
   const proof = must(state.proofs, claim.proofId ?? '');
-  if (!isConditional(state, proof) && !claim.challenge && !doubtUnder(state, proof)) {
+  if (!obstacleToFreeing(state, claim)) {
     agenda.record({ type: 'claim_freed', id: claim.id });
   }
   for (const assumption of openAssumptions(proof)) {

@@ -5,7 +5,8 @@ import type { Event } from '../events.ts';
 import { claimKey, nextId } from '../ids.ts';
 import { ATTEMPTS_PER_ROUND } from '../limits.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
-import type { Job, Material } from '../model/job.ts';
+import { type Job, type Material, stepText } from '../model/job.ts';
+import type { Finding } from '../model/proof.ts';
 import { negationClaim } from '../negation.ts';
 import { proofStepsOf } from '../proving/steps.ts';
 import { must, type State } from '../state.ts';
@@ -44,12 +45,53 @@ export function hearCounterexamples(agenda: Agenda): void {
   }
 }
 
+const ONE_METHOD: Finding = {
+  id: 'one-method',
+  class: 'C',
+  quote: '',
+  text:
+    'The disproof does not set out two computations, one of them exact. The finding stands unless its text confirms ' +
+    'the counterexample by two independent methods, one exact, or it is a general argument with no counterexample to confirm.',
+  source: 'code',
+  note: 'free check',
+};
+
 /** A negation's first proof is the Refuter's own account, with the output that Belay captured. */
 export function handInCounterexample(agenda: Agenda, negation: Claim): void {
-  const job = must(agenda.state.jobs, negation.sourceJob ?? '');
-  agenda.record(
-    ...handIn(agenda.state, negation, { own: false, steps: proofStepsOf(agenda.state, job), shown: job.shown }),
+  const { state } = agenda;
+  const job = must(state.jobs, negation.sourceJob ?? '');
+  // The verdict's statement often names the counterexample, and the pinned statement is about to take its place.
+  const steps = proofStepsOf(state, job).map((step) =>
+    step.kind === 'verdict' ? { ...step, argument: stepText(step) } : step,
   );
+  const methods = job.steps
+    .filter((step) => step.kind === 'computation')
+    .map((step) => step.extra.method?.toLowerCase());
+  const isConfirmed = methods.length >= 2 && methods.some((method) => method !== 'numeric');
+  agenda.record(
+    ...handIn(state, negation, { own: false, steps, shown: job.shown, findings: isConfirmed ? [] : [ONE_METHOD] }),
+  );
+}
+
+/** A counterexample that the free checks kept from every referee has not been heard, so only the person may put it aside. */
+export function mayRejectCounterexample(agenda: Agenda, negation: Claim): boolean {
+  const { state } = agenda;
+  const proofs = state.proofs.of(negation.id);
+  if (!negation.sourceJob || proofs.some((proof) => proof.defects.length === 0)) return true;
+  const answer = agenda.gate(`counterexample/${claimKey(negation)}/unheard`, () => ({
+    kind: 'counterexample',
+    claimId: negation.id,
+    question: `The Refuter claims that ${negation.parentId} is false, but never wrote it up fit for a referee. Dismiss the claim?`,
+    evidence: [
+      { heading: 'What is wrong with it', text: proofs.at(-1)?.defects.join('\n') ?? '' },
+      {
+        heading: `As it was claimed (\`belay submit\` takes your own proof of ${negation.id})`,
+        text: proofs[0]?.bundle ?? '',
+      },
+    ],
+    choices: [{ id: 'dismiss', label: `Dismiss it, and let ${negation.parentId} go on` }],
+  }));
+  return answer !== undefined;
 }
 
 export function afterRefutation(agenda: Agenda, claim: Claim): void {

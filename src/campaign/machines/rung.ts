@@ -2,7 +2,13 @@ import type { Agenda } from '../agenda.ts';
 import { claimKey } from '../ids.ts';
 import type { Attempt, Claim } from '../model/claim.ts';
 import { pinContract } from './contract.ts';
-import { handInCounterexample, hasLiveCounterexample, refute, survivesRefuter } from './counterexample.ts';
+import {
+  handInCounterexample,
+  hasLiveCounterexample,
+  mayRejectCounterexample,
+  refute,
+  survivesRefuter,
+} from './counterexample.ts';
 import { hintEvents } from './hints.ts';
 import { retreat } from './retreat.ts';
 import { scout } from './scout.ts';
@@ -94,6 +100,7 @@ export function climb(agenda: Agenda, claim: Claim): void {
   } else if (isOnLadder) {
     retreat(agenda, claim, made);
   } else if (!agenda.state.jobs.open().some((job) => job.role === 'refuter' && job.claimId === claim.id)) {
+    if (!mayRejectCounterexample(agenda, claim)) return;
     const reason = claim.attempts.at(-1)?.ended?.reason ?? 'There is no proof to referee';
     agenda.record({ type: 'claim_closed', id: claim.id, status: 'rejected', reason });
   }

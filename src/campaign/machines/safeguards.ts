@@ -30,7 +30,7 @@ function suggestedCap({ capUsd, shortfall }: Campaign): number {
 
 function budgetChange(campaign: Campaign, { choice, note }: Answer): Event[] {
   if (choice === 'stop') return [{ type: 'pause_set', paused: true }];
-  if (choice === 'allow') return [{ type: 'cap_set', capUsd: campaign.spentUsd + parseDollars(note) }];
+  if (choice === 'allow') return [{ type: 'spending_confirmed', allowedUsd: parseDollars(note) }];
   if (choice === 'release') return [{ type: 'floor_set', floor: 'GREEN' }];
   return [{ type: 'cap_set', capUsd: choice === 'set' ? parseDollars(note) : suggestedCap(campaign) }];
 }

@@ -4,6 +4,7 @@ import { doubtAbout, doubtUnder, negationsOf } from '../certification/freeze.ts'
 import { coreText } from '../contract.ts';
 import { claimKey } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
+import type { Evidence } from '../model/gate.ts';
 import { campaignOf, must, type State } from '../state.ts';
 import { backingText } from '../views/backing.ts';
 import { scoutReport } from '../views/scout-report.ts';
@@ -12,6 +13,15 @@ import { scoutReport } from '../views/scout-report.ts';
 export function resolutionOf(state: State): Claim | undefined {
   const root = state.claims.get(campaignOf(state).rootId);
   return root && [root, ...negationsOf(state, root)].find((claim) => claim.status === 'frozen');
+}
+
+/** Each was put forward as following from the conjecture, so either it does not, or the proof is wrong. */
+function refutedCases(state: State): Evidence[] {
+  const refuted = state.claims.all().filter(({ status, kind }) => status === 'refuted' && kind !== 'negation');
+  return refuted.map(({ id, statement }) => ({
+    heading: `Beware: ${id} was refuted. Does the conjecture imply it?`,
+    text: statement,
+  }));
 }
 
 export function signOff(agenda: Agenda): void {
@@ -36,6 +46,7 @@ export function signOff(agenda: Agenda): void {
     claimId: claim.id,
     question: `Sign that the conjecture is ${outcome}?${isAudited ? '' : ' No external audit has been made yet.'}`,
     evidence: [
+      ...(outcome === 'proved' ? refutedCases(state) : []),
       { heading: 'As posed', text: campaign.posed },
       { heading: 'What is certified', text: coreText(claim) },
       { heading: 'What backs it', text: backingText(state, claim) },

@@ -56,7 +56,7 @@ export function requestSources(agenda: Agenda, origin: string, claimId: string, 
 }
 
 export function sourceGateKey(request: SourceRequest): string {
-  return `source/${request.id}`;
+  return `source/${request.id}${request.misses ? `/${request.misses + 1}` : ''}`;
 }
 
 export function rankedRequests(state: State): SourceRequest[] {

@@ -45,6 +45,8 @@ export interface Campaign extends Origin {
   policy: Policy;
   capUsd: number;
   spentUsd: number;
+  /** What was spent before a restore. The budget's states are shares of what has been allowed since. */
+  baseUsd: number;
   /** The part of `spentUsd` that is a reservation or a replay's guess, not a provider's count. */
   estimatedUsd: number;
   reservedUsd: number;

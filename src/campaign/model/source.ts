@@ -6,6 +6,8 @@ export interface SourceRequest {
   needs: string[];
   /** It could change the Scout's verdict, so planning waits for it. */
   deciding: boolean;
+  /** How many documents were given for it and yielded no card. */
+  misses?: number;
   status: 'queued' | 'provided' | 'declined';
 }
 

@@ -45,6 +45,7 @@ export function certify(agenda: Agenda, claim: Claim, proof: Proof): void {
   }
   const rival = rivalProof(state, claim);
   if (!rival || (rival.status !== 'certified' && reviewOf(state, rival).outcome !== 'clean')) return;
-  if (rival.claimId === claim.parentId && claim.kind === 'negation') hearConflict(agenda, proof, rival);
+  if (claim.kind === 'negation' && must(state.claims, rival.claimId).parentId !== claim.id)
+    hearConflict(agenda, proof, rival);
   else hearConflict(agenda, rival, proof);
 }

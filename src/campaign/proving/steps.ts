@@ -1,3 +1,4 @@
+import { argumentKeepingMarks } from '../certification/free-checks.ts';
 import { type Job, type ReplyStep, toolRuns } from '../model/job.ts';
 import type { ProofStep } from '../model/proof.ts';
 import type { State } from '../state.ts';
@@ -65,7 +66,7 @@ export function revisedSteps(state: State, proof: ProofStep[], job: Job): ProofS
   const uses = after?.uses.length
     ? after.uses
     : (before?.uses ?? []).filter((id) => !removed.has(id) || written.has(id));
-  const rewritten = after && (after.argument || !before || written.has(before.id));
+  const rewritten = after && (argumentKeepingMarks(after, '') || !before || written.has(before.id));
   const verdict = rewritten ? { ...after, id: before?.id ?? after.id, runs: before?.runs } : before;
   return withVerdictLast(kept, verdict && { ...verdict, uses });
 }
@@ -86,7 +87,7 @@ export function provenLemma(lemma: ProofStep, proof: ProofStep[]): ProofStep[] {
       proved: restated?.proved ?? true,
       argument:
         closing
-          .map((step) => step.argument)
+          .map((step) => argumentKeepingMarks(step, lemma.statement))
           .filter(Boolean)
           .join('\n\n') + key,
       uses: [...new Set([...lemma.uses, ...renamed(closing.flatMap((step) => step.uses))])].filter(

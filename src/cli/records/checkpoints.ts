@@ -8,7 +8,7 @@ async function raiseProblems(dir: string): Promise<void> {
   if (!hasProblems(dir)) return;
   progress(`The audit found a broken process rule; see: belay audit ${dir}`);
   const { recordAuditProblems } = await import('../../orchestrator/checkpoint.ts');
-  (await import('../../orchestrator/client.ts')).whileIdle(dir, recordAuditProblems);
+  (await import('../../store/while-idle.ts')).whileIdle(dir, recordAuditProblems);
 }
 
 export async function checkpoint(dir: string, options: JsonOption & CheckpointOptions): Promise<void> {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { reviewOf } from '../../../src/campaign/certification/review.ts';
-import { whileIdle } from '../../../src/orchestrator/client.ts';
+import { whileIdle } from '../../../src/store/while-idle.ts';
 import { STATEMENT, scriptedCampaign } from '../../support/campaign.ts';
 import {
   clean,
@@ -71,6 +71,10 @@ describe('2. free checks', () => {
     ['cut off', cut(lemma('1', 'Half.'))],
     ['with no end marker', `${lemma('1', 'All.')}\n${verdict('complete')}`],
     ['with a gap', proof('Then [GAP: uniformity] it holds.')],
+    [
+      'with a gap in its verdict',
+      reply(step({ id: 1, kind: 'verdict', outcome: 'complete' }, { statement: 'All but a [GAP].', argument: 'So.' })),
+    ],
     ['with an unproved step', proof('Likely.', { status: 'heuristic' })],
     ['with an unknown citation', proof('By that.', { uses: 'I07' })],
     ['citing itself', proof('By that.', { uses: 'I01' })],
@@ -93,6 +97,16 @@ describe('2. free checks', () => {
     expect(['I01', 'I02'].map(campaign.statusOf)).toEqual(['conditional', 'conditional']);
     await campaign.send({ type: 'add-source', asCard: true, document: { name: 'b.md', text: 'The RIGHT theorem.' } });
     expect(['I01', 'I02'].map(campaign.statusOf)).toEqual(['frozen', 'frozen']);
+  });
+
+  test.each([
+    ['\\[ gap(n) > 0 \\] and \\[memory(n)\\]', 'It holds.', 'frozen'],
+    ['So.', 'It holds, by [MEMORY: Weil].', 'conditional'],
+  ])('a verdict that argues %j for %j is %s', async (argument, statement, status) => {
+    const campaign = await ran(
+      proving({ prover: reply(step({ id: 1, kind: 'verdict', outcome: 'complete' }, { statement, argument })) }),
+    );
+    expect(campaign.statusOf('I01')).toBe(status);
   });
 
   test('a revision that drops a marker gets a finding for it', async () => {
@@ -382,14 +396,43 @@ describe('10. a counterexample is heard', () => {
     ]);
   });
 
-  test('one with a single method is sent back for a second', async () => {
+  test('it reaches the referees even if it stands only in the verdict, and a single method is a finding', async () => {
+    const refuter = reply(step({ id: 1, kind: 'verdict', outcome: 'falsified' }, { statement: 'FORTY fails.' }));
     const campaign = await ran(
-      proving({
-        refuter: (_, { nth }) => (nth === 1 ? reply(verdict('falsified')) : counterexample),
-        prover: reply(verdict('no-progress')),
-      }),
+      proving({ refuter, prover: reply(verdict('no-progress')), reviser: reply(verdict('partial')) }),
     );
-    expect(campaign.asked('refuter')[1].text).toContain('two computation steps');
+    expect(campaign.asked('verifier')[0].text).toContain('FORTY fails.');
+    expect(campaign.asked('triage')[0].text).toContain('two independent methods');
+    expect(campaign.statusOf('N01')).toBe('rejected');
+  });
+
+  test('one that no referee could be given blocks freezing until the person dismisses it', async () => {
+    const campaign = await ran(
+      proving({ refuter: counterexample.replace('By hand.', '[GAP]'), reviser: reply(verdict('partial')) }),
+    );
+    expect(campaign.statusOf('I01')).toBe('open');
+    await campaign.answer('counterexample', 'dismiss');
+    expect(campaign.statusOf('I01')).toBe('frozen');
+  });
+
+  test('a conditional statement is not freed while one is with the referees', async () => {
+    const verifier = (text) =>
+      text.includes('is false') ? { kind: 'fault', fault: 'request', message: 'later' } : undefined;
+    const campaign = await ran(verifying({ verifier }, { proof: 'By [MEMORY: Weil].' }));
+    await campaign.send({ type: 'counterexample', claimId: 'I01', text: 'Take $n = 2$.' });
+    await campaign.send({ type: 'add-source', asCard: true, document: { name: 'weil.md', text: 'Weil.' } });
+    expect([campaign.asked('matcher').length, campaign.statusOf('I01')]).toEqual([2, 'conditional']);
+  });
+
+  test('it counts against every claim that says the same', async () => {
+    const campaign = scriptedCampaign({
+      script: { refuter: (_, { nth }) => (nth === 2 ? counterexample : undefined) },
+    });
+    await campaign.run();
+    await campaign.answer('contract', 'reading-1');
+    await campaign.answer('ladder', 'approve', '', `## A twin\n${STATEMENT}`);
+    await campaign.answer('counterexample', 'drop');
+    expect([campaign.statusOf('root'), campaign.openGates()]).toEqual(['open', ['conflict']]);
   });
 
   test.each([

@@ -1,0 +1,112 @@
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import { belay } from '../support/belay.ts';
+import { lacks, lacksSharedData, sharedData } from '../support/needs.ts';
+import { scratch } from '../support/scratch.ts';
+
+const RECORDINGS = fileURLToPath(new URL('../../campaigns/recordings', import.meta.url));
+const FIXTURE = fileURLToPath(new URL('../fixtures/format-1', import.meta.url));
+
+async function replayed(name, options) {
+  const dir = join(scratch(), 'demo');
+  const result = await belay(['demo', name, '--headless', '--dir', dir, '--json'], options);
+  return { ...result, dir, audit: () => belay(['audit', dir, '--json']) };
+}
+
+describe('the Erdős–Straus demo', () => {
+  test.skipIf(lacks('lean', 'bwrap', 'pdflatex'))(
+    'freezes its rungs, checks one in Lean, leaves the conjecture open and passes the audit',
+    async () => {
+      const { exitCode, json, dir, audit } = await replayed('erdos-straus');
+      expect([exitCode, json.outcome, json.replay, json.budget.estimatedUsd]).toEqual([
+        0,
+        'open',
+        true,
+        json.budget.spentUsd,
+      ]);
+      expect(json.chain.slice(0, 3).map(({ status }) => status)).toEqual(['frozen', 'frozen', 'frozen']);
+      expect(json.chain[0].backing.lean).toMatch(/^Lean-checked/);
+      expect((await audit()).json).toMatchObject({ ok: true });
+      const roles = readdirSync(join(dir, 'proofs')).map((name) => name.split('-')[1]);
+      expect(roles).toEqual(
+        expect.arrayContaining([
+          'scout',
+          'planner',
+          'refuter',
+          'prover',
+          'verifier',
+          'strategist',
+          'weakener',
+          'lifter',
+        ]),
+      );
+      expect(existsSync(join(dir, 'paper.pdf'))).toBe(true);
+      const again = await belay(['demo', '--headless', '--dir', dir, '--json']);
+      expect([again.exitCode, again.json.calls]).toEqual([0, json.calls]);
+    },
+    300_000,
+  );
+
+  test('replays with no Lean, Python, TeX or sandbox, and then shows no Lean mark', async () => {
+    const { exitCode, json, stderr } = await replayed('erdos-straus', { node: true, env: { PATH: scratch() } });
+    expect([exitCode, json.chain[0].status, json.chain[0].backing.lean]).toEqual([0, 'frozen', undefined]);
+    expect(stderr).toMatch(/check was not run/);
+  });
+
+  test.skipIf(lacksSharedData)('its source file gives a campaign with that statement', async () => {
+    const { json } = await belay(['new', join(sharedData, 'conjectures', 'erdos-242.md'), '--json'], {
+      cwd: scratch(),
+    });
+    expect(json.statement).toMatch(/^For every \$n>2\$ there exist distinct integers[\s\S]*\\frac 1 z\$\.$/);
+  });
+});
+
+test.each([
+  ['erdos-397', 'refuted'],
+  ['paired', 'open'],
+])('the %s demo ends %s and passes the audit', async (name, outcome) => {
+  const { exitCode, json, audit } = await replayed(name);
+  expect([exitCode, json.outcome, (await audit()).json.ok]).toEqual([0, outcome, true]);
+});
+
+test('a reply that is missing from a recording is an error that names the job', async () => {
+  const copy = join(scratch(), 'recording');
+  cpSync(join(RECORDINGS, 'erdos-397'), copy, { recursive: true });
+  rmSync(
+    join(
+      copy,
+      'replies',
+      readdirSync(join(copy, 'replies')).find((name) => name.includes('pass-3')),
+    ),
+  );
+  const { exitCode, stderr } = await replayed(copy);
+  expect([exitCode, stderr.split('\n').at(-1)]).toEqual([
+    1,
+    expect.stringMatching(/no reply for the job verifier\/\w+\/pass-3/),
+  ]);
+});
+
+test('recording a replay gives back the same replies', async () => {
+  const { dir } = await replayed('paired');
+  await belay(['record', dir, `${dir}-again`]);
+  const contents = (folder) =>
+    readdirSync(join(folder, 'replies')).map((name) => [name, readFileSync(join(folder, 'replies', name), 'utf8')]);
+  expect(contents(`${dir}-again`)).toEqual(contents(join(RECORDINGS, 'paired')));
+});
+
+test('a campaign of format 1 opens whole, passes the audit and resumes', async () => {
+  const dir = join(scratch(), 'campaign');
+  cpSync(FIXTURE, dir, { recursive: true });
+  const { json } = await belay(['status', dir, '--json']);
+  expect(json.chain.map(({ id, status }) => `${id} ${status}`)).toEqual(['I01 frozen', 'I02 open', 'root open']);
+  expect((await belay(['audit', dir, '--json'])).json.violations).toEqual([]);
+  expect((await belay(['answer', dir, json.gates[0].id, 'dismiss'])).exitCode).toBe(0);
+  const resumed = await belay(['run', dir, '--json']);
+  expect([resumed.json.chain[1].status, resumed.json.calls, resumed.json.relay.length]).toEqual([
+    'frozen',
+    json.calls,
+    1,
+  ]);
+});
