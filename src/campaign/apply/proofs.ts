@@ -31,7 +31,8 @@ export const proofHandlers: Handlers<ProofEvent> = {
     useId(state, proof.id);
     const [defect] = proof.defects;
     const unheard = { externals: [], externalsHeard: 0, externalsClean: 0, discharged: {}, referees: [] };
-    state.proofs.put({ ...proof, ...unheard, status: defect ? 'rejected' : 'in-review', submittedAt: at });
+    const authors = [...new Set(proof.steps.flatMap(({ origins }) => origins.map((id) => id.replace(/-[^-]*$/, ''))))];
+    state.proofs.put({ ...proof, ...unheard, authors, status: defect ? 'rejected' : 'in-review', submittedAt: at });
     const what = `${proof.revision > 0 ? `Revision ${proof.revision}` : 'A proof'} of ${proof.claimId}`;
     return {
       text: defect ? `${what} failed a free check: ${defect}` : `${what} went to the referees`,

@@ -68,6 +68,8 @@ export interface NewProof {
 export interface Proof extends NewProof {
   status: 'in-review' | 'rejected' | 'withdrawn' | 'certified';
   submittedAt: string;
+  /** The calls that wrote its steps. */
+  authors: string[];
   externals: ExternalVerdict[];
   /** How many external verdicts on the certified proof have been ruled on, and how many of those were clean. */
   externalsHeard: number;

@@ -39,8 +39,7 @@ function established(result: Result): string {
 }
 
 function authorsOf(state: State, proof: Proof): string[] {
-  const lanes = new Set(proof.steps.flatMap(({ origins }) => origins.map((id) => id.replace(/-[^-]*$/, ''))));
-  const calls = [...lanes].flatMap((id) => state.calls.get(id) ?? []);
+  const calls = proof.authors.flatMap((id) => state.calls.get(id) ?? []);
   return [...(proof.own ? ['the person'] : []), ...calls.map(({ id, role, model }) => `${role} ${id} (${model})`)];
 }
 
