@@ -12,6 +12,7 @@ import { writeFiles } from '../reports/files.ts';
 import { settle } from '../store/settle.ts';
 import type { Writer } from '../store/writer.ts';
 import { oneLine } from '../text/format.ts';
+import { childEnvironment } from '../tools/child-environment.ts';
 
 export { coherenceProblems } from '../reports/audit/coherence.ts';
 
@@ -83,9 +84,10 @@ async function makeHere(dir: string, emergency: boolean): Promise<unknown> {
   return (await import('../reports/checkpoint/make.ts')).makeCheckpoint(dir, { emergency, automatic: true });
 }
 
-function makeElsewhere(dir: string, emergency: boolean): Promise<unknown> {
+function makeElsewhere(dir: string, emergency: boolean, keyNames: string[]): Promise<unknown> {
+  const env = childEnvironment(keyNames);
   const words = ['checkpoint', resolve(dir), '--automatic', ...(emergency ? ['--emergency'] : [])];
-  return promisify(execFile)(process.execPath, [join(packageRoot, 'bin', 'belay'), ...words]);
+  return promisify(execFile)(process.execPath, [join(packageRoot, 'bin', 'belay'), ...words], { env });
 }
 
 /** Records what a checkpoint's audit has found, which opens a gate and stops the spending. */
@@ -101,14 +103,14 @@ export function recordAuditProblems(writer: Writer): void {
 }
 
 /** Called on every turn of the orchestrator's loop. Takes a checkpoint when one is due. */
-export async function checkpointIfDue(writer: Writer, isStopping: boolean): Promise<void> {
+export async function checkpointIfDue(writer: Writer, isStopping: boolean, keyNames: string[] = []): Promise<void> {
   const watch = watchOf(writer);
   if (isStopping) await watch.making;
   lookAtNewEvents(writer, watch);
   if (isStopping && watch.hasNewWork) watch.due ??= 'ordinary';
   if (watch.due && !watch.making) {
     const isHere = writer.sizeBytes() <= IN_PROCESS_BYTES;
-    const making = (isHere ? makeHere : makeElsewhere)(writer.dir, watch.due === 'emergency');
+    const making = (isHere ? makeHere : makeElsewhere)(writer.dir, watch.due === 'emergency', keyNames);
     // An emergency checkpoint is not audited, so the one at the stop is still owed.
     watch.hasNewWork = watch.due === 'emergency';
     watch.due = undefined;

@@ -169,7 +169,7 @@ class Orchestrator {
     this.noteIdleness();
     this.announcer.announce(engine.settings);
     if (Date.now() - this.filesWritten.at >= FILES_EVERY_MS) this.bringFilesUpToDate();
-    await checkpointIfDue(writer, false);
+    await checkpointIfDue(writer, false, secretNames(engine.settings));
     return wakeAt;
   }
 
@@ -208,7 +208,7 @@ class Orchestrator {
     writeFiles(writer);
     if (this.options.typeset && ending !== 'stopped')
       await writePdfs(writer, this.options.signal ?? this.closing.signal);
-    await checkpointIfDue(writer, true);
+    await checkpointIfDue(writer, true, secretNames(engine.settings));
     await this.announcer.finish(engine.settings);
   }
 }

@@ -20,3 +20,11 @@ export function childEnvironment(
   }
   return environment;
 }
+
+/** Options for execa, for a program of Belay's own choosing: it gets what finds programs and toolchains, and nothing else. */
+export function bareEnvironment(): { env: Record<string, string | undefined>; extendEnv: false } {
+  const kept = Object.entries(process.env).filter(([name]) =>
+    /^(PATH|HOME|LANG|TMPDIR|LD_LIBRARY_PATH|ELAN_\w+)$/.test(name),
+  );
+  return { env: Object.fromEntries(kept), extendEnv: false };
+}

@@ -52,7 +52,7 @@ describe('the Erdős–Straus demo', () => {
   test('replays with no Lean, Python, TeX or sandbox, and then shows no Lean mark', async () => {
     const { exitCode, json, stderr } = await replayed('erdos-straus', { node: true, env: { PATH: scratch() } });
     expect([exitCode, json.chain[0].status, json.chain[0].backing.lean]).toEqual([0, 'frozen', undefined]);
-    expect(stderr).toMatch(/check was not run/);
+    expect(stderr).toMatch(/Lean check of I01 was not run/);
   });
 
   test.skipIf(lacksSharedData)('its source file gives a campaign with that statement', async () => {

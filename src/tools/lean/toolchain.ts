@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { BadInput } from '../../errors.ts';
+import { bareEnvironment } from '../child-environment.ts';
 import { readText } from '../files.ts';
 import { projectLibraries } from './project.ts';
 import type { LeanSettings } from './settings.ts';
@@ -33,7 +34,13 @@ function identityOf(prefix: string): string {
 }
 
 async function askLean(flag: string, cwd: string): Promise<string> {
-  const result = await execa('lean', [flag], { cwd, stdin: 'ignore', reject: false, timeout: 60_000 });
+  const result = await execa('lean', [flag], {
+    ...bareEnvironment(),
+    cwd,
+    stdin: 'ignore',
+    reject: false,
+    timeout: 60_000,
+  });
   if (result.code === 'ENOENT') throw new BadInput(`Lean is not installed. ${HOW_TO_GET}`);
   if (result.failed) {
     const cause = (result.stderr.trim() || String(result.shortMessage)).replace(/\s+/g, ' ').slice(0, 300);

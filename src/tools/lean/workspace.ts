@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { sha256, shortHash } from '../../text/hash.ts';
 import { plain } from '../../text/terminal.ts';
+import { bareEnvironment } from '../child-environment.ts';
 import { writeAtomically } from '../files.ts';
 import type { Runner, SandboxJob, SandboxResult } from '../sandbox/index.ts';
 import { type LeanSettings, leanSettings } from './settings.ts';
@@ -120,8 +121,8 @@ async function remove(folder: string): Promise<void> {
     await rm(folder, { recursive: true, force: true });
   } catch {
     // A proof can lock its folders, or nest them deeper than a path can name.
-    await execa('chmod', ['-R', 'u+rwx', folder], { reject: false });
-    await execa('rm', ['-rf', folder], { reject: false });
+    await execa('chmod', ['-R', 'u+rwx', folder], { ...bareEnvironment(), reject: false });
+    await execa('rm', ['-rf', folder], { ...bareEnvironment(), reject: false });
   }
 }
 
