@@ -14,7 +14,8 @@ export function playNextMove(
 ): boolean {
   const { state } = writer;
   const { replay } = campaignOf(state);
-  if (!replay) return false;
+  // Once a reply is missing, later moves would take the replay somewhere that was never recorded.
+  if (!replay || state.jobs.open().some((job) => job.trouble)) return false;
   let [waitsOnPerson, previousIsMade] = [false, true];
   for (const [index, move] of readRecording(replay.name).moves.entries()) {
     const id = `move/${index}`;
