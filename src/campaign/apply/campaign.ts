@@ -6,10 +6,10 @@ import { campaignOf, type State, update, updateCampaign } from '../state.ts';
 import type { Handlers, Headline } from './handlers.ts';
 
 function setCap(state: State, capUsd: number): Headline {
-  const campaign = updateCampaign(state, ({ budgetEpoch }) => ({
+  const campaign = updateCampaign(state, (before) => ({
     capUsd,
-    shortfall: undefined,
-    budgetEpoch: budgetEpoch + 1,
+    shortfall: capUsd > before.capUsd ? undefined : before.shortfall,
+    budgetEpoch: before.budgetEpoch + 1,
   }));
   return { text: `The cap is now ${dollars(capUsd)}; the budget is ${budgetState(campaign)}`, alert: 'budget' };
 }
