@@ -1,5 +1,5 @@
 import { accentFor, inFont, isFont, negated, smallScript, symbolFor } from './math-symbols.ts';
-import { TexReader } from './tex-reader.ts';
+import { spaceNumberLists, TexReader } from './tex-reader.ts';
 
 // `renderLatex` flattens structure without brackets (`\frac{a}{b}c` becomes `a/bc`) and drops fonts, so it draws
 // only the symbols and small scripts. The brackets are decided here, from each atom's neighbours.
@@ -190,7 +190,7 @@ function columnBreak(atoms: Atom[], reader: TexReader): Atom {
 /** One formula, with no macros of the user's, as Unicode; undefined if it might be misread. */
 export function renderFormula(formula: string): string | undefined {
   try {
-    return print(readAtoms(formula, 0)).replace(/ ?\u00a0+ ?/g, '   ') || undefined;
+    return print(readAtoms(spaceNumberLists(formula), 0)).replace(/ ?\u00a0+ ?/g, '   ') || undefined;
   } catch (error) {
     if (error instanceof Doubt) return undefined;
     throw error;

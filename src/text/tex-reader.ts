@@ -94,3 +94,10 @@ export class TexReader {
     return found;
   }
 }
+
+/** TeX sets a space after a comma. Without it, the list `1,121,169` would read as one number. */
+export function spaceNumberLists(formula: string): string {
+  return formula.replace(/\d[\d,]*/g, (run) =>
+    /,\d{3}(?!\d)/.test(run) && !/,0\d/.test(run) ? run.replace(/,(?=\d)/g, ', ') : run,
+  );
+}

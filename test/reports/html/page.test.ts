@@ -101,6 +101,11 @@ $$
     expect([await block.locator('th').count(), await block.locator('[id]').count()]).toEqual([2, 0]);
   });
 
+  it('does not set a list of numbers as one number', async () => {
+    const page = await open(smallRecord(), proof('One of $1,121,169$.'));
+    await shows(() => page.locator('#section-0 .prose mn').allTextContents()).toEqual(['1', '121', '169']);
+  });
+
   it('keeps text as text in every field', async () => {
     const markup = '</script></title><!--<script><img src=x onerror="document.title=1"> [a](b.html) ![c](d.png)';
     const text = String.raw`${markup} $\href{e.html}{e}$ $\includegraphics{f.png}$ $\text{<img src=g>}$`;

@@ -1,6 +1,7 @@
 import temml from 'temml';
 import { messageOf } from '../../../errors.ts';
 import { expandMacros, type MacroTable, readMacros } from '../../../text/macros.ts';
+import { spaceNumberLists } from '../../../text/tex-reader.ts';
 import { html } from './dom.ts';
 
 interface MathTree {
@@ -26,7 +27,7 @@ export function formula(tex: string, displayMode: boolean, source: string): HTML
   try {
     const expanded = expandMacros(tex, macros);
     if (expanded === undefined) throw new Error('one of its macros cannot be expanded');
-    const tree = typeset(expanded, {
+    const tree = typeset(spaceNumberLists(expanded), {
       displayMode,
       macros: { ...PREDEFINED },
       throwOnError: true,
