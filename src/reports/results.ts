@@ -97,6 +97,7 @@ export function standingOfConjecture(state: State, results: Result[]): string {
 }
 
 export function spentText(state: State): string {
-  const { spentUsd, capUsd, estimatedUsd } = campaignOf(state);
+  const { spentUsd, capUsd, estimatedUsd, replay } = campaignOf(state);
+  if (replay) return `nothing, since this is a replay of a recording (a live run is estimated at ${dollars(spentUsd)})`;
   return `${dollars(spentUsd)} of ${dollars(capUsd)}${estimatedUsd > 0 ? ` (${dollars(estimatedUsd)} estimated)` : ''}`;
 }
