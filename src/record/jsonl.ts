@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { BadInput } from '../errors.ts';
+import { standardTime } from './time.ts';
 import { type Message, type RunRecord, STEP_KINDS, STEP_STATUSES, type Step } from './types.ts';
 
 export const RECORD_LIMITS = { entries: 2_000_000, lineLength: 20_000_000, nesting: 100, nameLength: 200 } as const;
@@ -65,6 +66,8 @@ function parseEntry(line: string, refuse: (cause: string) => never): Message | S
   if (entry.type === 'step') {
     for (const field of ['return', 'about', 'outcome']) if (entry[field] === null) delete entry[field];
   }
+  const clock = entry.type === 'step' ? 't' : 'at';
+  if (typeof entry[clock] === 'string') entry[clock] = standardTime(entry[clock]);
   const issue = SHAPES[entry.type].safeParse(entry).error?.issues[0];
   if (issue) {
     const [field, item] = issue.path.map(String) as [string, string?];

@@ -3,3 +3,8 @@ export function instant(time: string): number {
   const finer = time.length > 24 ? /\.\d{3}(\d+)/.exec(time) : null;
   return Date.parse(time) + (finer ? Number(`0.${finer[1]}`) : 0);
 }
+
+/** Python and SQL put a space for the T, and `%z` gives a zone with no colon. Neither is ambiguous. */
+export function standardTime(time: string): string {
+  return time.replace(/^(\d{4}-\d\d-\d\d) /, '$1T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2');
+}

@@ -25,6 +25,10 @@ describe('a run record as JSON Lines', () => {
     expect(parseRecord(text)).toEqual({ messages: messages.reverse(), steps: steps.reverse() });
   });
 
+  it.each(['2027-01-02 02:02:00+01:00', '2027-01-02T02:02:00+0100'])('reads the time %s', (t) => {
+    expect(parseRecord(line({ t })).steps[0].t).toBe('2027-01-02T02:02:00+01:00');
+  });
+
   it('reads null in an optional field as absent', () => {
     expect(parseRecord(line({ return: null, about: null, outcome: null })).steps).toEqual([step('R-1', 0)]);
   });
