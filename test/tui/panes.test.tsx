@@ -209,6 +209,19 @@ describe('a gate', () => {
     expect(text()).not.toContain('Start the orchestrator');
   });
 
+  test('in a replay shows the recorded edit before it is confirmed', async () => {
+    const answers = { k: { choice: 'approve', note: '', edited: 'Two more rungs.' } };
+    const campaign = scriptedCampaign({ replay: { name: 'demo', answers } });
+    const choices = [{ id: 'approve', label: 'Yes', draft: 'One rung.' }];
+    const gate = { key: 'k', kind: 'ladder', question: 'Climb?', evidence: [], choices };
+    whileIdle(campaign.dir, (writer) => writer.append({ type: 'gate_opened', gate }));
+    const { press, sees } = openScreen(campaign);
+    await press('g', 'Enter');
+    await sees(/the draft was edited here[\s\S]*Text: as recorded/);
+    await press('e');
+    await sees('Two more rungs.');
+  });
+
   test('for a Lean statement has its three texts side by side when there is room', async () => {
     const campaign = scriptedCampaign();
     const evidence = ['Contract', 'Lean', 'Back-translation', 'Differences'].map((heading) => ({

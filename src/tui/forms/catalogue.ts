@@ -14,6 +14,7 @@ type Maker = (...values: string[]) => Command | Promise<Command>;
 
 const client = (): Promise<typeof import('../../orchestrator/client.ts')> => import('../../orchestrator/client.ts');
 const SPENDS = 'The calls that this leads to are paid from the budget.';
+const RECORDED_EDIT = 'In the recording the draft was edited here, and the replay takes that version.';
 const FLOORS: Record<BudgetState, string> = {
   GREEN: 'go by the spending alone',
   AMBER: 'no new Provers; close what is open',
@@ -249,18 +250,31 @@ export function formsFor(watch: Watch, claimId: string | undefined): Form[] {
 }
 
 export function answerForm(watch: Watch, gate: Gate, choice: Choice, answered: () => void): Form {
-  const { draft, needsNote } = choice;
-  const isRecorded = watch.campaign.replay?.answers[gate.key] !== undefined;
+  const { needsNote } = choice;
+  const recorded = watch.campaign.replay?.answers[gate.key];
+  // A replay applies the recorded edit, so that is the text to confirm.
+  const recordedEdit = recorded?.choice === choice.id ? recorded.edited : undefined;
+  const draft = recordedEdit ?? choice.draft;
   const note: Field =
-    needsNote && !isRecorded ? { name: 'Note', question: `Note: ${needsNote}` } : { name: 'Note', onRequest: 'note' };
+    needsNote && !recorded ? { name: 'Note', question: `Note: ${needsNote}` } : { name: 'Note', onRequest: 'note' };
   const price = choiceCost(watch, choice);
   return {
     id: `${gate.id}/${choice.id}`,
     label: `${gate.id}: ${watch.math(choice.label)}`,
-    caution: price && `It leads to calls with ${price}.`,
+    caution: [recordedEdit && RECORDED_EDIT, price && `It leads to calls with ${price}.`].filter(Boolean).join(' '),
     fields: [
       note,
-      ...(draft === undefined ? [] : [{ name: 'Text', initial: draft, long: true, onRequest: 'edit' as const }]),
+      ...(draft === undefined
+        ? []
+        : [
+            {
+              name: 'Text',
+              initial: draft,
+              long: true,
+              onRequest: 'edit' as const,
+              unchanged: recordedEdit && 'as recorded',
+            },
+          ]),
     ],
     async run(noted, text) {
       const edited = text === draft ? undefined : text;

@@ -8,6 +8,8 @@ export interface Field {
   /** Asked in place of the name. */
   question?: string;
   initial?: string;
+  /** What the confirmation says of a long text that was left as it was. */
+  unchanged?: string;
   long?: boolean;
   options?: Option[];
   /** It is asked only when the person presses this key at the confirmation. */
@@ -25,12 +27,12 @@ export interface Form {
   run(...values: string[]): Promise<string>;
 }
 
-function summary({ name, initial, long }: Field, value: string): Line {
+function summary({ name, initial, long, unchanged = 'as drafted' }: Field, value: string): Line {
   const size =
     long && value.length > 200
       ? ` (${plural(value.trim().split('\n').length, 'line')}, ${value.length} characters)`
       : '';
-  const shown = long && initial && value === initial ? 'as drafted' : oneLine(value, 160) || 'none';
+  const shown = long && initial && value === initial ? unchanged : oneLine(value, 160) || 'none';
   return [
     span(`${name}${long && initial && value !== initial ? ', as you edited it' : ''}${size}: `, 'dim'),
     span(shown),
