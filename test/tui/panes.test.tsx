@@ -276,6 +276,14 @@ describe('the chain', () => {
     expect(text()).toMatch(/externally audited[\s\S]*Match 1 of 1/);
   });
 
+  test('shows each match of a search on a phone', async () => {
+    const { press, text } = openScreen(await climbed(), { width: 50, height: 20 });
+    await press('f', 'Last a remark', 'Enter');
+    const hits = text().match(/›.*/g);
+    expect(hits.length).toBeGreaterThan(1);
+    for (const hit of hits) expect(hit).toContain('Last a remark');
+  });
+
   test('shows an explanation that was asked for', async () => {
     const campaign = await climbed();
     const { press, sees } = openScreen(campaign);

@@ -20,7 +20,6 @@ const BY_ID = {
   card: cardPage,
   call: callPage,
   task: taskPage,
-  search: searchPage,
 };
 
 export function pageFor(route: Route, watch: Watch, sight: Sight): Page {
@@ -31,6 +30,8 @@ export function pageFor(route: Route, watch: Watch, sight: Sight): Page {
       return lanesPage(watch, sight);
     case 'help':
       return helpPage(sight.size.width);
+    case 'search':
+      return searchPage(watch, route.id, sight.size.width);
     case 'support':
       return supportPage(watch, route.id);
     case 'pass':

@@ -4,6 +4,7 @@ import { must } from '../../campaign/state.ts';
 import { chainOf } from '../../campaign/views/status.ts';
 import { dollars, oneLine, plural } from '../../text/format.ts';
 import { span } from '../draw/lines.ts';
+import { glyph } from '../draw/look.ts';
 import type { Entry, Page, Route } from '../page.ts';
 import type { Watch } from '../watch.ts';
 import { claimRow } from './marks.ts';
@@ -142,12 +143,19 @@ function* searchable({ state }: Watch): Generator<[Route, string, string]> {
 }
 
 /** It reads the whole campaign, once, when the person asks. */
-export function searchPage(watch: Watch, query: string): Page {
+/** From the start of a word, and near enough to the match for one row to show it. */
+function excerptAt(text: string, at: number, before: number): string {
+  const near = text.slice(Math.max(0, at - before), at);
+  const lead = at <= before ? near : `${glyph.more}${near.replace(/^\S*\s+/, '')}`;
+  return oneLine(lead + text.slice(at, at + 200));
+}
+
+export function searchPage(watch: Watch, query: string, width: number): Page {
   const hits: Entry[] = [];
   for (const [open, name, text] of searchable(watch)) {
     const at = text.toLowerCase().indexOf(query.toLowerCase());
     if (at < 0) continue;
-    const excerpt = oneLine(text.slice(Math.max(0, at - 20), at + 200));
+    const excerpt = excerptAt(text, at, width < 80 ? 8 : 30);
     if (hits.push(link(open, [span(`${name}  `, 'bold'), span(excerpt)], { key: String(hits.length) })) >= MOST_LISTED)
       break;
   }
