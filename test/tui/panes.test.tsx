@@ -284,6 +284,19 @@ describe('the chain', () => {
     for (const hit of hits) expect(hit).toContain('Last a remark');
   });
 
+  test("shows a statement's Lean files, with code wrapped under its own indentation", async () => {
+    const campaign = await climbed();
+    whileIdle(campaign.dir, (writer) =>
+      writer.append(
+        { type: 'formalization_requested', claimId: 'I01' },
+        { type: 'lean_statement_drafted', claimId: 'I01', text: `def Goal : Prop :=\n  ${'True ∧ '.repeat(8)}True` },
+      ),
+    );
+    const { press, sees } = openScreen(campaign, { width: 50, height: 60 });
+    await press('Tab', '<', 'Enter');
+    await sees(/Statement.lean, not approved\n def Goal : Prop :=\n {3}True.*\n {3}(∧ )?True/);
+  });
+
   test('shows an explanation that was asked for', async () => {
     const campaign = await climbed();
     const { press, sees } = openScreen(campaign);

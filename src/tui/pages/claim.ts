@@ -14,7 +14,7 @@ import type { Entry, Page } from '../page.ts';
 import type { Watch } from '../watch.ts';
 import { callLink, cardLink } from './lists.ts';
 import { CLAIM_MARKS, claimRow, markSpan, PASS_MARKS } from './marks.ts';
-import { document, dotted, gist, link, prose, proseSection, remark, section } from './parts.ts';
+import { code, document, dotted, gist, link, prose, proseSection, remark, section } from './parts.ts';
 
 export function proofName({ attempt, revision, own }: Proof): string {
   return dotted(own ? 'Your proof' : `Attempt ${attempt}`, revision > 0 && `revision ${revision}`);
@@ -46,6 +46,15 @@ export function explanations(watch: Watch, claim: Claim): Entry[] {
       ...(answer ? prose(watch, answer) : [remark('The answer has not come yet.')]),
     ]);
   });
+}
+
+function leanFiles({ state }: Watch, claim: Claim): Entry[] {
+  const { statement, proof, approvedHash } = state.formalizations.get(claim.id) ?? {};
+  const standing = statement?.hash === approvedHash ? 'pinned' : 'not approved';
+  return [
+    ...section(`Statement.lean, ${standing}`, statement ? code(statement.text) : []),
+    ...section('Proof.lean', proof ? code(proof.text) : []),
+  ];
 }
 
 function claimEntries(watch: Watch, claim: Claim): Entry[] {
@@ -88,6 +97,7 @@ function claimEntries(watch: Watch, claim: Claim): Entry[] {
         state.claims.of(id).filter(({ kind }) => kind !== 'rung'),
       ),
     ),
+    ...leanFiles(watch, claim),
     ...proseSection(watch, 'Descent', descentText(claim)),
     ...proseSection(watch, 'Definitions', core.definitions),
     ...proseSection(watch, 'Quantifier order', core.quantifiers),

@@ -8,13 +8,13 @@ import type { Entry, Page, Pane } from '../page.ts';
 import { linesOf } from '../pane-view.ts';
 import type { Watch } from '../watch.ts';
 import { claimRow } from './marks.ts';
-import { clock, cost, dotted, GAP, gist, heading, prose, proseSection, remark, section, verbatim } from './parts.ts';
+import { clock, code, cost, dotted, GAP, gist, heading, prose, proseSection, remark, section } from './parts.ts';
 
 const SIDE_BY_SIDE_FROM = 100;
 
 function evidenceBody(watch: Watch, gate: Gate, { heading: name, text }: Evidence): Entry[] {
   // In Lean, `$` applies a function.
-  return gate.kind === 'lean-statement' && name.includes('Lean') ? verbatim(text) : prose(watch, text);
+  return gate.kind === 'lean-statement' && name.includes('Lean') ? code(text) : prose(watch, text);
 }
 
 function sideBySide(blocks: Entry[][], width: number): Entry[] {

@@ -15,6 +15,17 @@ export function remark(text: string, tone: Tone = 'dim'): Entry {
   return { text: [span(text, tone)] };
 }
 
+/** A line too long for the pane goes on under its own indentation, which in Lean carries meaning. */
+export function code(text: string): Entry[] {
+  return text
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((line) => {
+      const [indent = ''] = /^ {0,16}/.exec(line) ?? [];
+      return { lead: [span(indent)], text: [span(line.slice(indent.length))] };
+    });
+}
+
 export function verbatim(text: string, tone?: Tone): Entry[] {
   return text.split(/\r?\n/).map((line) => ({ text: [span(line, tone)] }));
 }
