@@ -180,9 +180,23 @@ export class Screen extends Display {
     return claim && certifiedProof(state, claim);
   }
 
-  private async copyAuditPrompt(): Promise<void> {
-    const proof = this.certifiedProof();
-    if (!proof) throw new BadInput('Select a certified statement first.');
+  /** For the selected statement if it is certified; otherwise the person picks one that is. */
+  private audit(): void {
+    const { state } = this.watch;
+    const copy = (proof?: Proof): unknown => proof && this.copyAuditPrompt(proof).catch(this.complain);
+    if (copy(this.certifiedProof())) return;
+    const options = state.claims
+      .all()
+      .filter((claim) => certifiedProof(state, claim))
+      .map(({ id, title }) => ({ id, label: this.watch.math(title) }));
+    if (options.length === 0) throw new BadInput('No statement is certified yet, so there is nothing to audit.');
+    this.dialog = new Menu('Which statement?', options, (id) => {
+      this.dialog = undefined;
+      if (id) copy(certifiedProof(state, must(state.claims, id)));
+    });
+  }
+
+  private async copyAuditPrompt(proof: Proof): Promise<void> {
     const { auditPrompt } = await import('../reports/folder/intermediates.ts');
     this.copy(auditPrompt(proof), `the audit prompt of ${proof.claimId}`);
   }
@@ -206,7 +220,7 @@ export class Screen extends Display {
       {
         id: 'audit',
         label: "Copy a frozen statement's prompt for an external referee",
-        run: () => this.copyAuditPrompt().catch(this.complain),
+        run: () => this.audit(),
       },
       ...Object.entries(VIEWS).map(([id, label]) => ({
         id,

@@ -330,6 +330,15 @@ describe('commands', () => {
     await sees('$0.00 of $80');
   });
 
+  test('audit asks for a statement when none that is certified is selected', async () => {
+    const { press, sees, copy } = openScreen(await climbed());
+    await press(':audit\r');
+    await sees(/Which statement\?[\s\S]*I01 +Case 1[\s\S]*I02 +Case 2/);
+    await press('Down', 'Enter');
+    await sees('the audit prompt of I02');
+    expect(copy.mock.calls[0][0]).toContain('By I01.');
+  });
+
   test('! writes an emergency checkpoint', async () => {
     const { press, sees } = openScreen(await atContractGate());
     await press('!');
