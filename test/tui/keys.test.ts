@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packageRoot } from '../../src/paths.ts';
 import { lineWidth, textOf } from '../../src/tui/draw/lines.ts';
-import { BINDINGS, footerLine, keyNames, keysText, SCOPES } from '../../src/tui/input/keys.ts';
+import { BINDINGS, bindingFor, footerLine, keyNames, keysText, SCOPES } from '../../src/tui/input/keys.ts';
 
 test('the manual lists the keys of the key table', async () => {
   const path = join(packageRoot, 'docs', 'screen.md');
@@ -26,6 +26,14 @@ test('the narrowest footer still has the way to help and the way out', () => {
   const footer = footerLine(['gate', 'move', 'screen'], 30);
   expect(textOf(footer)).toMatch(/\? help +q detach/);
   expect(lineWidth(footer)).toBeLessThanOrEqual(30);
+});
+
+test('on a phone, a gate still says how to read the rest of its evidence', () => {
+  expect(textOf(footerLine(['gate', 'move', 'screen'], 50))).toContain('Space read on');
+});
+
+test('the key that ends a long text also ends a line', () => {
+  expect(bindingFor(['line', 'typing'], 'Ctrl-S')?.action).toBe('accept');
 });
 
 test('keys that arrive together are taken one by one', () => {

@@ -22,8 +22,8 @@ export type Scope = keyof typeof SCOPES;
 const TABLE = [
   ['gate', 'choose', '1 2 3 4 5 6 7 8 9', 'Select that choice'],
   ['gate', 'open', 'Enter', 'Take the selected choice; you confirm before it is sent', 'choose'],
-  ['gate', 'edit', 'e', "Edit the selected choice's draft", 'edit'],
   ['gate', 'page-down', 'Space', 'Read on in the evidence', 'read on'],
+  ['gate', 'edit', 'e', "Edit the selected choice's draft", 'edit'],
   ['relay', 'copy-prompt', 'y', 'Copy the prompt', 'copy prompt'],
   ['relay', 'paste-reply', 'p', 'Paste the reply; pasting straight away does the same', 'paste reply'],
   ['lanes', 'earlier', 'h Left', 'Move the time cursor back', 'earlier'],
@@ -75,7 +75,7 @@ const TABLE = [
   ['list', 'up', 'k Up Shift-Tab', 'Previous', 'up'],
   ['list', 'accept', 'Enter l Right', 'Choose', 'choose'],
   ['list', 'cancel', 'q Esc Ctrl-C', 'Leave', 'leave'],
-  ['line', 'accept', 'Enter', 'Done', 'done'],
+  ['line', 'accept', 'Enter Ctrl-S', 'Done', 'done'],
   ['text', 'accept', 'Ctrl-S Ctrl-D', 'Done', 'done'],
   ['text', 'new-line', 'Enter Ctrl-J', 'New line'],
   ['typing', 'editor', 'Ctrl-O', 'Go on in $VISUAL or $EDITOR', '$EDITOR'],
