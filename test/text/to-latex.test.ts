@@ -22,7 +22,7 @@ test.each([
   [r`$a \text{ if $b$}$`, r`$a \text{ if $b$}$`],
   [r`$$\begin{align*}a&=b\end{align*}$$`, r`\begin{align*}a&=b\end{align*}`],
   ['a*b*c, 2 * 3 * 4 and x**2 + y**2', 'a*b*c, 2 * 3 * 4 and x**2 + y**2'],
-  [r`\href{https://example.org}{Patarin (2003)}`, expect.stringMatching(/^Patarin \(2003\) \(.*example/)],
+  [r`\href{https://example.org}{Patarin (2003)}`, expect.stringMatching(/^Patarin \(2003\) \(\\texttt\{https:/)],
   ['**Claim.** *so*', r`{\bfseries{}Claim.} {\itshape{}so}`],
   ['50% & #1 a_b', r`50\% \& \#1 a\_b`],
   ['costs $5 and then $6', r`costs \$5 and then \$6`],
