@@ -310,6 +310,7 @@ describe('the chain', () => {
     const { press, sees, text } = openScreen(await climbed());
     await press('L');
     await sees(/Lanes at .* moment (\d+) of \1/);
+    expect(text()).toMatch(/Lanes at \d\d:\d\d:\d\d,/);
     await press('[[[[[[[[[[[');
     expect(text()).toMatch(/moment 1 of[\s\S]*A1 drafter[\s\S]*None\./);
     expect(text()).not.toContain('A2 ');

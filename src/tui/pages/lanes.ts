@@ -26,6 +26,11 @@ interface Timeline {
 
 const timelines = new WeakMap<Graph, Timeline>();
 
+/** With seconds, since many moments share a minute. */
+function timeOf(watch: Watch, time: number): string {
+  return `${clock(time, watch.now)}:${String(new Date(time).getSeconds()).padStart(2, '0')}`;
+}
+
 function timelineOf(graph: Graph): Timeline {
   const known = timelines.get(graph);
   if (known) return known;
@@ -86,9 +91,9 @@ function laneEntries(watch: Watch, { moments, lanes }: Timeline, index: number, 
     return [{ key: lane.name, first, open: call && { page: 'call', id: call.id }, clip: true, text, right }];
   });
   const ends = spread(
-    [span(clock(earliest, watch.now), 'dim')],
-    [span(clock(last, watch.now), 'dim')],
-    Math.max(26, inSight.length * cells),
+    [span(timeOf(watch, earliest), 'dim')],
+    [span(timeOf(watch, last), 'dim')],
+    Math.max(32, inSight.length * cells),
   );
   return [{ clip: true, text: [...padded([], nameWidth), ...ends] }, ...rows];
 }
@@ -110,7 +115,7 @@ export function lanesPage(watch: Watch, sight: Sight): Page {
   const lanes: Pane = {
     id: 'lanes',
     leads: true,
-    title: () => `Lanes at ${clock(cursor(), watch.now)}, moment ${index() + 1} of ${moments.length}`,
+    title: () => `Lanes at ${timeOf(watch, cursor())}, moment ${index() + 1} of ${moments.length}`,
     note: [span(`brief ${glyph.down}${glyph.rule}${glyph.up} return,  ${glyph.full} step of R`, 'dim')],
     entries: (room) => laneEntries(watch, timeline, index(), room),
     stamp: index,
@@ -118,10 +123,9 @@ export function lanesPage(watch: Watch, sight: Sight): Page {
   };
   const arrived = (): Entry[] => {
     const steps = timeline.lanes.find(({ name }) => name === selected())?.steps ?? [];
-    return steps
-      .filter(({ time }) => time <= cursor())
-      .slice(-MOST_STEPS)
-      .map(({ step }) => stepLink(watch, step));
+    const shown = steps.filter(({ time }) => time <= cursor()).slice(-MOST_STEPS);
+    // The latest return is selected, so that what the cursor has just passed is in sight.
+    return shown.map(({ step, time }) => stepLink(watch, step, { first: time === shown.at(-1)?.time }));
   };
   const steps: Pane = {
     id: 'steps',
