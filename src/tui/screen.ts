@@ -99,6 +99,7 @@ export class Screen extends Display {
       gates: this.needs.length > (visit.page.scope === 'gate' ? 1 : 0),
       copy: visit.subject().source && this.trail.length > 1,
       checkpoint: !this.isReadonly,
+      'paste-reply': !this.isReadonly,
     };
     return (Object.keys(applies) as Action[]).filter((action) => !applies[action]);
   }
@@ -213,10 +214,12 @@ export class Screen extends Display {
   }
 
   private menu(): void {
-    const forms = this.isReadonly ? [] : formsFor(this.watch, this.visit.subject().claimId);
+    const isFixed = this.isReadonly || this.watch.campaign.mode === 'imported';
+    const checkpoint = { id: 'checkpoint', label: 'Write an emergency checkpoint', run: () => this.checkpoint() };
+    const forms = isFixed ? [] : formsFor(this.watch, this.visit.subject().claimId);
     const items = [
       ...forms.map((form) => ({ id: form.id, label: form.label, run: () => this.begin(form) })),
-      { id: 'checkpoint', label: 'Write an emergency checkpoint', run: () => this.checkpoint() },
+      ...(this.isReadonly ? [] : [checkpoint]),
       {
         id: 'audit',
         label: "Copy a frozen statement's prompt for an external referee",

@@ -322,6 +322,20 @@ describe('the chain', () => {
 });
 
 describe('commands', () => {
+  test('are not offered on a read-only screen', async () => {
+    const { press, text } = openScreen(scriptedCampaign(), { readonly: true });
+    await press(':');
+    expect(text()).toContain('See the lanes');
+    expect(text()).not.toMatch(/Give planners|emergency checkpoint/);
+  });
+
+  test('that would change it are not offered for an imported record', async () => {
+    const { press, text } = openScreen(scriptedCampaign({ mode: 'imported' }));
+    await press(':');
+    expect(text()).toContain('See the lanes');
+    expect(text()).not.toContain('Give planners');
+  });
+
   test('the menu sets the cap, and says why a value will not do', async () => {
     const campaign = scriptedCampaign();
     const { press, sees } = openScreen(campaign);
