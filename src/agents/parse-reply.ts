@@ -19,7 +19,7 @@ export interface ParsedReply {
   garbled: boolean;
 }
 
-const END = /^[\s#*_`]{0,20}END OF ARTIFACT\b[^\n]{0,40}$|#{2,4} ?END OF ARTIFACT\b[^\n#]{0,30}#{2}/im;
+const END = /^[\s#*_`]{0,20}END\sOF\sARTIFACT\b[^\n]{0,40}$|#{2,4}\s?END\sOF\sARTIFACT\b[^\n#]{0,30}#{2}/im;
 const STEP_DEBRIS = /(?:<|&lt;)(?:\/step\b|step\s+\w+\s*=)/i;
 
 const KIND_SYNONYMS: Record<string, StepKind> = {

@@ -35,10 +35,19 @@ function listed(): Promise<Listed[]> {
 
 function summary(campaign: Listed): string {
   if ('problem' in campaign) return campaign.problem;
-  const { orchestrator, outcome, budget, chain, gates, replay } = campaign;
+  const { orchestrator, outcome, budget, chain, gates, replay, relay, mode } = campaign;
+  if (mode === 'imported') return 'an imported record';
   const frozen = chain.filter(({ status }) => status === 'frozen').length;
   const money = `${budget.state} ${dollars(budget.spentUsd)} of ${dollars(budget.capUsd)}`;
-  return [replay && 'REPLAY', orchestrator, outcome, `${frozen} frozen`, money, `${plural(gates.length, 'gate')} open`]
+  return [
+    replay && 'REPLAY',
+    orchestrator,
+    outcome,
+    `${frozen} frozen`,
+    money,
+    `${plural(gates.length, 'gate')} open`,
+    relay.length > 0 && `${plural(relay.length, 'relay prompt')} waiting`,
+  ]
     .filter(Boolean)
     .join(', ');
 }

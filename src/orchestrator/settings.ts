@@ -50,7 +50,7 @@ export type Settings = z.infer<typeof settingsSchema>;
 function causeOf(issue: z.core.$ZodIssue): string {
   const place = (...path: PropertyKey[]): string => path.join('.');
   if (issue.code === 'unrecognized_keys') return `unknown key ${place(...issue.path, issue.keys[0] ?? '')}`;
-  return `${place(...issue.path)}: ${issue.message}`;
+  return `${place(...issue.path)}: ${issue.message.replace('Invalid discriminator value', 'unknown kind')}`;
 }
 
 function parseToml(text: string, path: string): unknown {

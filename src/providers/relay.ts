@@ -7,7 +7,7 @@ import { promptText } from './prompt-text.ts';
 /** A reply that does not yet look whole may still be being saved. */
 export const SETTLING_MS = 1500;
 
-const LOOKS_WHOLE = /(END OF ARTIFACT[^\n]*#|<\/tool>)[\s`]*$/i;
+const LOOKS_WHOLE = /(END\sOF\sARTIFACT[^\n]*#|<\/tool>)[\s`]*$/i;
 
 /** A relay call is a pair of files. It needs no process, so it outlives every restart. */
 export function offerPrompt(dir: string, callId: string, prompt: () => Prompt): void {

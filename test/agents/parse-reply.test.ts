@@ -42,6 +42,7 @@ describe('where the meaning is certain, a clean pass is read', () => {
       'after talk of tags',
       `No <quote> is needed in this <step>.\n<step kind="verdict" outcome="clean">${BODY}\n${END}`,
     ],
+    ['with no-break spaces', `<step kind="verdict" outcome="clean">${BODY}\n${END}`.replaceAll(' ', '\u00a0')],
     ['with CRLF', `<step kind="verdict" outcome="clean">${BODY}\r\n${END}\r\n`],
     ['with a closing tag forgotten', `<step kind="verdict" outcome="clean"><statement>Yes.</statement>\n${END}`],
     [

@@ -62,7 +62,7 @@ export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
     }
     if (from?.weakeningId) update(state.weakenings, from.weakeningId, { attemptedAs: claim.id });
     if (from?.lemmaId) update(state.lemmas, from.lemmaId, { certifiedAs: claim.id });
-    if (claim.kind === 'root' || claim.kind === 'rung') return undefined;
+    if (claim.kind === 'root') return undefined;
     return { text: `${claim.id} added: ${claim.title}`, claimId: claim.id };
   },
   claim_pinned(state, { id, statement, core, barriers }) {

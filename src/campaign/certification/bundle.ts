@@ -10,7 +10,7 @@ export const END_MARKER = '### END OF ARTIFACT ###';
 export function inert(text: string): string {
   return text
     .replace(/<(?=\/?(?:step|statement|argument|quote|finding|tool|script|output)[\s>])/gi, '‹')
-    .replace(/(END OF) (ARTIFACT)/gi, '$1·$2');
+    .replace(/(END\sOF)\s(ARTIFACT)/gi, '$1·$2');
 }
 
 function stepMarkup(step: ProofStep): string {

@@ -76,12 +76,13 @@ export function statementPage(state: State, claim: Claim, file: LeanFile, run: S
       ? `Your Lean statement of ${claim.id} was not pinned: ${oneLine(problem, 300)} Edit it again?`
       : `Does this Lean statement say what the Contract of ${claim.id} says?`,
     evidence: [
-      { heading: 'Contract', text: coreText(claim) },
+      { heading: 'Contract', text: claim.statement },
       { heading: 'Lean', text: file.text },
       { heading: 'Back-translation', text: translation || none },
       { heading: 'Differences', text: differences || none },
       { heading: 'The goal as Lean elaborated it', text: run.goal },
       ...axiomTexts(state, claim, run),
+      { heading: 'The whole Contract', text: coreText(claim) },
       { heading: 'Why it was not pinned', text: problem ? feedback(problem, run.remarks) : '' },
       { heading: 'Caution', text: disguise ? caution : '' },
     ].filter(({ text }) => text),

@@ -66,7 +66,6 @@ export function signOff(agenda: Agenda): void {
         : { id: 'waive', label: 'Sign without an external audit', needsNote: 'why you waive it' },
       { id: 'challenge', label: 'Challenge the proof', needsNote: 'what is wrong' },
     ],
-    recommended: isAudited ? 'sign' : undefined,
   }));
   if (answer?.choice === 'challenge') agenda.record({ type: 'claim_challenged', id: claim.id, reason: answer.note });
   else if (answer) {

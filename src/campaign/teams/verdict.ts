@@ -45,6 +45,6 @@ export function teamNextAction(state: State): string | undefined {
     return "R's claim was not certified. Read the referees' findings with `belay attach`";
   if (state.marks.get(MARKS.certify)) return undefined;
   return verdict.status === 'proved'
-    ? `${claimWords(verdict)}, which nothing has certified. Send it to the five passes with \`belay certify D verdict\``
+    ? `${claimWords(verdict)}, which nothing has certified. Send it to the five passes with \`belay certify DIR verdict\`, or :certify-verdict on the screen`
     : `${claimWords(verdict)}. Look at what the run found with \`belay attach\``;
 }

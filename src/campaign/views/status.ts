@@ -1,6 +1,6 @@
 import { oneLine } from '../../text/format.ts';
 import { budgetState } from '../budget.ts';
-import type { BudgetState, Outcome } from '../model/campaign.ts';
+import type { BudgetState, Mode, Outcome } from '../model/campaign.ts';
 import type { Claim, ClaimStatus } from '../model/claim.ts';
 import type { Gate } from '../model/gate.ts';
 import type { Job } from '../model/job.ts';
@@ -10,6 +10,7 @@ import { type Backing, backingOf } from './backing.ts';
 
 export interface Status {
   name: string;
+  mode: Mode;
   orchestrator: 'running' | 'stopped';
   outcome: Outcome;
   /** Where R is a model, its verdict. It is R's claim, and never the outcome. */
@@ -70,6 +71,7 @@ export function statusOf(state: State, isRunning: boolean): Status {
   const { name, outcome, paused, spentUsd, capUsd, reservedUsd, estimatedUsd } = campaign;
   return {
     name,
+    mode: campaign.mode,
     orchestrator: isRunning ? 'running' : 'stopped',
     outcome,
     claim: teamVerdict(state),

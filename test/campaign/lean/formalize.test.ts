@@ -62,6 +62,7 @@ describe.skipIf(lacksLean)('the statement', () => {
       'Back-translation',
       'Differences',
       'The goal as Lean elaborated it',
+      'The whole Contract',
     ]);
     const pin = { type: 'lean_statement_pinned', claimId: campaign.id, hash: sha256(`${GOAL}\n`), gateKey: gate.key };
     expect(objectionTo(campaign.state, pin)?.message).toMatch(/did not approve/);
@@ -110,7 +111,7 @@ describe.skipIf(lacksLean)('the statement', () => {
     await campaign.formalize();
     expect(campaign.asked('formalizer')[1].text).toMatch(/stands behind the axiom `S07_square`/);
     expect(campaign.asked('formalizer')[2].text).toMatch(/holds `notation`/);
-    expect(campaign.gate('lean-statement').evidence.at(-1).text).toMatch(/axiom S01_square.*Squares are large/s);
+    expect(campaign.gate('lean-statement').evidence.at(-2).text).toMatch(/axiom S01_square.*Squares are large/s);
     await campaign.approve();
     expect(campaign.mark()).toMatch(/^Lean-checked only assuming S01_square/);
   });

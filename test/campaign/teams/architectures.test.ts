@@ -21,7 +21,7 @@ test.each([
   const status = statusOf(run.state, false);
   expect(status).toMatchObject({ outcome: 'open', claim: { outcome: 'proved', text: 'It is proved.' } });
   expect(status.chain.map((claim) => claim.status)).toEqual(['open']);
-  expect(status.nextAction).toContain('belay certify D verdict');
+  expect(status.nextAction).toContain('belay certify DIR verdict');
   expect(run.state.news.all().filter(({ alert }) => alert === 'result')).toHaveLength(1);
   await run.run();
   expect(run.turns()).toHaveLength(turns.split(' ').length);
