@@ -18,7 +18,7 @@ export function promptFile(name: string): string {
   return promptFiles.get(name) ?? '';
 }
 
-export function instructionsFor(name: string): string {
+function instructionsFor(name: string): string {
   const { protocols, tools, words } = roleNamed(name);
   const shared = [...(tools ? ['tools'] : []), ...protocols].map((protocol) => promptFile(`protocols/${protocol}`));
   return paragraphs(

@@ -12,7 +12,7 @@ import { oneLine, paragraphs, titled } from '../text/format.ts';
 /** What a role is shown stays bounded as the campaign grows: the newest, and whatever is named by id. */
 const RECENT = { results: 20, cards: 12, hints: 6, declined: 20, pool: 30 };
 
-export interface Scene {
+interface Scene {
   state: State;
   job: Job;
   claim: Claim;
@@ -148,7 +148,7 @@ function proofMaterial({ state, job }: Scene, whole: boolean): Material {
     : { text: stepsMarkup(proof.steps), ids: [proof.id, ...origins] };
 }
 
-export const MATERIALS = {
+const MATERIALS = {
   posed: { heading: 'THE PROBLEM AS POSED', render: posed },
   contract: { heading: 'CONTRACT', render: ({ claim }) => ({ text: coreText(claim), ids: [claim.id] }) },
   briefing: { heading: 'BRIEFING', render: briefing },

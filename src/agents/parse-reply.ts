@@ -3,7 +3,7 @@ import { STEP_KINDS, STEP_STATUSES, type StepKind, type StepStatus } from '../re
 import { paragraphs } from '../text/format.ts';
 import { FIELDS, MISPLACED, type Tag, tagsIn } from './tags.ts';
 
-export const MAX_STEPS_PER_REPLY = 2000;
+const MAX_STEPS_PER_REPLY = 2000;
 
 export interface ParsedStep extends ReplyStep {
   /** As it stands in the reply, tags and all. */

@@ -16,7 +16,7 @@ const STOPS: Record<Exclude<Stop, 'finished'>, string> = {
   interrupted: 'Belay stopped while it was being written',
 };
 
-export interface RawReply {
+interface RawReply {
   callId: string;
   text: string;
   stop: Stop;

@@ -45,7 +45,7 @@ export interface Purchase {
 }
 
 /** `wait`: it may fit once the running calls have ended. Otherwise, the cap at which it could start. */
-export type Ruling = 'go' | 'wait' | { neededCapUsd: number };
+type Ruling = 'go' | 'wait' | { neededCapUsd: number };
 
 export function mayBuy(campaign: Campaign, { reserveUsd, thenUsd, opensWork }: Purchase): Ruling {
   const { spentUsd, reservedUsd, capUsd, baseUsd } = campaign;

@@ -81,7 +81,7 @@ export type WorkEvent =
   | { type: 'task_cancelled'; key: string };
 
 /** The statuses that need no certificate. `claim_certified` is the only road to the others. */
-export type ClosedStatus = Extract<ClaimStatus, 'rejected' | 'set-aside' | 'settled'>;
+type ClosedStatus = Extract<ClaimStatus, 'rejected' | 'set-aside' | 'settled'>;
 
 export type ClaimEvent =
   /** With `before`, the claim joins the order there; `null` is the end. */

@@ -87,7 +87,7 @@ const INDEXES: { [Name in keyof Rows]: Index<Rows[Name]> } = {
   marks: {},
 };
 
-export type TableMaker = <Row extends { id: string }>(name: string, index: Index<Row>) => Table<Row>;
+type TableMaker = <Row extends { id: string }>(name: string, index: Index<Row>) => Table<Row>;
 
 export function makeState(makeTable: TableMaker): State {
   const tables = Object.entries(INDEXES).map(([name, index]) => [name, makeTable(name, index as Index<Mark>)]);

@@ -24,7 +24,7 @@ export interface Transport {
   logLevel: 'off';
 }
 
-export type Vendor = (request: ModelRequest, transport: Transport, signal: AbortSignal) => AsyncIterable<StreamEvent>;
+type Vendor = (request: ModelRequest, transport: Transport, signal: AbortSignal) => AsyncIterable<StreamEvent>;
 
 interface Endpoint {
   base_url: string;

@@ -1,6 +1,6 @@
 import { EFFORTS, type Effort, type Price } from '../campaign/model-call.ts';
 
-export interface ClaudeAbilities {
+interface ClaudeAbilities {
   /** Empty if the model takes no effort setting. */
   efforts: readonly Effort[];
   adaptiveThinking: boolean;
@@ -35,8 +35,6 @@ const PRICES = new Map<string, Price>([
 
 const LONG_PROMPT_TOKENS = 100_000;
 const LONG_PROMPT_PRICES = new Map<string, Price>([['claude-haiku-5-5', price(0.5, 2.5, 0.625, 0.05)]]);
-
-export const PRICED_MODELS: readonly string[] = [...PRICES.keys()];
 
 function withoutDate(model: string): string {
   return model.replace(/-\d{8}$/, '');

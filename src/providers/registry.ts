@@ -1,7 +1,7 @@
 import type { Provider } from './provider.ts';
 import type { ProviderSettings } from './settings.ts';
 
-export interface Surroundings {
+interface Surroundings {
   secretNames: string[];
   paced: boolean;
 }

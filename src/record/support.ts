@@ -43,7 +43,7 @@ export const STANDING_MEANINGS: Record<Standing, string> = {
 };
 
 /** What a check says of the steps that it examines; nothing unless the check is itself proved. */
-export function rulingOf(step: Step): 'confirms' | 'rejects' | undefined {
+function rulingOf(step: Step): 'confirms' | 'rejects' | undefined {
   if (step.kind !== 'check' || step.status !== 'proved') return undefined;
   if (step.outcome === undefined || step.outcome === 'upheld') return 'confirms';
   return ['fails', 'overruled', 'pedantic'].includes(step.outcome) ? 'rejects' : undefined;
@@ -116,7 +116,7 @@ export function weakestFirst(graph: Graph, steps: Step[]): Step[] {
     .map(({ step }) => step);
 }
 
-export const HEURISTIC_LABEL = 'A heuristic, not a measurement: it supposes that steps go wrong independently.';
+const HEURISTIC_LABEL = 'A heuristic, not a measurement: it supposes that steps go wrong independently.';
 
 /** (1−ε)^|supp|. `text` carries the label, and stays exact where `probability` underflows to zero. */
 export function errorFreeFigure(supportSize: number, epsilon: number): { probability: number; text: string } {

@@ -23,7 +23,7 @@ export function overviewOf(state: State): Overview {
   return { state, root: state.claims.get(campaignOf(state).rootId), target: targetOf(state), claims, results };
 }
 
-export interface DeadPlan {
+interface DeadPlan {
   name: string;
   plan?: string;
   reason: string;

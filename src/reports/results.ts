@@ -62,7 +62,7 @@ export function isRunningText(step: ProofStep): boolean {
   return step.kind === 'verdict' || /^Part \d+ of one continuous text;/.test(step.statement);
 }
 
-export function stepProse(step: ProofStep): string {
+function stepProse(step: ProofStep): string {
   return paragraphs(
     isRunningText(step) ? step.argument : `Step ${step.id}. ${stepText(step)}`,
     ...(step.runs ?? []).flatMap(({ script, output }) => [

@@ -27,7 +27,7 @@ export interface ReportedFinding extends Pick<Finding, 'id' | 'class' | 'quote' 
   revision: number;
 }
 
-export interface Verification {
+interface Verification {
   dir: string;
   status: VerificationStatus;
   cleanPasses: number;

@@ -10,7 +10,7 @@ export const HEARTBEAT_MS = 10_000;
 const SILENCE_MS = 120_000;
 
 /** Who holds the lock. It is left behind by a crash, which is how a dead orchestrator is told from a stopped one. */
-export interface Heartbeat {
+interface Heartbeat {
   host: string;
   pid: number;
   at: number;

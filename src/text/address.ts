@@ -41,7 +41,7 @@ export function webAddress(written: string): string {
 }
 
 /** One spelling for each work: `arxiv:ID` (without its version), `doi:DOI`, or a tidied web address. */
-export function normalAddress(written: string): string {
+function normalAddress(written: string): string {
   const address = unwrapped(written);
   const arxiv = arxivOf(address);
   if (arxiv) return `arxiv:${arxiv.replace(/v\d+$/, '')}`;

@@ -3,7 +3,7 @@ export interface Span {
   end: number;
 }
 
-export interface QuoteOptions {
+interface QuoteOptions {
   /** Lets `…`, `...` or `[...]` stand for omitted text. Not for source cards, where it could hide a hypothesis. */
   ellipsis?: boolean;
 }

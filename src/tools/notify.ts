@@ -10,9 +10,9 @@ export const notifySettings = z.strictObject({
   webhook: httpUrl.optional(),
   timeout_seconds: z.number().positive().max(600).optional(),
 });
-export type NotifySettings = z.infer<typeof notifySettings>;
+type NotifySettings = z.infer<typeof notifySettings>;
 
-export interface Notice {
+interface Notice {
   campaign: string;
   kind: string;
   title: string;

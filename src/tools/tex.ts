@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { messageOf } from '../errors.ts';
 
-export type TexResult = { ok: true; pdf: Uint8Array } | { ok: false; log: string };
+type TexResult = { ok: true; pdf: Uint8Array } | { ok: false; log: string };
 
 const TIME_LIMIT_MS = 120_000;
 const MAX_RUNS = 3;

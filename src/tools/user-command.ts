@@ -7,7 +7,7 @@ const KEPT_STDERR = 65_536;
 /** How long output may still drain after the exit, should a process outside the group hold the pipes open. */
 const DRAIN_MS = 2000;
 
-export interface CommandRun {
+interface CommandRun {
   input: string;
   /** The whole environment; see `childEnvironment`. */
   environment: Record<string, string>;
@@ -18,7 +18,7 @@ export interface CommandRun {
   onOutput?(text: string): boolean;
 }
 
-export type CommandOutcome =
+type CommandOutcome =
   { ending: 'succeeded' | 'timed-out' | 'stopped' } | { ending: 'failed'; how: string; stderr: string };
 
 const liveGroups = new Set<number>();

@@ -4,7 +4,7 @@ import { Screen } from './screen.ts';
 import { hasTerminal, show } from './show.ts';
 import { TICK_MS, Watch } from './watch.ts';
 
-export interface AttachOptions {
+interface AttachOptions {
   readonly: boolean;
 }
 

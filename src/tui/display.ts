@@ -16,7 +16,7 @@ import { type Action, bindingFor, footerLine, type Scope, typedBy } from './inpu
 import { TextBox, type TextBoxOptions } from './input/text-box.ts';
 
 /** What can be asked of the terminal, apart from drawing a frame. */
-export interface Terminal {
+interface Terminal {
   ring(): void;
   copy(text: string): void;
   edit(text: string): Promise<string>;

@@ -7,7 +7,7 @@ import type { Price, Usage } from '../../src/campaign/model-call.ts';
 import { builtInPrice } from '../../src/providers/models.ts';
 import { type Body, dialects, type Ending, tokensIn } from './model-dialects.ts';
 
-export interface SeenRequest {
+interface SeenRequest {
   vendor: 'anthropic' | 'openai';
   /** From the `ROLE:` line. */
   role: string;
@@ -42,7 +42,7 @@ export interface Behaviour {
   delayMs?: number;
 }
 
-export interface ModelServerOptions {
+interface ModelServerOptions {
   respond(request: SeenRequest): string | Behaviour | Promise<string | Behaviour>;
   latencyMs?: number;
   /** By model. Others have their built-in price, or else that of claude-opus-5-6. */
@@ -171,5 +171,3 @@ export async function startModelServer({ respond, latencyMs = 0, prices = {} }: 
     },
   };
 }
-
-export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;

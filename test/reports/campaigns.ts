@@ -15,7 +15,7 @@ const sketch = reply(
 );
 
 /** I01 is flawed and repaired, I02 is a sketch that cites it and draws a pedantic finding, and the root cites I02. */
-export const EVENTFUL = {
+const EVENTFUL = {
   prover(_text, { identity }) {
     if (identity.includes('/lemma-'))
       return reply(lemma('h', 'A helper.'), verdict('complete', 'So $x^2 \\ge 0$.', { uses: 'h' }));

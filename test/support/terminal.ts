@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { spawn } from '@lydell/node-pty';
 import headless from '@xterm/headless';
 
-export const KEYS = {
+const KEYS = {
   Enter: '\r',
   Esc: '\x1b',
   Tab: '\t',

@@ -10,7 +10,7 @@ import { bundleText } from './bundle.ts';
 import { argumentKeepingMarks, assumptionsOf, freeChecks } from './free-checks.ts';
 import { reviewOf } from './review.ts';
 
-export interface Submission {
+interface Submission {
   attempt: number;
   revision: number;
   own: boolean;

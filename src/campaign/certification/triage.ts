@@ -6,9 +6,9 @@ import type { Finding, Proof } from '../model/proof.ts';
 import { gateFor, type State } from '../state.ts';
 
 export const RULINGS = ['upheld', 'overruled', 'pedantic', 'needs-source', 'unclear'] as const;
-export type RulingOutcome = (typeof RULINGS)[number];
+type RulingOutcome = (typeof RULINGS)[number];
 
-export interface Opinion {
+interface Opinion {
   outcome: RulingOutcome;
   reason: string;
   stepId: string;

@@ -27,7 +27,7 @@ const UNPROVED: ClaimStatus[] = ['open', 'set-aside', 'rejected', 'suspended', '
 const CERTIFIED: ClaimStatus[] = ['frozen', 'conditional'];
 
 /** A command is a series of steps, each of which sees the state that the one before has left. */
-export type CommandStep = (state: State) => Event[];
+type CommandStep = (state: State) => Event[];
 
 function pinnedClaim(state: State, name: string, ...statuses: ClaimStatus[]): Claim {
   const claim = claimNamed(state, name, ...statuses);

@@ -25,7 +25,7 @@ export function assemble(pieces: Piece[]): { text: string; starts: number[] } {
   return { text: [`${[...imports].join('\n')}\n`, ...blocks].join('\n'), starts };
 }
 
-export interface Judged {
+interface Judged {
   piece: Piece;
   remarks: Remark[];
 }

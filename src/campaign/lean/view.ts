@@ -5,7 +5,7 @@ import { markOf } from './mark.ts';
 import { type Formalization, isPinned, type Remark } from './model.ts';
 import { finishedRun } from './runs.ts';
 
-export interface LeanPaneLine {
+interface LeanPaneLine {
   claimId: string;
   text: string;
   /** Set while Lean runs: the task's spool has its progress, and its `openedAt` gives the time elapsed. */

@@ -16,7 +16,7 @@ interface Evidence {
 }
 
 /** Like a dismissal by Triage, a match is believed only when a second fresh reader agrees. */
-export function matchKeys(assumption: Assumption, evidence: Evidence): string[] {
+function matchKeys(assumption: Assumption, evidence: Evidence): string[] {
   return [1, 2].map((number) => `matcher/${assumption.id}/${shortHash(evidence.text)}/opinion-${number}`);
 }
 

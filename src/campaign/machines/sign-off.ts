@@ -10,7 +10,7 @@ import { backingText } from '../views/backing.ts';
 import { scoutReport } from '../views/scout-report.ts';
 
 /** The frozen conjecture, or its frozen negation. No rung is ever this. */
-export function resolutionOf(state: State): Claim | undefined {
+function resolutionOf(state: State): Claim | undefined {
   const root = state.claims.get(campaignOf(state).rootId);
   return root && [root, ...negationsOf(state, root)].find((claim) => claim.status === 'frozen');
 }

@@ -8,7 +8,7 @@ import { isYes, type Job, partsOf, stepText } from '../model/job.ts';
 import type { Card, SourceDocument, SourceRequest } from '../model/source.ts';
 import { gateFor, type State } from '../state.ts';
 
-export interface Wanted {
+interface Wanted {
   citation: string;
   need: string;
   deciding?: boolean;
@@ -55,11 +55,11 @@ export function requestSources(agenda: Agenda, origin: string, claimId: string, 
   return false;
 }
 
-export function sourceGateKey(request: SourceRequest): string {
+function sourceGateKey(request: SourceRequest): string {
   return `source/${request.id}${request.misses ? `/${request.misses + 1}` : ''}`;
 }
 
-export function rankedRequests(state: State): SourceRequest[] {
+function rankedRequests(state: State): SourceRequest[] {
   return state.requests
     .open()
     .toSorted((a, b) => Number(b.deciding) - Number(a.deciding) || b.needs.length - a.needs.length);

@@ -2,13 +2,13 @@ import type { Claim } from '../model/claim.ts';
 import { verdictOf } from '../model/job.ts';
 import { jobsOf, type State } from '../state.ts';
 
-export interface StallTest {
+interface StallTest {
   name: string;
   holds: boolean;
 }
 
 /** A stall is all four. Code declares it; no model is asked. */
-export function stallTests(state: State, claim: Claim): StallTest[] {
+function stallTests(state: State, claim: Claim): StallTest[] {
   const attempts = claim.attempts.filter(
     (attempt) => attempt.cycle !== undefined && attempt.number >= claim.roundStart,
   );

@@ -31,7 +31,7 @@ export function weakenedClaim(state: State, parent: Claim, weakening: Proposal, 
 }
 
 /** Sideways before down: untried siblings of a failed weakening, then the rest of its menu, then this claim's own. */
-export function candidatesFor(state: State, claim: Claim, job: Job): (Weakening & { relation: string })[] {
+function candidatesFor(state: State, claim: Claim, job: Job): (Weakening & { relation: string })[] {
   const untried = (id: string): Weakening[] =>
     state.weakenings.of(id).filter((one) => !one.attemptedAs && !one.discarded);
   const self = state.weakenings.of(claim.parentId ?? '').find((one) => one.attemptedAs === claim.id);

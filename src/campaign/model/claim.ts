@@ -9,7 +9,7 @@ export interface Core {
   known: string;
 }
 
-export interface Descent {
+interface Descent {
   depth: number;
   axis: string;
   givesUp: string;
@@ -17,7 +17,7 @@ export interface Descent {
   doesNotEstablish: string;
 }
 
-export type ClaimKind = 'root' | 'rung' | 'weakening' | 'lemma' | 'correction' | 'negation';
+type ClaimKind = 'root' | 'rung' | 'weakening' | 'lemma' | 'correction' | 'negation';
 
 export type ClaimStatus =
   'open' | 'frozen' | 'conditional' | 'refuted' | 'rejected' | 'set-aside' | 'settled' | 'suspended' | 'retracted';

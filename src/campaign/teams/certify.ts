@@ -15,7 +15,7 @@ import { isTeamMode, MARKS, TEAM_ARCHITECTURES } from './turns.ts';
 import { claimWords, teamVerdict } from './verdict.ts';
 
 /** The verdict with its load-bearing support, as a proof. Briefs, ideas and checks are remarks, and never reach a referee. */
-export function verdictProof(state: State, verdict: TeamStep): ProofStep[] {
+function verdictProof(state: State, verdict: TeamStep): ProofStep[] {
   const steps = [...supportOf(state, verdict).loadBearing, verdict].filter(({ kind }) =>
     ['lemma', 'computation', 'verdict'].includes(kind),
   );

@@ -6,7 +6,7 @@ import { addresseesOf, needsCheck, rulingsOn, type TeamStep } from './steps.ts';
 
 const SUMMARY_LENGTH = 500;
 
-export function stepMarkup(step: TeamStep, checked?: string): string {
+function stepMarkup(step: TeamStep, checked?: string): string {
   const { id, kind, status, outcome, uses, about, extra } = step;
   const lists = { uses: uses.join(' '), about: about.join(' '), to: addresseesOf(step).join(' ') };
   const attributes = Object.entries({ id, kind, status, part: extra.part, outcome, ...lists, checked })

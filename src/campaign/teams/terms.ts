@@ -1,7 +1,7 @@
 import type { Job, Material } from '../model/job.ts';
 
 /** What a turn's reply is held to. It is stored with the job, so that changing a setting never changes a question already put. */
-export interface Terms {
+interface Terms {
   /** R: the solvers that it may brief. None when only the verdict is left. */
   solvers?: string[];
   /** R: it fixes the problem and briefs every solver. */

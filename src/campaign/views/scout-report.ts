@@ -3,7 +3,7 @@ import { oneLine, paragraphs, titled } from '../../text/format.ts';
 import { isYes, type Job, partsOf, stepText, toolRuns, verdictOf } from '../model/job.ts';
 import type { State } from '../state.ts';
 
-export interface CitedWork {
+interface CitedWork {
   citation: string;
   statement: string;
   gap: string;

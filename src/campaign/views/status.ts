@@ -34,7 +34,7 @@ export function chainOf(state: State, claims: Claim[] = state.claims.all()): Cla
   return claims.toSorted((a, b) => placeOf(a) - placeOf(b));
 }
 
-export function waitingRelayCalls(state: State): string[] {
+function waitingRelayCalls(state: State): string[] {
   return state.calls.open().flatMap((call) => (call.providerKind === 'relay' ? [call.id] : []));
 }
 

@@ -9,7 +9,7 @@ import { isClaim } from '../../record/support.ts';
 import { type Rate, rate } from '../eval/score.ts';
 import type { Arm } from './design.ts';
 
-export interface Measures {
+interface Measures {
   /** The run is over and judged. Until then it counts for nothing but its cost. */
   finished: boolean;
   claim: TeamVerdict['outcome'] | 'none';

@@ -11,7 +11,7 @@ const line = z.object({
   answer: z.string().optional(),
 });
 
-export interface GradedProof {
+interface GradedProof {
   id: string;
   /** Names its campaign. It comes from the texts alone, so that not even a path can tell a model the grade. */
   key: string;

@@ -2,7 +2,7 @@ import { reviewOf } from '../../campaign/certification/review.ts';
 import { campaignOf, must, type State } from '../../campaign/state.ts';
 
 /** What became of one graded proof. */
-export interface Trial {
+interface Trial {
   id: string;
   correct: boolean;
   /** `undecided`: Triage left a finding to the person, so nothing was frozen. */

@@ -18,7 +18,7 @@ const COMPARED: { [Name in keyof State]?: (keyof RowOf<Name>)[] } = {
 };
 
 /** By `table/id`, a short digest of each compared field. */
-export type Digests = Map<string, string[]>;
+type Digests = Map<string, string[]>;
 
 function digest(value: unknown): string {
   const text = JSON.stringify(value) ?? '';

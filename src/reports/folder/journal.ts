@@ -24,7 +24,7 @@ export interface Cursor {
 }
 
 /** What one event adds to the files that only grow. */
-export interface Additions {
+interface Additions {
   log?: string;
   reply?: { name: string; content: string; manifestLine: string };
 }

@@ -27,7 +27,7 @@ interface Marked extends Passage {
   level?: number;
 }
 
-export interface ProseStatements {
+interface ProseStatements {
   statements: Passage[];
   kind?: Kind;
   /** They were marked by section headings alone. */

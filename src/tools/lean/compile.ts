@@ -7,7 +7,7 @@ import { lastWords, MAX_COMPILED_BYTES, STACK_KB, THREADS, type Workspace } from
 const MAX_SOURCE_BYTES = 4_000_000;
 
 /** `readToEnd`: the compiler was not stopped early, so the diagnostics are all that it had to say. */
-export type Compiled = { diagnostics: Diagnostic[]; readToEnd?: boolean } & (
+type Compiled = { diagnostics: Diagnostic[]; readToEnd?: boolean } & (
   | { olean: Buffer; problem?: undefined }
   | { olean?: undefined; problem: string }
 );

@@ -15,7 +15,7 @@ export { findLean, type Lean, LeanUnavailable } from './toolchain.ts';
 export { clearScratch, type LeanOptions } from './workspace.ts';
 
 /** `goal` and the axioms' types are printed from the compiled terms, without the statement's own notation. */
-export interface StatementCheck extends StatementFacts {
+interface StatementCheck extends StatementFacts {
   ok: boolean;
   /** Empty when `ok`. */
   reason: string;
@@ -24,22 +24,12 @@ export interface StatementCheck extends StatementFacts {
   statementHash: string;
 }
 
-export interface Build {
-  /** It compiles, perhaps with `sorry`. Only an audit says that something is proved. */
-  ok: boolean;
-  /** Empty when `ok`. */
-  reason: string;
-  errors: Diagnostic[];
-  sorries: Diagnostic[];
-  diagnostics: Diagnostic[];
-}
-
-export interface AuditOptions extends LeanOptions {
+interface AuditOptions extends LeanOptions {
   /** A helper to audit in place of `main`. It may state anything, so its acceptance says nothing about `Goal`. */
   theorem?: string;
 }
 
-export interface Audit {
+interface Audit {
   status: 'accept' | 'conditional' | 'reject';
   theorem: string;
   /** All that the theorem rests on, the standard ones included. Empty if it was rejected before they were known. */
@@ -77,20 +67,6 @@ export function checkStatement(statementText: string, options: LeanOptions): Pro
       diagnostics: pinned.diagnostics,
       leanVersion: workspace.lean.version,
       statementHash: sha256(statementText),
-    };
-  });
-}
-
-export function buildProof(statementText: string, proofText: string, options: LeanOptions): Promise<Build> {
-  return inWorkspace(options, async (workspace) => {
-    const pinned = await pin(workspace, statementText);
-    const { problem, diagnostics } = pinned.olean ? await compileProof(workspace, pinned.olean, proofText) : pinned;
-    return {
-      ok: problem === undefined,
-      reason: problem ?? '',
-      errors: diagnostics.filter(({ severity }) => severity === 'error'),
-      sorries: diagnostics.filter(({ sorry }) => sorry),
-      diagnostics,
     };
   });
 }

@@ -5,7 +5,7 @@ import type { Diagnostic } from './diagnostics.ts';
 import { librariesHash } from './project.ts';
 import type { Workspace } from './workspace.ts';
 
-export type Pinned = { diagnostics: Diagnostic[] } & (
+type Pinned = { diagnostics: Diagnostic[] } & (
   | (StatementFacts & { olean: Buffer; problem?: undefined })
   | { olean?: undefined; problem: string }
 );

@@ -27,7 +27,7 @@ export interface LeanOptions {
   onProgress?: (line: string) => void;
 }
 
-export const MAX_OUTPUT_BYTES = 4_000_000;
+const MAX_OUTPUT_BYTES = 4_000_000;
 export const MAX_COMPILED_BYTES = 256_000_000;
 export const THREADS = 4;
 // Lean's own thread stacks are 1 GB each, so runaway recursion would end at the memory limit, with no message.

@@ -11,7 +11,7 @@ import { httpTransport, type Transport } from './transport.ts';
 
 export { SERVICES, type Service } from './services.ts';
 
-export interface Lookup {
+interface Lookup {
   ok: boolean;
   text: string;
   /** The addresses whose content is in `text`: as asked, as fetched, and after redirects. Never set by a search. */
@@ -24,7 +24,7 @@ export interface Librarian {
   read(address: string, part?: number, signal?: AbortSignal): Promise<Lookup>;
 }
 
-export interface Injected {
+interface Injected {
   resolve?: Resolver;
   transport?: Transport;
   clock?: Clock;

@@ -1,6 +1,6 @@
 import { type Hit, PAGE_SIZE, type Results } from './services.ts';
 
-export const PART_LENGTH = 20_000;
+const PART_LENGTH = 20_000;
 const AUTHORS_SHOWN = 6;
 
 /** Without control characters or direction overrides, which a terminal would obey. */

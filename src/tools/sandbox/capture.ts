@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 
-export type Stream = 'stdout' | 'stderr';
+type Stream = 'stdout' | 'stderr';
 
 /** Collects a job's two streams up to one limit that they share. */
 export class Capture {

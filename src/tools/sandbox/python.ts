@@ -9,9 +9,9 @@ import type { ComputeSettings } from './settings.ts';
 import { lookUp } from './slurm-commands.ts';
 
 /** The output is paid for in every prompt that shows it, five referees' included. */
-export const PYTHON_OUTPUT_BYTES = 32_000;
+const PYTHON_OUTPUT_BYTES = 32_000;
 
-export interface PythonRun {
+interface PythonRun {
   /** The script exited with status 0, within every limit. */
   ran: boolean;
   /** How it ended, then what it printed. It names no host path and no time, so equal runs give equal text. */

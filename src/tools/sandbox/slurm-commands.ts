@@ -20,7 +20,7 @@ export async function submit(name: string, args: string[], script: string): Prom
   await slurm('sbatch', [...args, ...own, `--job-name=${name}`], script);
 }
 
-export interface QueueEntry {
+interface QueueEntry {
   state: string;
   reason: string;
   over: boolean;

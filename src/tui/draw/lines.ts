@@ -52,7 +52,7 @@ export function blank(width: number): Span {
   return span(' '.repeat(Math.max(0, width)));
 }
 
-export function sliceLine(line: Line, start: number, end: number = Number.POSITIVE_INFINITY): Line {
+function sliceLine(line: Line, start: number, end: number = Number.POSITIVE_INFINITY): Line {
   let at = 0;
   return line.flatMap((part) => {
     const text = part.text.slice(Math.max(0, start - at), Math.max(0, end - at));

@@ -1,4 +1,4 @@
-export interface Claimant {
+interface Claimant {
   /** The rows that would show all of it, edges included. */
   wants: number;
   /** With fewer it is not worth drawing. */

@@ -96,7 +96,7 @@ const TABLE = [
 export type Action = (typeof TABLE)[number][1];
 export type ActionIn<Where extends Scope> = Extract<(typeof TABLE)[number], readonly [Where, ...string[]]>[1];
 
-export interface Binding {
+interface Binding {
   scope: Scope;
   action: Action;
   keys: string[];

@@ -6,7 +6,6 @@ import { BadInput } from '../../../src/errors.ts';
 import { sha256 } from '../../../src/text/hash.ts';
 import {
   auditProof,
-  buildProof,
   checkFolder,
   checkStatement,
   findLean,
@@ -102,7 +101,13 @@ describe.skipIf(lacksLean)('a build', () => {
   it('gives errors with their lines and goals, open gaps, and progress', async () => {
     const lines: string[] = [];
     const proof = 'import Statement\ntheorem gap : 1 = 2 := sorry\ntheorem main : Goal := by\n  intro n';
-    const build = await buildProof(FALSE_GOAL, proof, { ...options(), onProgress: (line) => lines.push(line) });
+    const onProgress = (line: string) => lines.push(line);
+    const { status, diagnostics } = await auditProof(FALSE_GOAL, proof, { ...options(), onProgress });
+    const build = {
+      ok: status !== 'reject',
+      errors: diagnostics.filter(({ severity }) => severity === 'error'),
+      sorries: diagnostics.filter(({ sorry }) => sorry),
+    };
     expect(build).toMatchObject({
       ok: false,
       errors: [{ line: 3, sourceLine: 'theorem main : Goal := by', goals: ['n : Nat\n⊢ n < n * n'] }],
@@ -124,7 +129,7 @@ describe.skipIf(lacksLean)('a build', () => {
     const stop = new AbortController();
     const onProgress = (line: string) => line.includes('started') && stop.abort(new Error('stale'));
     const proof = 'import Statement\n#print "started"\n#eval IO.sleep 600000';
-    const build = buildProof(TRUE_GOAL, proof, { ...options(), scratchDir, onProgress, signal: stop.signal });
+    const build = auditProof(TRUE_GOAL, proof, { ...options(), scratchDir, onProgress, signal: stop.signal });
     await expect(build).rejects.toThrow('stale');
     expect(readdirSync(scratchDir)).toEqual([]);
   });

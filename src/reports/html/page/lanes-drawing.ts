@@ -14,7 +14,7 @@ export const UNANSWERED = 40;
 const ROOT_Y = AXIS + ROW / 2;
 
 /** The part of the picture that is on screen. Only that part is drawn, however long the run. */
-export interface Viewport {
+interface Viewport {
   width: number;
   height: number;
   top: number;
