@@ -125,17 +125,21 @@ function revise(agenda: Agenda, claim: Claim, proof: Proof, versions: Proof[]): 
 /** Provers of a wave work side by side. Their proofs are then refereed one at a time, so that one success ends the spending. */
 export function runAttempts(agenda: Agenda, claim: Claim): void {
   const { state } = agenda;
-  const hasFallen = (id: string): boolean => ['retracted', 'suspended'].includes(state.claims.get(id)?.status ?? '');
-  const atWork = state.jobs.open().filter((job) => job.role === 'prover' && job.claimId === claim.id);
-  if (claim.attempts.some(({ ended }) => !ended) && atWork.some((job) => job.shown.some(hasFallen))) {
-    agenda.record({ type: 'claim_revived', id: claim.id, reason: 'a result that its Provers were shown has fallen' });
-    return;
-  }
   const proofs = state.proofs.of(claim.id);
   const live = claim.attempts
     .filter((attempt) => !attempt.ended)
     .map((attempt) => ({ attempt, versions: proofs.filter((proof) => proof.attempt === attempt.number) }));
   const drafts = live.map(({ attempt, versions }) => versions.length === 0 && draftProof(agenda, claim, attempt));
+
+  const hasFallen = (id: string): boolean => ['retracted', 'suspended'].includes(state.claims.get(id)?.status ?? '');
+  // Only the jobs just asked for: those of an attempt that has ended are about to be cancelled anyway.
+  const atWork = state.jobs
+    .open()
+    .filter((job) => job.role === 'prover' && job.claimId === claim.id && agenda.jobKeys.has(job.id));
+  if (atWork.some((job) => job.shown.some(hasFallen))) {
+    agenda.record({ type: 'claim_revived', id: claim.id, reason: 'a result that its Provers were shown has fallen' });
+    return;
+  }
 
   const submitted = live.filter(({ versions }) => versions.length > 0);
   for (const { attempt, versions } of submitted) {
