@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
 import { simulate } from './simulate.ts';
 
+/** The last two reach rare corners: a retraction under a Prover, and a signature against an objection. */
+const SEEDS = [...Array.from({ length: 60 }, (_, index) => index + 1), 6262, 7524];
+
 test('campaigns that crash between any two writes lose nothing, buy nothing twice, keep the cap and pass the audit', async () => {
   const runs = [];
-  for (let seed = 1; seed <= 60; seed++) runs.push(await simulate(seed));
+  for (const seed of SEEDS) runs.push(await simulate(seed));
   const total = (name) => runs.reduce((sum, run) => sum + run[name], 0);
   expect(total('crashes')).toBeGreaterThan(100);
   expect(total('frozen')).toBeGreaterThan(20);

@@ -482,6 +482,22 @@ describe('10. a counterexample is heard', () => {
     expect(campaign.state.proofs.of('I01')).toHaveLength(1);
   });
 
+  test('retraction stops a Prover that was shown the statement, and a fresh one starts without it', async () => {
+    const campaign = scriptedCampaign({
+      script: { prover: (_, { nth }) => (nth === 2 ? cut('', 'refused') : undefined) },
+    });
+    await campaign.climb();
+    await campaign.send({ type: 'challenge', claimId: 'I01', reason: 'It divides by zero' });
+    await campaign.answer('retraction', 'retract');
+    expect(
+      campaign
+        .asked('prover')
+        .slice(1, 3)
+        .map(({ text }) => text.includes('### I01')),
+    ).toEqual([true, false]);
+    expect(campaign.statusOf('I02')).toBe('frozen');
+  });
+
   test('a certified counterexample or an upheld external finding challenges a frozen statement', async () => {
     const campaign = await chain();
     await campaign.send({ type: 'counterexample', claimId: 'I02', text: 'Take $n = 2$.' });
