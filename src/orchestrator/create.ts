@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { EMPTY_CORE } from '../campaign/contract.ts';
 import { ATTEMPTS_PER_ROUND } from '../campaign/limits.ts';
 import type { Origin } from '../campaign/model/campaign.ts';
@@ -9,6 +9,7 @@ import { campaignOf } from '../campaign/state.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
 import { writeFiles } from '../reports/files.ts';
 import { isCampaign, SETTINGS_FILE } from '../store/layout.ts';
+import { isOccupied, Staging } from '../store/staging.ts';
 import { withStore } from '../store/store.ts';
 import { whileIdle } from '../store/while-idle.ts';
 import { type Clock, createWriter, type Writer } from '../store/writer.ts';
@@ -67,12 +68,10 @@ function rootClaim({ mode, name, posed, context }: NewCampaign): NewClaim {
 function refuseTaken(dir: string): void {
   if (isCampaign(dir))
     throw new BadInput(`${dir} already holds a campaign; attach to it, or name another folder with --dir.`);
-  if (existsSync(dir) && (!statSync(dir).isDirectory() || readdirSync(dir).length > 0)) {
-    throw new BadInput(`${dir} is not an empty folder; name a new one with --dir.`);
-  }
+  if (isOccupied(dir)) throw new BadInput(`${dir} is not an empty folder; name a new one with --dir.`);
 }
 
-/** Builds the campaign beside its place and then moves it there, so that none is ever half made. Gives its folder. */
+/** Makes the whole campaign or nothing. Gives its folder. */
 export function createCampaign(request: NewCampaign): string {
   const { dir: named, parent = CAMPAIGNS_FOLDER, settings: file, repair = true, clock, prepare, ...rest } = request;
   const settings = parseSettings(file.text, file.path);
@@ -81,13 +80,11 @@ export function createCampaign(request: NewCampaign): string {
   refuseTaken(dir);
   const root = rootClaim(request);
   const origin: Origin = { ...rest, uuid: randomUUID(), rootId: root.id };
-  const building = join(dirname(dir), `.${basename(dir).slice(0, 100)}.${origin.uuid}`);
-  let firstMade: string | undefined;
+  const staging = new Staging(dir);
   try {
-    firstMade = mkdirSync(building, { recursive: true });
-    for (const folder of ['inbox', 'relay']) mkdirSync(join(building, folder));
-    writeFileSync(join(building, SETTINGS_FILE), settingsForCampaign(file, settings.lean.project));
-    const writer = createWriter(building, clock);
+    staging.begin();
+    writeFileSync(join(staging.path, SETTINGS_FILE), settingsForCampaign(file, settings.lean.project));
+    const writer = createWriter(staging.path, clock);
     try {
       writer.append(
         { type: 'campaign_created', origin, policy, repair },
@@ -99,10 +96,10 @@ export function createCampaign(request: NewCampaign): string {
       writer.close();
     }
     if (file.isOwn) trust(origin.uuid, settings);
-    renameSync(building, dir);
+    staging.finish();
     return dir;
   } catch (error) {
-    if (firstMade) rmSync(firstMade, { recursive: true, force: true });
+    staging.discard();
     if (!/^E[A-Z]+$/.test(codeOf(error) ?? '')) throw error;
     throw new BadInput(`Cannot make ${dir} (${messageOf(error)}); name another folder with --dir.`);
   }

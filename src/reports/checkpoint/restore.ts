@@ -1,11 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { extract, list } from 'tar';
 import { BadInput, messageOf } from '../../errors.ts';
-import { DATABASE_FILE } from '../../store/layout.ts';
+import { DATABASE_FILE, runPath } from '../../store/layout.ts';
 import { drainQueue } from '../../store/queue.ts';
 import { settle } from '../../store/settle.ts';
+import { isOccupied, Staging } from '../../store/staging.ts';
 import { openWriter, type Writer } from '../../store/writer.ts';
 import { oneLine } from '../../text/format.ts';
 import { auditCampaign } from '../audit/index.ts';
@@ -58,7 +58,7 @@ async function unpack(path: string, stage: string): Promise<void> {
       throw new Error(`${oneLine(name, 80)} does not match its manifest`);
   }
   for (const name of [MANIFEST, ...NOTES]) rmSync(join(stage, name), { force: true });
-  for (const folder of ['.run', 'inbox', 'relay']) mkdirSync(join(stage, folder), { recursive: true });
+  mkdirSync(runPath(stage), { recursive: true });
   for (const [name, place] of Object.entries(FOLDERS))
     if (existsSync(join(stage, name))) renameSync(join(stage, name), join(stage, place));
 }
@@ -87,19 +87,18 @@ export async function restoreCheckpoint(path: string, named: string, catchUp: Ca
   const dir = resolve(named);
   if (!existsSync(path) || !statSync(path).isFile())
     throw new BadInput(`${path} is not a file; name an archive from a campaign's checkpoints/ folder.`);
-  if (existsSync(dir) && (!statSync(dir).isDirectory() || readdirSync(dir).length > 0))
+  if (isOccupied(dir))
     throw new BadInput(`${dir} is not an empty folder, and restore overwrites nothing; name a new one with --dir.`);
-  const stage = join(dirname(dir), `.${basename(dir).slice(0, 100)}.${randomUUID()}`);
-  let firstMade: string | undefined;
+  const staging = new Staging(dir);
   try {
-    firstMade = mkdirSync(stage, { recursive: true });
-    await unpack(path, stage);
-    revive(stage, basename(path), catchUp);
-    renameSync(stage, dir);
+    staging.begin();
+    await unpack(path, staging.path);
+    revive(staging.path, basename(path), catchUp);
+    staging.finish();
     return dir;
   } catch (error) {
-    if (firstMade) rmSync(firstMade, { recursive: true, force: true });
-    const cause = oneLine(messageOf(error).replaceAll(`${stage}/`, ''), 300).replace(/\.$/, '');
+    staging.discard();
+    const cause = oneLine(messageOf(error).replaceAll(`${staging.path}/`, ''), 300).replace(/\.$/, '');
     throw new BadInput(`Cannot restore ${path} (${cause}); nothing was changed. Try another checkpoint or folder.`);
   }
 }
