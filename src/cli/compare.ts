@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { TEAM_ARCHITECTURES } from '../campaign/teams/turns.ts';
+import { TEAM_ARCHITECTURES } from '../campaign/model/campaign.ts';
 import { BadInput } from '../errors.ts';
 import type { Problem } from '../experiments/compare/design.ts';
 import { type Comparison, runComparison } from '../experiments/compare/index.ts';

@@ -1,6 +1,6 @@
 import type { Agenda } from '../agenda.ts';
 import { claimKey } from '../ids.ts';
-import type { Attempt, Claim } from '../model/claim.ts';
+import { type Attempt, attemptsThisRound, type Claim } from '../model/claim.ts';
 import { pinContract } from './contract.ts';
 import {
   handInCounterexample,
@@ -13,11 +13,6 @@ import { hintEvents } from './hints.ts';
 import { retreat } from './retreat.ts';
 import { scout } from './scout.ts';
 import { plansFor, wantsPlans } from './strategy.ts';
-
-/** The attempts that Provers have made since the statement was last given a fresh start. */
-export function attemptsThisRound(claim: Claim): Attempt[] {
-  return claim.attempts.filter((attempt) => attempt.cycle !== undefined && attempt.number >= claim.roundStart);
-}
 
 function isReadyToProve(agenda: Agenda, claim: Claim): boolean {
   if (!pinContract(agenda, claim)) return false;

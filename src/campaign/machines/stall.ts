@@ -1,4 +1,4 @@
-import type { Claim } from '../model/claim.ts';
+import { attemptsThisRound, type Claim } from '../model/claim.ts';
 import { verdictOf } from '../model/job.ts';
 import { jobsOf, type State } from '../state.ts';
 
@@ -9,9 +9,7 @@ interface StallTest {
 
 /** A stall is all four. Code declares it; no model is asked. */
 function stallTests(state: State, claim: Claim): StallTest[] {
-  const attempts = claim.attempts.filter(
-    (attempt) => attempt.cycle !== undefined && attempt.number >= claim.roundStart,
-  );
+  const attempts = attemptsThisRound(claim);
   const suggestsFalsity = jobsOf(state, 'refuter', claim.id).some((job) => {
     const verdict = verdictOf(job);
     return job.status === 'open' || (verdict?.outcome === 'near-miss' && verdict.extra.suggests !== 'truth');

@@ -1,6 +1,10 @@
 import type { Answer } from './gate.ts';
 
-export const ARCHITECTURES = ['ladder', 'vanilla', 'check', 'paired', 'memory'] as const;
+/** Those in which R is a model. */
+export const TEAM_ARCHITECTURES = ['vanilla', 'check', 'paired', 'memory'] as const;
+export type TeamArchitecture = (typeof TEAM_ARCHITECTURES)[number];
+
+export const ARCHITECTURES = ['ladder', ...TEAM_ARCHITECTURES] as const;
 export type Architecture = (typeof ARCHITECTURES)[number];
 
 /** `verify` and `prove` are one-statement campaigns; `prospect` reads papers for problems; `imported` is a run record to look at. */

@@ -73,6 +73,11 @@ export function isCitable(claim: Claim | undefined): boolean {
   return claim?.status === 'frozen' || claim?.status === 'conditional';
 }
 
+/** The attempts that Provers have made since the statement was last given a fresh start. */
+export function attemptsThisRound(claim: Claim): Attempt[] {
+  return claim.attempts.filter((attempt) => attempt.cycle !== undefined && attempt.number >= claim.roundStart);
+}
+
 export function depthOf(claim: Claim): number {
   return claim.descent?.depth ?? 0;
 }

@@ -1,4 +1,5 @@
 import type { StepKind, StepStatus } from '../../record/types.ts';
+import { paragraphs } from '../../text/format.ts';
 import type { Fault, Stop, Usage } from '../model-call.ts';
 
 /** A step as a model wrote it. */
@@ -132,7 +133,7 @@ export function verdictOf(job: Job): ReplyStep | undefined {
 }
 
 export function stepText(step: Pick<ReplyStep, 'statement' | 'argument'>): string {
-  return [step.statement, step.argument].filter(Boolean).join('\n\n');
+  return paragraphs(step.statement, step.argument);
 }
 
 /** The turns that count. Our own stop or crash uses up nothing. */

@@ -5,13 +5,14 @@ import { negationsOf } from '../certification/freeze.ts';
 import { handIn } from '../certification/submission.ts';
 import type { Event } from '../events.ts';
 import { pinContract } from '../machines/contract.ts';
+import { TEAM_ARCHITECTURES } from '../model/campaign.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import type { ProofStep } from '../model/proof.ts';
 import { negationClaim } from '../negation.ts';
 import { campaignOf, must, type State } from '../state.ts';
 import type { TeamStep } from './steps.ts';
 import { supportOf } from './support.ts';
-import { isTeamMode, MARKS, TEAM_ARCHITECTURES } from './turns.ts';
+import { isTeamMode, MARKS } from './turns.ts';
 import { claimWords, teamVerdict } from './verdict.ts';
 
 /** The verdict with its load-bearing support, as a proof. Briefs, ideas and checks are remarks, and never reach a referee. */

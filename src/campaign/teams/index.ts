@@ -1,5 +1,6 @@
 import { oneLine, plural } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
+import type { TeamArchitecture } from '../model/campaign.ts';
 import { must } from '../state.ts';
 import { certifyVerdict } from './certify.ts';
 import { check } from './check.ts';
@@ -9,7 +10,7 @@ import { paired } from './paired.ts';
 import { lead } from './root.ts';
 import type { Rules } from './rules.ts';
 import { addresseesOf } from './steps.ts';
-import { currentRound, isTeamMode, MARKS, type TeamArchitecture } from './turns.ts';
+import { currentRound, isTeamMode, MARKS } from './turns.ts';
 import { vanilla } from './vanilla.ts';
 import { claimWords, teamVerdict, verdictStep } from './verdict.ts';
 

@@ -1,10 +1,8 @@
 import { ROOT_LANE } from '../../record/types.ts';
 import { shortHash } from '../../text/hash.ts';
+import { TEAM_ARCHITECTURES, type TeamArchitecture } from '../model/campaign.ts';
 import type { Job } from '../model/job.ts';
 import { campaignOf, type State } from '../state.ts';
-
-export const TEAM_ARCHITECTURES = ['vanilla', 'check', 'paired', 'memory'] as const;
-export type TeamArchitecture = (typeof TEAM_ARCHITECTURES)[number];
 
 export const MAX_SOLVERS = 9;
 export const MAX_ROUNDS = 100_000;

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { TEAM_ARCHITECTURES } from '../../campaign/model/campaign.ts';
 import { declare } from '../declare.ts';
 
 export function registerCompareCommand(program: Command): void {
@@ -9,7 +10,7 @@ export function registerCompareCommand(program: Command): void {
     'compare problems/*.md --dir results',
     'compare sums.tex --architectures vanilla,paired --agents 2,4,8',
   )
-    .option('--architectures <list>', 'which to run', 'vanilla,check,paired,memory')
+    .option('--architectures <list>', 'which to run', TEAM_ARCHITECTURES.join(','))
     .option('--agents <list>', 'numbers of agents, solvers and checkers together', '2,4')
     .option('--dir <folder>', 'where the runs and results are kept (default: campaigns/compare)')
     .option('--config <file>', 'settings; its budget is the cap for all the runs and their judging')

@@ -1,8 +1,7 @@
 import { parse, stringify } from 'smol-toml';
-import type { Origin } from '../../campaign/model/campaign.ts';
+import type { Origin, TeamArchitecture } from '../../campaign/model/campaign.ts';
 import { rulesOf } from '../../campaign/teams/index.ts';
 import { JUDGE_AFTERWARDS } from '../../campaign/teams/judge.ts';
-import type { TeamArchitecture } from '../../campaign/teams/turns.ts';
 import type { SettingsFile } from '../../orchestrator/create.ts';
 import { plural } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { roundUsd } from '../../campaign/budget.ts';
+import type { TeamArchitecture } from '../../campaign/model/campaign.ts';
 import { campaignOf, type State } from '../../campaign/state.ts';
-import type { TeamArchitecture } from '../../campaign/teams/turns.ts';
 import { nextAction } from '../../campaign/views/status.ts';
 import { BadInput } from '../../errors.ts';
 import type { SettingsFile } from '../../orchestrator/create.ts';
