@@ -14,8 +14,6 @@ import type { Writer } from '../store/writer.ts';
 import { oneLine } from '../text/format.ts';
 import { childEnvironment } from '../tools/child-environment.ts';
 
-export { coherenceProblems } from '../reports/audit/coherence.ts';
-
 /** Up to here a checkpoint is quicker than starting a process. Past it, it would hold up streams and take memory. */
 const IN_PROCESS_BYTES = 3_000_000;
 const LISTED_PROBLEMS = 50;

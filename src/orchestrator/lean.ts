@@ -18,8 +18,6 @@ import {
 import { runnerFor } from '../tools/sandbox/settings.ts';
 import { jobsFolder, type Tool } from './tools.ts';
 
-export { syncLeanFolder } from './lean-folder.ts';
-
 type Run<Data> = (
   files: { statement: string; proof: string },
   options: LeanOptions,

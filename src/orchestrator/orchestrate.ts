@@ -16,7 +16,7 @@ import { checkpointIfDue } from './checkpoint.ts';
 import { stopPath } from './detach.ts';
 import { Doorbell } from './doorbell.ts';
 import { Engine, type World } from './engine.ts';
-import { syncLeanFolder } from './lean.ts';
+import { syncLeanFolder } from './lean-folder.ts';
 import { Mailbox } from './mailbox.ts';
 import { beginSession, hasRoom, isDiskFull, settingsWatcher, usableSettings } from './session.ts';
 import { type Settings, secretNames } from './settings.ts';

@@ -9,6 +9,7 @@ import { orchestrate } from '../../src/orchestrator/orchestrate.ts';
 import { packageRoot } from '../../src/paths.ts';
 import { livenessOf } from '../../src/store/lock.ts';
 import { ladderOf, lemma, reply, SOUND, verdict } from '../support/replies.ts';
+import { median } from './timing.ts';
 
 const BELAY = join(packageRoot, 'bin', 'belay');
 const SETTINGS = '[providers.main]\nkind = "command"\ncommand = ["false"]\nmax_calls = 1000000';
@@ -58,7 +59,7 @@ function medianMs(runs, argsFor, cwd) {
     if (status !== 0 && status !== 3) throw new Error(`${argsFor(run).join(' ')}: ${stderr}`);
     return performance.now() - start;
   });
-  return Math.round(times.sort((a, b) => a - b)[runs >> 1]);
+  return Math.round(median(times));
 }
 
 const belay = (...args) => spawnSync(process.execPath, [BELAY, ...args], { encoding: 'utf8' }).stdout;

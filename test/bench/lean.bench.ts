@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import { packageRoot } from '../../src/paths.ts';
 import { checkFolder, checkStatement, findLean } from '../../src/tools/lean/index.ts';
 import { runLocally, sandboxProblem } from '../../src/tools/sandbox/index.ts';
+import { elapsedMs, median } from './timing.ts';
 
 const CASES = join(packageRoot, 'test/fixtures/lean-cases');
 const LAKEFILE = 'name = "bench"\n[[lean_lib]]\nname = "Statement"\n[[lean_lib]]\nname = "Proof"\n';
@@ -19,9 +20,7 @@ const RECIPES = {
 };
 
 async function secondsOf(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
+  return (await elapsedMs(work)) / 1000;
 }
 
 async function timeRecipe(source: string, recipe: string): Promise<number> {
@@ -56,8 +55,8 @@ export default async function (): Promise<void> {
   }
   console.table(
     Object.entries(times).map(([method, seconds]) => {
-      const sorted = seconds.sort((a, b) => a - b).map((value) => Number(value.toFixed(2)));
-      return { method, cases: sorted.length, 'median, s': sorted[sorted.length >> 1], 'slowest, s': sorted.at(-1) };
+      const rounded = seconds.map((value) => Number(value.toFixed(2)));
+      return { method, cases: rounded.length, 'median, s': median(rounded), 'slowest, s': Math.max(...rounded) };
     }),
   );
 }

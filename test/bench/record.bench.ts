@@ -1,6 +1,7 @@
 import { auditRecord } from '../../src/record/audit.ts';
 import { parseRecord, printRecord } from '../../src/record/jsonl.ts';
 import { chainRecord } from '../support/records.ts';
+import { median } from './timing.ts';
 
 const ROUNDS = 15;
 
@@ -9,8 +10,6 @@ function timeMs(work: () => unknown, repeats: number): number {
   for (let done = 0; done < repeats; done++) work();
   return (performance.now() - start) / repeats;
 }
-
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
 
 /** The small record runs ten times a round, so that both sizes pay their share of garbage collection. */
 export default async function (): Promise<void> {

@@ -3,15 +3,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { must } from '../../src/campaign/state.ts';
 import { endOfCall, planCall, recordStart } from '../../src/orchestrator/calls.ts';
-import { coherenceProblems } from '../../src/orchestrator/checkpoint.ts';
 import { createCampaign } from '../../src/orchestrator/create.ts';
 import { routeFor } from '../../src/orchestrator/routes.ts';
 import { parseSettings } from '../../src/orchestrator/settings.ts';
+import { coherenceProblems } from '../../src/reports/audit/coherence.ts';
 import { auditCampaign } from '../../src/reports/audit/index.ts';
 import { makeCheckpoint } from '../../src/reports/checkpoint/index.ts';
 import { writeFiles } from '../../src/reports/files.ts';
 import { openWriter, type Writer } from '../../src/store/writer.ts';
 import { lemma, reply, verdict } from '../support/replies.ts';
+import { elapsedMs, median } from './timing.ts';
 
 const STEPS_PER_CALL = 20;
 const SETTINGS = '[providers.main]\nkind = "relay"\n';
@@ -41,11 +42,9 @@ async function medianMs(runs: number, work: () => unknown, prepare = (): void =>
   const times: number[] = [];
   for (let run = 0; run < runs; run++) {
     prepare();
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
+    times.push(await elapsedMs(work));
   }
-  return Number((times.sort((a, b) => a - b)[runs >> 1] ?? 0).toFixed(1));
+  return Number(median(times).toFixed(1));
 }
 
 /** What is made from the log, on one statement with ever more calls. */

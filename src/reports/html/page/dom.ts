@@ -43,7 +43,3 @@ export function clock(time: number): string {
     .replace('T', ' ')
     .replace(/\.\d+Z$/, '');
 }
-
-export function shortened(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
-}

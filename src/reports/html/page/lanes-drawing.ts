@@ -1,6 +1,7 @@
 import { STANDINGS } from '../../../record/support.ts';
 import type { Step } from '../../../record/types.ts';
-import { clock, shortened, svg } from './dom.ts';
+import { clip } from '../../../text/format.ts';
+import { clock, svg } from './dom.ts';
 import { type Moment, symbolOf, tooltip } from './moment.ts';
 import type { Lane, Row, Tick } from './timeline.ts';
 
@@ -29,16 +30,14 @@ export function drawLanes(rows: Row[], ticks: Tick[], moment: Moment, view: View
     const y = index === 0 ? ROOT_Y : ROOT_Y + index * ROW - view.top;
     if (index > 0 && (y < ROOT_Y + ROW / 2 || y > view.height + ROW)) return;
     lines.append(svg('path', { class: index === 0 ? 'root' : 'rule', d: `M${GUTTER} ${y}H${view.width}` }));
-    labels.append(
-      svg('text', { class: 'row', x: 12, y: y + 4 }, shortened(row.label, 16), svg('title', {}, row.label)),
-    );
+    labels.append(svg('text', { class: 'row', x: 12, y: y + 4 }, clip(row.label, 16), svg('title', {}, row.label)));
     for (const lane of row.lanes) {
       const [first, last] = [lane.events[0], lane.events.at(-1)];
       if (!first || !last || first.tick.time > moment.time) continue;
       if (view.x(first.tick) > view.width) continue;
       if (view.x(last.tick) < -MOST_DOTS * DOT) continue;
       if (index > 0 && !row.label.startsWith(`${lane.name} `)) {
-        dots.append(svg('text', { class: 'name', x: view.x(first.tick) + 5, y: y - 9 }, shortened(lane.name, 12)));
+        dots.append(svg('text', { class: 'name', x: view.x(first.tick) + 5, y: y - 9 }, clip(lane.name, 12)));
       }
       drawLane(lane, y, moment, view, { lines, arrows, dots });
     }

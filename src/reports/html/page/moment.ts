@@ -2,7 +2,8 @@ import { type Graph, indexRecord, recordAt, runVerdict, stepById } from '../../.
 import { MARKS, type Mark, markOf } from '../../../record/marks.ts';
 import { type Review, reviewer } from '../../../record/support.ts';
 import type { Step, StepKind } from '../../../record/types.ts';
-import { html, shortened, svg } from './dom.ts';
+import { clip } from '../../../text/format.ts';
+import { html, svg } from './dom.ts';
 
 /** What both pictures show: the record at the cursor, and the step that the reader picked. */
 export interface Moment {
@@ -39,5 +40,5 @@ export function badge(mark: Mark, label = MARKS[mark].label, kind: StepKind = 'c
 
 export function tooltip(step: Step, mark: Mark): SVGElement {
   const state = mark === 'other' ? `says ${step.status}` : MARKS[mark].label;
-  return svg('title', {}, `${step.id} · ${step.kind} · ${state}\n${shortened(step.statement, 300)}`);
+  return svg('title', {}, `${step.id} · ${step.kind} · ${state}\n${clip(step.statement, 300)}`);
 }

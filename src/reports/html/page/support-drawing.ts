@@ -3,7 +3,8 @@ import { forEachEdge, type Graph, indexRecord } from '../../../record/graph.ts';
 import { MARKS } from '../../../record/marks.ts';
 import { weakestFirst } from '../../../record/support.ts';
 import type { Step } from '../../../record/types.ts';
-import { shortened, svg } from './dom.ts';
+import { clip } from '../../../text/format.ts';
+import { svg } from './dom.ts';
 import { type Moment, tooltip } from './moment.ts';
 
 const BOX = { width: 104, height: 38 };
@@ -46,7 +47,7 @@ export function drawSupport(moment: Moment, picked: Step, below: Step[], above: 
         transform: `translate(${x} ${y})`,
       },
       svg('rect', { ...BOX, rx: 7 }),
-      svg('text', { class: 'id', x: 9, y: 16 }, shortened(step.id, 10)),
+      svg('text', { class: 'id', x: 9, y: 16 }, clip(step.id, 10)),
       svg('text', { class: 'symbol', x: BOX.width - 9, y: 17 }, mark === 'other' ? '' : MARKS[mark].symbol),
       svg('text', { class: 'kind', x: 9, y: 30 }, step.kind),
       tooltip(step, mark),

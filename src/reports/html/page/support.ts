@@ -3,7 +3,8 @@ import { MARKS } from '../../../record/marks.ts';
 import { errorFreeFigure, loadBearing, restingOn, STANDINGS, support, weakestFirst } from '../../../record/support.ts';
 import { instant } from '../../../record/time.ts';
 import type { Step } from '../../../record/types.ts';
-import { button, type Content, clock, html, shortened } from './dom.ts';
+import { clip } from '../../../text/format.ts';
+import { button, type Content, clock, html } from './dom.ts';
 import { badge, type Moment } from './moment.ts';
 import { prose } from './prose.ts';
 import { drawSupport } from './support-drawing.ts';
@@ -171,7 +172,7 @@ function stepList(moment: Moment, steps: Step[]): HTMLElement {
         html('b', {}, step.id),
         badge(mark, mark === 'other' ? step.kind : undefined, step.kind),
       );
-      const excerpt = html('span', { class: 'excerpt' }, prose(shortened(step.statement, 600), true));
+      const excerpt = html('span', { class: 'excerpt' }, prose(clip(step.statement, 600), true));
       list.append(html('button', { class: 'step', 'data-pick': step.id }, head, excerpt));
     }
     shown += count;
