@@ -1,3 +1,3 @@
 export type { Runner, RunOptions, SandboxJob, SandboxResult } from './job.ts';
 export { runLocally, sandboxProblem } from './local.ts';
-export { cancelJob, cancelJobsExcept } from './slurm.ts';
+export { cancelJobsExcept } from './slurm.ts';

@@ -49,12 +49,7 @@ export function slurmRunner(slurmArgs: string[], jobsDir: string): Runner {
   };
 }
 
-/** Ends the unfinished jobs under this key. With none, as on the local backend, it never calls Slurm. */
-export async function cancelJob(jobsDir: string, key: string): Promise<void> {
-  await discardAll(join(jobsDir, shortHash(key)), isUnfinished);
-}
-
-/** For start-up: ends every unfinished job that the campaign no longer wants. */
+/** For start-up: ends every unfinished job that the campaign no longer wants. With none, it never calls Slurm. */
 export async function cancelJobsExcept(jobsDir: string, wantedKeys: Iterable<string>): Promise<void> {
   const wanted = new Set([...wantedKeys].map(shortHash));
   for (const folder of foldersIn(jobsDir))

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { cancelJob, cancelJobsExcept, type SandboxJob } from '../../../src/tools/sandbox/index.ts';
+import { cancelJobsExcept, type SandboxJob } from '../../../src/tools/sandbox/index.ts';
 import { pythonProblem, runPython } from '../../../src/tools/sandbox/python.ts';
 import { computeSettings, runnerFor } from '../../../src/tools/sandbox/settings.ts';
 import { scratch } from '../../support/scratch.ts';
@@ -49,7 +49,7 @@ describe.skipIf(lacksSlurm())('Slurm', () => {
     await vi.waitUntil(() => existsSync(join(jobFolder(jobsDir), 'done')), patience);
     const result = await runnerFor(settings(), jobsDir)(job, { key: 'A1' });
     expect(result).toMatchObject({ ending: 'exited', exitCode: 0, stdout: 'one\ntwo\n' });
-    await cancelJob(jobsDir, 'A1');
+    await cancelJobsExcept(jobsDir, []);
     expect(await runnerFor(settings(), jobsDir)(job, { key: 'A1' })).toEqual(result);
     expect(submitted()).toBe(before);
   });
@@ -83,7 +83,7 @@ describe.skipIf(lacksSlurm())('Slurm', () => {
     await cancelJobsExcept(jobsDir, [kept.command]);
     await vi.waitUntil(() => !ended.alive(), patience);
     expect(kept.alive()).toBe(true);
-    await cancelJob(jobsDir, kept.command);
+    await cancelJobsExcept(jobsDir, []);
     await vi.waitUntil(() => !kept.alive(), patience);
     expect(readdirSync(jobsDir)).toEqual([]);
   });
