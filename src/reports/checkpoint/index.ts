@@ -1,2 +1,2 @@
-export { type CheckpointOptions, makeCheckpoint } from './make.ts';
+export { makeCheckpoint } from './make.ts';
 export { restoreCheckpoint } from './restore.ts';

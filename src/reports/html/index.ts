@@ -3,8 +3,6 @@ import { packageRoot } from '../../paths.ts';
 import { bodyOf, escaped } from './markup.ts';
 import type { Page, PageData } from './types.ts';
 
-export type { Block, Page, Section } from './types.ts';
-
 /** One offline file. Its policy lets nothing load or run but the script and style sheet written here. */
 export async function toHtml(page: Page): Promise<string> {
   const [script, style] = await Promise.all([bundled('main.ts'), bundled('style.css')]);

@@ -8,7 +8,7 @@ import { findInTex, readableTitle } from './tex.ts';
 import { asPreamble, neededDefinitions } from './tex-macros.ts';
 import { hasPreamble, readTexProject } from './tex-project.ts';
 
-export type { Candidate, InputOptions, Problem } from './problem.ts';
+export type { Problem } from './problem.ts';
 
 function isPdf(path: string): boolean {
   return /\.pdf$/i.test(path);

@@ -10,8 +10,8 @@ import { inWorkspace, type LeanOptions, lastWords } from './workspace.ts';
 
 export { type Diagnostic, formatDiagnostics, headline } from './diagnostics.ts';
 export { librariesHash, topModules } from './project.ts';
-export { type LeanSettings, leanSettings } from './settings.ts';
-export { findLean, type Lean, LeanUnavailable } from './toolchain.ts';
+export { leanSettings } from './settings.ts';
+export { findLean, LeanUnavailable } from './toolchain.ts';
 export { clearScratch, type LeanOptions } from './workspace.ts';
 
 /** `goal` and the axioms' types are printed from the compiled terms, without the statement's own notation. */

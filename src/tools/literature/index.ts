@@ -9,7 +9,7 @@ import { hasTerms, PAGE_SIZE, SERVICE_TABLE, SERVICES } from './services.ts';
 import type { LiteratureSettings } from './settings.ts';
 import { httpTransport, type Transport } from './transport.ts';
 
-export { SERVICES, type Service } from './services.ts';
+export { SERVICES } from './services.ts';
 
 interface Lookup {
   ok: boolean;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { LiteratureSettings } from './settings.ts';
 
 export const SERVICES = ['arxiv', 'openalex', 'crossref', 'semanticscholar', 'zbmath', 'oeis'] as const;
-export type Service = (typeof SERVICES)[number];
+type Service = (typeof SERVICES)[number];
 
 /** OEIS allows no other size. */
 export const PAGE_SIZE = 10;

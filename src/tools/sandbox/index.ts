@@ -1,3 +1,3 @@
-export type { Runner, RunOptions, SandboxJob, SandboxResult } from './job.ts';
+export type { Runner, SandboxJob, SandboxResult } from './job.ts';
 export { runLocally, sandboxProblem } from './local.ts';
 export { cancelJobsExcept } from './slurm.ts';
