@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 
 /** Whether anything but an empty folder is there. */
 export function isOccupied(dir: string): boolean {
@@ -25,8 +25,12 @@ export class Staging {
     renameSync(this.path, this.dir);
   }
 
-  /** Also removes the parent folders that `begin` had to make. */
+  /** Also removes the parent folders that `begin` had to make, unless something else has moved in since. */
   discard(): void {
-    if (this.firstMade) rmSync(this.firstMade, { recursive: true, force: true });
+    if (!this.firstMade) return;
+    rmSync(this.path, { recursive: true, force: true });
+    const top = resolve(this.firstMade);
+    for (let parent = resolve(this.path, '..'); parent.startsWith(top) && !isOccupied(parent); parent = dirname(parent))
+      rmdirSync(parent);
   }
 }
