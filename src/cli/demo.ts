@@ -9,8 +9,9 @@ import { readRecording, recordingFolder, shippedRecordings } from '../providers/
 import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/store.ts';
 import { paragraphs } from '../text/format.ts';
+import { hasTerminal } from '../text/terminal.ts';
 import { exitFor, runHere } from './foreground.ts';
-import { hasTerminal, type JsonOption, print } from './output.ts';
+import { type JsonOption, print } from './output.ts';
 import { printStatus } from './status.ts';
 
 function createReplay(name: string, dir: string): void {

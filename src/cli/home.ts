@@ -4,7 +4,8 @@ import type { Status } from '../campaign/views/status.ts';
 import { BadInput } from '../errors.ts';
 import { isCampaign } from '../store/layout.ts';
 import { dollars, plural } from '../text/format.ts';
-import { hasTerminal, type JsonOption, print } from './output.ts';
+import { hasTerminal } from '../text/terminal.ts';
+import { type JsonOption, print } from './output.ts';
 import { readStatus } from './status.ts';
 
 type Listed = { dir: string } & (Status | { problem: string });

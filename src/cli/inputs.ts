@@ -6,8 +6,9 @@ import { BadInput } from '../errors.ts';
 import type { SettingsFile } from '../orchestrator/create.ts';
 import { readSettingsText } from '../orchestrator/settings.ts';
 import { isCampaign, SETTINGS_FILE } from '../store/layout.ts';
+import { hasTerminal } from '../text/terminal.ts';
 import { type Problem, readProblem, readWhole } from '../tools/input/index.ts';
-import { hasTerminal, type JsonOption } from './output.ts';
+import type { JsonOption } from './output.ts';
 
 export interface InputOptions extends JsonOption {
   dir?: string;

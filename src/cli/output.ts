@@ -23,10 +23,6 @@ export function showNews({ at, text, alert }: News): void {
   if (alert && process.stderr.isTTY) process.stderr.write('\x07');
 }
 
-export function hasTerminal(): boolean {
-  return process.stdin.isTTY === true && process.stdout.isTTY === true;
-}
-
 export async function reportingErrors(work: () => Promise<unknown>): Promise<void> {
   // A closed pipe or a lost terminal must not end a run that is spending money.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -87,3 +87,8 @@ export function toAscii(text: string): string {
     return `${left ? ' ' : ''}${spelling}${right ? ' ' : ''}`;
   });
 }
+
+/** Whether there is somewhere to draw a screen and someone to press its keys. */
+export function hasTerminal(): boolean {
+  return !!process.stdin.isTTY && !!process.stdout.isTTY && process.env.TERM !== 'dumb';
+}

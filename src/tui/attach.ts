@@ -1,7 +1,8 @@
 import { BadInput } from '../errors.ts';
 import { withStore } from '../store/store.ts';
+import { hasTerminal } from '../text/terminal.ts';
 import { Screen } from './screen.ts';
-import { hasTerminal, show } from './show.ts';
+import { show } from './show.ts';
 import { TICK_MS, Watch } from './watch.ts';
 
 interface AttachOptions {

@@ -1,9 +1,10 @@
 import { BadInput } from '../errors.ts';
+import { hasTerminal } from '../text/terminal.ts';
 import { Display } from './display.ts';
 import type { Layer } from './draw/frame.ts';
 import { List, type Option } from './input/dialogs.ts';
 import type { Scope } from './input/keys.ts';
-import { hasTerminal, show } from './show.ts';
+import { show } from './show.ts';
 
 export type { Option };
 

@@ -1,9 +1,5 @@
 import type { Display } from './display.ts';
 
-export function hasTerminal(): boolean {
-  return !!process.stdin.isTTY && !!process.stdout.isTTY && process.env.TERM !== 'dumb';
-}
-
 /**
  * Ink's layout engine reads its own code through `fetch` if there is one, which makes Node load its whole HTTP
  * client: a tenth of the time to the first frame. Without `fetch` it decodes the same bytes directly.

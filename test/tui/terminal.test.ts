@@ -220,3 +220,10 @@ test('with no terminal it prints the status', async () => {
   expect(stdout).toContain('G1: Is this the Contract');
   expect(stdout).not.toContain('\x1b');
 });
+
+test('a terminal that cannot draw is given the status as text', async () => {
+  const { dir } = await atGate();
+  const terminal = open('env', ['TERM=dumb', BELAY, 'attach', dir]);
+  await terminal.sees('Is this the Contract');
+  expect((await terminal.exited).exitCode).toBe(0);
+});

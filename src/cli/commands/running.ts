@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { hasTerminal } from '../../text/terminal.ts';
 import { declare } from '../declare.ts';
-import { EXIT, hasTerminal, type JsonOption, print } from '../output.ts';
+import { EXIT, type JsonOption, print } from '../output.ts';
 
 const EXAMPLE = 'campaigns/C001-sums';
 
