@@ -9,6 +9,7 @@ import { orchestrate } from '../../src/orchestrator/orchestrate.ts';
 import { packageRoot } from '../../src/paths.ts';
 import { livenessOf } from '../../src/store/lock.ts';
 import { ladderOf, lemma, reply, SOUND, verdict } from '../support/replies.ts';
+import { bytesOf, openTerminal } from '../support/terminal.ts';
 import { median } from './timing.ts';
 
 const BELAY = join(packageRoot, 'bin', 'belay');
@@ -83,11 +84,38 @@ async function idleCost(dir) {
   return cost;
 }
 
+/** The keys that lead from the overview to each view, and a text by which it is known. The last key is timed. */
+const VIEWS = {
+  statement: [['Shift-Tab', 'Shift-Tab', '<', 'Enter'], '› I01'],
+  calls: [['c'], 'Calls, newest first'],
+  spending: [['$'], '› Spending'],
+  lanes: [['L'], 'Lanes at'],
+  support: [['S'], 'Support'],
+  search: [['f', 'no such words', 'Enter'], 'in statements, proofs'],
+};
+
+async function timeViews(dir) {
+  const times = {};
+  for (const [name, [keys, text]] of Object.entries(VIEWS)) {
+    const opened = performance.now();
+    const terminal = openTerminal(process.execPath, [BELAY, 'attach', dir]);
+    await terminal.sees('q detach');
+    times['view: overview'] ??= Math.round(performance.now() - opened);
+    await terminal.press(...keys.slice(0, -1));
+    const start = performance.now();
+    terminal.pty.write(bytesOf(keys.at(-1)));
+    await terminal.sees(text);
+    times[`view: ${name}`] = Math.round(performance.now() - start);
+    await terminal.close();
+  }
+  return times;
+}
+
 async function timeCampaign(dir, size) {
   const start = performance.now();
   await climbed(dir, size);
   const climbMs = Math.round((performance.now() - start) / size.rungs);
-  const time = (runs, ...args) => medianMs(runs, (run) => [BELAY, ...args.map((arg) => arg.replace('RUN', run))], dir);
+  const time = (runs, ...args) => medianMs(runs, () => [BELAY, ...args], dir);
   const bare = `new (require(${JSON.stringify(join(packageRoot, 'node_modules/better-sqlite3'))}))('campaign.db').pragma('user_version')`;
   return {
     'climbing, for each rung': climbMs,
@@ -107,6 +135,7 @@ async function timeCampaign(dir, size) {
       ]),
     ),
     import: time(1, 'import', `${dir}.record`, '--dir', `${dir}-imported`),
+    ...(await timeViews(dir)),
     ...(process.platform === 'linux' && size.name.endsWith('000 steps') && (await idleCost(dir))),
   };
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { simulate } from './simulate.ts';
 
-/** The last two reach rare corners: a retraction under a Prover, and a signature against an objection. */
-const SEEDS = [...Array.from({ length: 60 }, (_, index) => index + 1), 6262, 7524];
+/** The last three reach rare corners: a retraction under a Prover, and a signature against an objection. */
+const SEEDS = [...Array.from({ length: 60 }, (_, index) => index + 1), 3405, 6262, 7524];
 
 test('campaigns that crash between any two writes lose nothing, buy nothing twice, keep the cap and pass the audit', async () => {
   const runs = [];

@@ -6,6 +6,7 @@ const KEYS = {
   Enter: '\r',
   Esc: '\x1b',
   Tab: '\t',
+  'Shift-Tab': '\x1b[Z',
   Up: '\x1b[A',
   Down: '\x1b[B',
   Right: '\x1b[C',

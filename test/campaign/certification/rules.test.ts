@@ -133,20 +133,22 @@ describe('3. five passes', () => {
   });
 
   test.each([
-    ['GREEN', 5],
-    ['AMBER', 3],
-  ])('at %s, %i run at once at most', async (floor, most) => {
-    const counts = [];
-    let running = 0;
-    const verifier = async () => {
-      counts.push(++running);
-      await new Promise((resolve) => setTimeout(resolve, 300));
-      running--;
-    };
+    ['GREEN', [5]],
+    ['AMBER', [2, 3]],
+  ])('at %s, they run side by side in waves of %j', async (floor, sizes) => {
+    const [waves, waiting] = [[], []];
+    // No pass ends until its whole wave has begun, and one that began too early would make the wave too large.
+    const verifier = () =>
+      new Promise((resolve) => {
+        if (waiting.push(resolve) !== sizes[waves.length]) return;
+        setTimeout(() => {
+          waves.push(waiting.length);
+          for (const release of waiting.splice(0)) release();
+        }, 100);
+      });
     const campaign = verifying({ verifier });
     await campaign.send({ type: 'set-floor', floor });
-    expect(counts).toEqual(most === 5 ? [1, 2, 3, 4, 5] : [1, 2, 1, 2, 3]);
-    expect(campaign.statusOf('I01')).toBe('frozen');
+    expect([waves, campaign.statusOf('I01')]).toEqual([sizes, 'frozen']);
   });
 });
 
