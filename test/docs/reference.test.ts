@@ -23,7 +23,7 @@ function commandRow(command) {
     return argument.required ? name : `[${name}]`;
   });
   const options = command.options
-    .filter(({ long }) => long !== '--json')
+    .filter(({ long, hidden }) => long !== '--json' && !hidden)
     .map(({ flags, description }) => `\`${flags.replace(/<(.*)>/, (_, name) => name.toUpperCase())}\`: ${description}`);
   const name = command.parent.parent ? `${command.parent.name()} ${command.name()}` : command.name();
   return [`\`${[name, ...words].join(' ')}\``, command.description(), options.join('<br>')];
