@@ -86,7 +86,7 @@ async function idleCost(dir) {
 
 /** The keys that lead from the overview to each view, and a text by which it is known. The last key is timed. */
 const VIEWS = {
-  statement: [['Shift-Tab', 'Shift-Tab', '<', 'Enter'], '› I01'],
+  statement: [['Shift-Tab', 'Shift-Tab', 'Enter'], /› (root|I\d+)/],
   calls: [['c'], 'Calls, newest first'],
   spending: [['$'], '› Spending'],
   lanes: [['L'], 'Lanes at'],
