@@ -90,7 +90,7 @@ const VIEWS = {
   calls: [['c'], 'Calls, newest first'],
   spending: [['$'], '› Spending'],
   lanes: [['L'], 'Lanes at'],
-  support: [['S'], 'Support'],
+  support: [['S'], 'Support of'],
   search: [['f', 'no such words', 'Enter'], 'in statements, proofs'],
 };
 
