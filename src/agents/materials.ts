@@ -1,12 +1,12 @@
+import { deadPlansText, descentText, refuterReports } from '../campaign/attack/briefing.ts';
 import { citedResult, inert, stepsMarkup } from '../campaign/certification/bundle.ts';
-import { coreText } from '../campaign/contract.ts';
+import { coreText } from '../campaign/contract/core.ts';
 import { citableIdsIn } from '../campaign/ids.ts';
-import { stallText } from '../campaign/machines/stall.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
 import type { Job, Material } from '../campaign/model/job.ts';
+import { stallText } from '../campaign/retreat/stall.ts';
+import { scoutReport } from '../campaign/sources/scout-report.ts';
 import { campaignOf, jobsOf, must, type State } from '../campaign/state.ts';
-import { deadPlansText, descentText, refuterReports } from '../campaign/views/briefing.ts';
-import { scoutReport } from '../campaign/views/scout-report.ts';
 import { oneLine, paragraphs, titled } from '../text/format.ts';
 
 /** What a role is shown stays bounded as the campaign grows: the newest, and whatever is named by id. */

@@ -1,7 +1,7 @@
-import { mergeSteps } from '../campaign/apply/work.ts';
 import { inert } from '../campaign/certification/bundle.ts';
 import type { Job, Reading, ReplyStep } from '../campaign/model/job.ts';
 import type { Prompt, Stop } from '../campaign/model-call.ts';
+import { mergeSteps } from '../campaign/work/apply.ts';
 import { withoutSpace } from '../text/format.ts';
 import { toolTurnsLeft } from './brief.ts';
 import { type ParsedReply, type ParsedStep, parseReply } from './parse-reply.ts';

@@ -1,6 +1,6 @@
+import { PLAN_CLASSES } from '../campaign/attack/strategy.ts';
 import { isObjection } from '../campaign/certification/passes.ts';
 import { RULINGS } from '../campaign/certification/triage.ts';
-import { PLAN_CLASSES } from '../campaign/machines/strategy.ts';
 import { isYes, type Job, partsOf, type ReplyStep } from '../campaign/model/job.ts';
 import { oneLine } from '../text/format.ts';
 import { locateQuote } from '../text/quotation.ts';

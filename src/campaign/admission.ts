@@ -1,11 +1,11 @@
 import type { Violation } from '../record/types.ts';
-import { budgetState, costUsd, roundUsd } from './budget.ts';
 import { certifiedProof } from './certification/dependencies.ts';
 import { doubtAbout, obstacleToCertifying, obstacleToFreeing } from './certification/freeze.ts';
 import type { Event } from './events.ts';
-import { obstacleToMarking, obstacleToPinning } from './lean/admission.ts';
+import { obstacleToBadge, obstacleToPinning } from './lean/admission.ts';
 import { type GateKind, STANDING_ORDERS } from './model/gate.ts';
 import { campaignOf, gateFor, must, type State } from './state.ts';
+import { budgetState, costUsd, roundUsd } from './work/budget.ts';
 
 /** The answer at the newest gate of a kind about a claim. */
 function lastAnswer(state: State, kind: GateKind, claimId: string): string {
@@ -72,7 +72,7 @@ export function objectionTo(state: State, event: Event): Violation | undefined {
       return breach('gates', event.claimId, message);
     }
     case 'lean_checked': {
-      const obstacle = obstacleToMarking(state, event);
+      const obstacle = obstacleToBadge(state, event);
       const message = obstacle && `${event.claimId} was marked Lean-checked although ${obstacle}.`;
       return breach('tally', event.claimId, message);
     }
@@ -81,7 +81,8 @@ export function objectionTo(state: State, event: Event): Violation | undefined {
     case 'gate_answered': {
       const gate = must(state.gates, event.id);
       const { choice, by } = event.answer;
-      const ordered = campaignOf(state).orders[gate.kind] === choice && STANDING_ORDERS[gate.kind]?.includes(choice);
+      const ordered =
+        campaignOf(state).standingOrders[gate.kind] === choice && STANDING_ORDERS[gate.kind]?.includes(choice);
       const problem =
         (gate.status !== 'open' && 'was answered when it was not open') ||
         (!gate.choices.some(({ id }) => id === choice) && `offered no choice "${choice}"`) ||

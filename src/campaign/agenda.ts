@@ -1,11 +1,11 @@
-import { roundUsd } from './budget.ts';
 import type { Event } from './events.ts';
 import type { Campaign } from './model/campaign.ts';
 import type { Answer, Choice, NewGate } from './model/gate.ts';
 import type { Job, Material, NewJob, TaskResult } from './model/job.ts';
 import { campaignOf, gateFor, type State } from './state.ts';
+import { roundUsd } from './work/budget.ts';
 
-export type JobOrder = Omit<NewJob, 'given'> & { given?: () => Record<string, Material | undefined> };
+export type WantedJob = Omit<NewJob, 'given'> & { given?: () => Record<string, Material | undefined> };
 
 /** `leadsTo` names the roles that the choice sets to work, from which its cost is estimated. */
 export type GatePage = Omit<NewGate, 'key' | 'choices'> & { choices: (Choice & { leadsTo?: string[] })[] };
@@ -34,16 +34,16 @@ export class Agenda {
   }
 
   /** The finished job, or nothing while it is still to do. */
-  job({ given, ...order }: JobOrder): Job | undefined {
-    const job = this.state.jobs.get(order.key);
+  job({ given, ...wanted }: WantedJob): Job | undefined {
+    const job = this.state.jobs.get(wanted.key);
     if (job?.status === 'done') return job;
-    if (job?.status !== 'open' && !this.jobKeys.has(order.key)) {
+    if (job?.status !== 'open' && !this.jobKeys.has(wanted.key)) {
       const materials = Object.entries(given?.() ?? {}).filter(
         (entry): entry is [string, Material] => !!entry[1]?.text,
       );
-      this.record({ type: 'job_opened', job: { ...order, given: Object.fromEntries(materials) } });
+      this.record({ type: 'job_opened', job: { ...wanted, given: Object.fromEntries(materials) } });
     }
-    this.jobKeys.add(order.key);
+    this.jobKeys.add(wanted.key);
     return undefined;
   }
 
@@ -65,8 +65,8 @@ export class Agenda {
     return undefined;
   }
 
-  isMarked(key: string): boolean {
-    return this.state.marks.get(key) !== undefined;
+  isDone(key: string): boolean {
+    return this.state.done.get(key) !== undefined;
   }
 
   private priced(key: string, page: GatePage): NewGate {

@@ -1,11 +1,11 @@
 import { Agenda } from './agenda.ts';
 import type { Event } from './events.ts';
 import { formalize } from './lean/machine.ts';
-import { runCampaign } from './machines/campaign.ts';
-import { advanceJobs } from './machines/jobs.ts';
-import { guardCampaign, obeyStandingOrders } from './machines/safeguards.ts';
+import { runCampaign } from './method.ts';
 import type { Job, Task } from './model/job.ts';
 import type { State } from './state.ts';
+import { advanceJobs } from './work/jobs.ts';
+import { guardCampaign, obeyStandingOrders } from './work/safeguards.ts';
 
 /** Either events to record before deciding again, or the work that may start now. */
 export interface Decision {

@@ -1,13 +1,13 @@
 import type { RunRecord } from '../record/types.ts';
+import type { ExternalVerdict, NewProof } from './certification/model.ts';
 import type { Command } from './commands/command.ts';
 import type { LeanEvent } from './lean/model.ts';
 import type { BudgetState, Campaign, Errand, Hint, News, Origin, Outcome, Policy } from './model/campaign.ts';
 import type { Attempt, ClaimStatus, Core, KeptLemma, NewClaim, Weakening } from './model/claim.ts';
 import type { Answer, NewGate } from './model/gate.ts';
 import type { NewJob, Reading, TaskResult } from './model/job.ts';
-import type { ExternalVerdict, NewProof } from './model/proof.ts';
-import type { Card, SourceDocument, SourceRequest } from './model/source.ts';
 import type { Effort, Fault, Price, Prompt, Stop, Usage } from './model-call.ts';
+import type { Card, SourceDocument, SourceRequest } from './sources/model.ts';
 
 export type CampaignEvent =
   | { type: 'campaign_created'; origin: Origin; policy: Policy; repair: boolean }
@@ -84,7 +84,7 @@ export type WorkEvent =
 type ClosedStatus = Extract<ClaimStatus, 'rejected' | 'set-aside' | 'settled'>;
 
 export type ClaimEvent =
-  /** With `before`, the claim joins the order there; `null` is the end. */
+  /** With `before`, the claim joins the ladder there; `null` is the end. */
   | { type: 'claim_added'; claim: NewClaim; before?: string | null; from?: { weakeningId?: string; lemmaId?: string } }
   | { type: 'claim_pinned'; id: string; statement: string; core: Core; barriers: string }
   | { type: 'claim_closed'; id: string; status: ClosedStatus; reason: string }

@@ -1,10 +1,10 @@
+import type { Proof } from './certification/model.ts';
 import type { Formalization } from './lean/model.ts';
-import type { Campaign, Errand, Hint, Mark, News, Receipt, Spending } from './model/campaign.ts';
+import type { Campaign, Done, Errand, Hint, News, Receipt, Spending } from './model/campaign.ts';
 import type { Claim, KeptLemma, Weakening } from './model/claim.ts';
 import type { Gate } from './model/gate.ts';
 import type { Call, Job, Task } from './model/job.ts';
-import type { Proof } from './model/proof.ts';
-import type { Card, SourceDocument, SourceRequest } from './model/source.ts';
+import type { Card, SourceDocument, SourceRequest } from './sources/model.ts';
 
 interface Rows {
   campaign: Campaign;
@@ -25,7 +25,7 @@ interface Rows {
   spending: Spending;
   news: News;
   receipts: Receipt;
-  marks: Mark;
+  done: Done;
 }
 
 /** Rows by id, in the order of their first `put`. Rules ask only for what is open or in one scope, so their cost does not grow. */
@@ -55,7 +55,7 @@ const INDEXES: { [Name in keyof Rows]: Index<Rows[Name]> } = {
   campaign: {},
   claims: {
     scope: (claim) => claim.parentId,
-    // A rung that waits its turn is found through the campaign's order.
+    // A rung that waits its turn is found through the campaign's ladder.
     isOpen: (claim) =>
       claim.followUp ||
       claim.challenge !== undefined ||
@@ -84,13 +84,13 @@ const INDEXES: { [Name in keyof Rows]: Index<Rows[Name]> } = {
   spending: { scope: (spending) => spending.by },
   news: {},
   receipts: {},
-  marks: {},
+  done: {},
 };
 
 type TableMaker = <Row extends { id: string }>(name: string, index: Index<Row>) => Table<Row>;
 
 export function makeState(makeTable: TableMaker): State {
-  const tables = Object.entries(INDEXES).map(([name, index]) => [name, makeTable(name, index as Index<Mark>)]);
+  const tables = Object.entries(INDEXES).map(([name, index]) => [name, makeTable(name, index as Index<Done>)]);
   return Object.fromEntries(tables) as State;
 }
 

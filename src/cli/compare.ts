@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { TEAM_ARCHITECTURES } from '../campaign/model/campaign.ts';
 import { BadInput } from '../errors.ts';
-import type { Problem } from '../experiments/compare/design.ts';
-import { type Comparison, runComparison } from '../experiments/compare/index.ts';
-import { tableText } from '../experiments/compare/tables.ts';
 import { CAMPAIGNS_FOLDER } from '../orchestrator/create.ts';
+import type { Problem } from '../series/compare/design.ts';
+import { type Comparison, runComparison } from '../series/compare/index.ts';
+import { tableText } from '../series/compare/tables.ts';
 import { dollars, paragraphs, plural, titled } from '../text/format.ts';
 import { untilSignalled } from './foreground.ts';
 import { type InputOptions, posedIn, settingsFile } from './inputs.ts';

@@ -7,7 +7,7 @@ import { startDetached, stopOrchestrator } from '../orchestrator/detach.ts';
 import { recordCampaign } from '../orchestrator/record.ts';
 import { readRecording, recordingFolder, shippedRecordings } from '../providers/recording.ts';
 import { isCampaign } from '../store/layout.ts';
-import { withStore } from '../store/store.ts';
+import { withStore } from '../store/open.ts';
 import { paragraphs } from '../text/format.ts';
 import { hasTerminal } from '../text/terminal.ts';
 import { exitFor, runHere } from './foreground.ts';

@@ -5,12 +5,12 @@ import { hasRoom, settingsIn } from '../orchestrator/session.ts';
 import { parseSettings, type Settings } from '../orchestrator/settings.ts';
 import { requireTrust } from '../orchestrator/trust.ts';
 import { connect } from '../providers/registry.ts';
+import { texProblem } from '../reports/paper/compile.ts';
 import { isOnNetwork } from '../store/layout.ts';
-import { withStore } from '../store/store.ts';
+import { withStore } from '../store/open.ts';
 import { findLean } from '../tools/lean/index.ts';
 import { sandboxProblem } from '../tools/sandbox/index.ts';
 import { pythonProblem } from '../tools/sandbox/python.ts';
-import { texProblem } from '../tools/tex.ts';
 import { settingsFile } from './inputs.ts';
 import { EXIT, type JsonOption, print } from './output.ts';
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Status } from '../campaign/views/status.ts';
+import type { Status } from '../campaign/status.ts';
 import { BadInput } from '../errors.ts';
 import { isCampaign } from '../store/layout.ts';
 import { dollars, plural } from '../text/format.ts';

@@ -7,7 +7,7 @@ import { missingKey } from '../orchestrator/routes.ts';
 import { settingsIn } from '../orchestrator/session.ts';
 import { powersOf, trust } from '../orchestrator/trust.ts';
 import { SETTINGS_FILE } from '../store/layout.ts';
-import { withStore } from '../store/store.ts';
+import { withStore } from '../store/open.ts';
 import { paragraphs, titled } from '../text/format.ts';
 import { type InputOptions, posedIn, settingsFile } from './inputs.ts';
 import { type JsonOption, print, progress } from './output.ts';

@@ -1,5 +1,5 @@
 import type { Command, Document } from '../campaign/commands/command.ts';
-import { documentKey } from '../campaign/commands/documents.ts';
+import { documentKey } from '../campaign/sources/documents.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { BadInput } from '../errors.ts';
 import { documentAt, sendCommand } from '../orchestrator/client.ts';
@@ -9,9 +9,9 @@ import { requireKeys } from '../orchestrator/routes.ts';
 import { parseSettings } from '../orchestrator/settings.ts';
 import { PROOF_FILE_META, verificationOf, verificationText } from '../reports/verification.ts';
 import { isCampaign } from '../store/layout.ts';
-import { withStore } from '../store/store.ts';
+import { withStore } from '../store/open.ts';
+import { readText } from '../system/files.ts';
 import { paragraphs } from '../text/format.ts';
-import { readText } from '../tools/files.ts';
 import { readWhole } from '../tools/input/index.ts';
 import { runHere } from './foreground.ts';
 import { type InputOptions, pinnedIn, settingsFile } from './inputs.ts';
@@ -94,7 +94,7 @@ export async function verify(
   const dir = await createOrResume({ ...origin, mode: 'verify', repair, prepare }, options, proof);
 
   const later = await withStore(dir, ({ state }): Command[] => [
-    ...sources.filter(({ document }) => !state.marks.get(documentKey(document))),
+    ...sources.filter(({ document }) => !state.done.get(documentKey(document))),
     ...(repair === campaignOf(state).repair ? [] : [{ type: 'set-repair', allowed: repair } as const]),
   ]);
   for (const command of later) await sendCommand(dir, command);

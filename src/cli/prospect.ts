@@ -1,14 +1,14 @@
 import { dirname, join, relative } from 'node:path';
 import type { Document } from '../campaign/commands/command.ts';
-import { documentEvents } from '../campaign/commands/documents.ts';
-import { type Prospect, rankedProspects } from '../campaign/machines/prospect.ts';
-import { nextAction } from '../campaign/views/status.ts';
+import { documentEvents } from '../campaign/sources/documents.ts';
+import { type Prospect, rankedProspects } from '../campaign/sources/prospect.ts';
+import { nextAction } from '../campaign/status.ts';
 import { BadInput } from '../errors.ts';
 import { CAMPAIGNS_FOLDER, createCampaign, replaceSettings, type SettingsFile } from '../orchestrator/create.ts';
 import { requireKeys } from '../orchestrator/routes.ts';
 import { parseSettings } from '../orchestrator/settings.ts';
 import { isCampaign } from '../store/layout.ts';
-import { withStore } from '../store/store.ts';
+import { withStore } from '../store/open.ts';
 import { paragraphs, titled } from '../text/format.ts';
 import { shortHash } from '../text/hash.ts';
 import { readWhole } from '../tools/input/index.ts';

@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
-import { statusOf } from '../campaign/views/status.ts';
-import { hasStaleMark } from '../orchestrator/lean-folder.ts';
+import { statusOf } from '../campaign/status.ts';
+import { hasStaleBadge } from '../orchestrator/lean-folder.ts';
 import { isRunning } from '../store/lock.ts';
 import { openStore } from '../store/store.ts';
 
@@ -16,7 +16,7 @@ export function printQuickly(dir: string): boolean {
     const store = openStore(dir);
     const running = isRunning(dir);
     const status = store.snapshot(
-      (state) => !store.hasOtherTables() && !hasStaleMark(store) && statusOf(state, running),
+      (state) => !store.hasOtherTables() && !hasStaleBadge(store) && statusOf(state, running),
     );
     store.close();
     if (!status) return false;

@@ -1,8 +1,8 @@
 import type { Gate } from '../campaign/model/gate.ts';
-import { type Status, statusOf } from '../campaign/views/status.ts';
+import { type Status, statusOf } from '../campaign/status.ts';
 import { noticeLeanEdits } from '../orchestrator/lean-edits.ts';
 import { isRunning } from '../store/lock.ts';
-import { withStore } from '../store/store.ts';
+import { withStore } from '../store/open.ts';
 import { dollars, oneLine, paragraphs, titled } from '../text/format.ts';
 import { print } from './output.ts';
 

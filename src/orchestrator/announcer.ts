@@ -2,7 +2,7 @@ import type { News } from '../campaign/model/campaign.ts';
 import { campaignOf } from '../campaign/state.ts';
 import type { Writer } from '../store/writer.ts';
 import { oneLine } from '../text/format.ts';
-import { sendNotice } from '../tools/notify.ts';
+import { sendNotice } from './notify.ts';
 import { type Settings, secretNames } from './settings.ts';
 
 /** More than one turn of the loop ever adds. */

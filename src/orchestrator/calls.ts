@@ -1,13 +1,13 @@
 import { briefFor } from '../agents/brief.ts';
 import { readReply } from '../agents/read-reply.ts';
 import { roleNamed } from '../agents/roles.ts';
-import { costUsd, inputTokenBound, type Purchase } from '../campaign/budget.ts';
 import type { CallStarted, Event } from '../campaign/events.ts';
 import { nextId } from '../campaign/ids.ts';
 import { PASSES } from '../campaign/limits.ts';
 import { countedTurns, type Job } from '../campaign/model/job.ts';
 import type { CallResult, Price } from '../campaign/model-call.ts';
 import { must } from '../campaign/state.ts';
+import { costUsd, inputTokenBound, type Purchase } from '../campaign/work/budget.ts';
 import { backoffMs } from '../providers/throttle.ts';
 import type { Writer } from '../store/writer.ts';
 import { type Route, reservationUsd, routeFor } from './routes.ts';

@@ -1,18 +1,18 @@
 import { execFile } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { budgetState } from '../campaign/budget.ts';
 import type { Event } from '../campaign/events.ts';
 import type { BudgetState } from '../campaign/model/campaign.ts';
 import { campaignOf } from '../campaign/state.ts';
+import { budgetState } from '../campaign/work/budget.ts';
+import { takeProblems } from '../checkpoint/problems.ts';
 import { messageOf } from '../errors.ts';
+import { writeFiles } from '../folder/write.ts';
 import { packageRoot } from '../paths.ts';
-import { takeProblems } from '../reports/checkpoint/problems.ts';
-import { writeFiles } from '../reports/files.ts';
 import { settle } from '../store/settle.ts';
 import type { Writer } from '../store/writer.ts';
+import { childEnvironment } from '../system/child-environment.ts';
 import { oneLine } from '../text/format.ts';
-import { childEnvironment } from '../tools/child-environment.ts';
 
 /** Up to here a checkpoint is quicker than starting a process. Past it, it would hold up streams and take memory. */
 const IN_PROCESS_BYTES = 3_000_000;
@@ -79,7 +79,7 @@ function lookAtNewEvents(writer: Writer, watch: Watch): void {
 }
 
 async function makeHere(dir: string, emergency: boolean): Promise<unknown> {
-  return (await import('../reports/checkpoint/make.ts')).makeCheckpoint(dir, { emergency, automatic: true });
+  return (await import('../checkpoint/make.ts')).makeCheckpoint(dir, { emergency, automatic: true });
 }
 
 function makeElsewhere(dir: string, emergency: boolean, keyNames: string[]): Promise<unknown> {

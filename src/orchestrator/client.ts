@@ -2,10 +2,10 @@ import { basename, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command, Document } from '../campaign/commands/command.ts';
 import { BadInput } from '../errors.ts';
-import { writeFiles } from '../reports/files.ts';
+import { writeFiles } from '../folder/write.ts';
+import { withStore } from '../store/open.ts';
 import { drainQueue, enqueue } from '../store/queue.ts';
 import { settle } from '../store/settle.ts';
-import { withStore } from '../store/store.ts';
 import { whileIdle } from '../store/while-idle.ts';
 import { readDocument } from '../tools/literature/document.ts';
 

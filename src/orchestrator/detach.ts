@@ -6,8 +6,9 @@ import { BadInput } from '../errors.ts';
 import { packageRoot } from '../paths.ts';
 import { runPath } from '../store/layout.ts';
 import { isRunning } from '../store/lock.ts';
-import { openChecked, withStore } from '../store/store.ts';
-import { writeAtomically } from '../tools/files.ts';
+import { withStore } from '../store/open.ts';
+import { openChecked } from '../store/store.ts';
+import { writeAtomically } from '../system/files.ts';
 
 const STOP_PATIENCE_MS = 60_000;
 

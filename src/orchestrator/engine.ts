@@ -1,10 +1,10 @@
 import { roleNamed } from '../agents/roles.ts';
-import { mayBuy } from '../campaign/budget.ts';
 import type { CallStarted, Event } from '../campaign/events.ts';
 import type { Campaign } from '../campaign/model/campaign.ts';
 import type { Job, Task, TaskResult } from '../campaign/model/job.ts';
 import type { CallResult } from '../campaign/model-call.ts';
 import { campaignOf, must } from '../campaign/state.ts';
+import { mayBuy } from '../campaign/work/budget.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { ProviderSettings } from '../providers/settings.ts';
 import { Throttle } from '../providers/throttle.ts';
@@ -14,7 +14,7 @@ import { endOfCall, planCall, recordStart } from './calls.ts';
 import { type Route, routeFor } from './routes.ts';
 import type { Settings } from './settings.ts';
 import { Spool } from './spool.ts';
-import type { ToolContext } from './tools.ts';
+import type { ToolContext } from './tool.ts';
 
 const TASKS_AT_ONCE = 4;
 /** A little under the five minutes for which a provider keeps a cached prefix. */

@@ -1,14 +1,14 @@
 import { existsSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { markOf } from '../campaign/lean/mark.ts';
+import { badgeOf } from '../campaign/lean/badge.ts';
 import { type Formalization, LEAN_FILES, type LeanPart } from '../campaign/lean/model.ts';
 import { isCitable } from '../campaign/model/claim.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
 import type { Store } from '../store/store.ts';
 import type { Writer } from '../store/writer.ts';
+import { readText, writeAtomically } from '../system/files.ts';
 import { oneLine } from '../text/format.ts';
 import { sha256 } from '../text/hash.ts';
-import { readText, writeAtomically } from '../tools/files.ts';
 
 /** A file that cannot be read is still a change, and must not keep a mark. Lean stops at its first line. */
 function textOnDisk(path: string): string | undefined {
@@ -26,11 +26,11 @@ function pathOf(dir: string, claimId: string, part: LeanPart): string {
   return join(dir, 'lean', claimId, LEAN_FILES[part]);
 }
 
-/** Whether some claim shows a Lean mark although its files have been edited. */
-export function hasStaleMark({ dir, state }: Store): boolean {
+/** Whether some claim shows a Lean badge although its files have been edited. */
+export function hasStaleBadge({ dir, state }: Store): boolean {
   const isEdited = (row: Formalization, part: LeanPart): boolean =>
     (textOnDisk(pathOf(dir, row.id, part)) ?? row[part]?.text) !== row[part]?.text;
-  return state.formalizations.all().some((row) => markOf(row) && PARTS.some((part) => isEdited(row, part)));
+  return state.formalizations.all().some((row) => badgeOf(row) && PARTS.some((part) => isEdited(row, part)));
 }
 
 function syncFile(writer: Writer, claimId: string, part: LeanPart): void {
@@ -71,7 +71,7 @@ export function syncLeanFolder(writer: Writer): void {
       if (!['EACCES', 'EPERM', 'EEXIST', 'ENOTDIR', 'EISDIR'].includes(codeOf(error) ?? '')) throw error;
       const key = `lean-folder/${claimId}/${codeOf(error)}`;
       const text = `lean/${claimId}/ cannot be written, so its files are out of date: ${messageOf(error)}`;
-      if (!state.marks.get(key)) writer.append({ type: 'noted', key, claimId, text, alert: 'wait' });
+      if (!state.done.get(key)) writer.append({ type: 'noted', key, claimId, text, alert: 'wait' });
     }
   }
 }

@@ -16,7 +16,7 @@ import {
   tryLean,
 } from '../tools/lean/index.ts';
 import { runnerFor } from '../tools/sandbox/settings.ts';
-import { jobsFolder, type Tool } from './tools.ts';
+import { jobsFolder, type Tool } from './tool.ts';
 
 type Run<Data> = (
   files: { statement: string; proof: string },

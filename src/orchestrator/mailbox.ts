@@ -4,13 +4,13 @@ import type { Command } from '../campaign/commands/command.ts';
 import type { CallStarted } from '../campaign/events.ts';
 import { must } from '../campaign/state.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
-import { offerPrompt, SETTLING_MS, savedReply, withdrawPrompt } from '../providers/relay.ts';
 import { execute } from '../store/queue.ts';
 import type { Writer } from '../store/writer.ts';
+import { readText } from '../system/files.ts';
 import { shortHash } from '../text/hash.ts';
-import { readText } from '../tools/files.ts';
 import { endOfCall } from './calls.ts';
 import { documentAt } from './client.ts';
+import { offerPrompt, SETTLING_MS, savedReply, withdrawPrompt } from './relay.ts';
 import { isDiskFull } from './session.ts';
 
 const VERDICT_FILE = /^(\w+)-audit-response[^/]*\.(md|txt)$/i;
@@ -18,7 +18,7 @@ const VERDICT_FILE = /^(\w+)-audit-response[^/]*\.(md|txt)$/i;
 /** Tells the person of a file that cannot be used, once. The file stays where it is. */
 function complain(writer: Writer, name: string, reason: string): void {
   const key = `unusable/${shortHash(name + reason)}`;
-  if (!writer.state.marks.get(key))
+  if (!writer.state.done.get(key))
     writer.append({ type: 'noted', key, alert: 'wait', text: `${name} was not taken. ${reason}` });
 }
 
@@ -62,7 +62,7 @@ export class Mailbox {
       offerPrompt(writer.dir, id, () => (writer.eventAt(startSeq, 'call_started') as CallStarted).prompt);
     const [first] = waiting;
     // Once for each batch of prompts, not once for each prompt.
-    if (first && waiting.every(({ id }) => !writer.state.marks.get(`relay/${id}`))) {
+    if (first && waiting.every(({ id }) => !writer.state.done.get(`relay/${id}`))) {
       const last = waiting.at(-1) ?? first;
       const text = `Relay prompts wait for you: ${waiting.map(({ id }) => id).join(', ')} (${first.label})`;
       writer.append({ type: 'noted', key: `relay/${last.id}`, alert: 'wait', text, claimId: first.claimId });

@@ -1,13 +1,13 @@
 import { existsSync, rmSync } from 'node:fs';
 import type { News } from '../campaign/model/campaign.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
-import { nextAction } from '../campaign/views/status.ts';
+import { nextAction } from '../campaign/status.ts';
 import { BadInput, messageOf } from '../errors.ts';
+import { writeFiles, writePdfs } from '../folder/write.ts';
 import { connect } from '../providers/registry.ts';
-import { writeFiles, writePdfs } from '../reports/files.ts';
 import { HEARTBEAT_MS, isRunning, type Lock, takeLock } from '../store/lock.ts';
+import { withStore } from '../store/open.ts';
 import { drainQueue } from '../store/queue.ts';
-import { withStore } from '../store/store.ts';
 import { openWriter, type Writer } from '../store/writer.ts';
 import { cancelJobsExcept } from '../tools/sandbox/index.ts';
 import { Announcer } from './announcer.ts';
@@ -20,7 +20,8 @@ import { syncLeanFolder } from './lean-folder.ts';
 import { Mailbox } from './mailbox.ts';
 import { beginSession, hasRoom, isDiskFull, settingsWatcher, usableSettings } from './session.ts';
 import { type Settings, secretNames } from './settings.ts';
-import { jobsFolder, runTool } from './tools.ts';
+import { jobsFolder } from './tool.ts';
+import { runTool } from './tools.ts';
 import { watchCampaign } from './watch.ts';
 
 const FILES_EVERY_MS = 1000;
@@ -177,7 +178,7 @@ class Orchestrator {
   private noteIdleness(): void {
     const { state } = this.writer;
     const key = `idle/${campaignOf(state).callsFinished}/${state.gates.last(1)[0]?.id}`;
-    if (!this.options.stay || isWaiting(state) || state.marks.get(key)) return;
+    if (!this.options.stay || isWaiting(state) || state.done.get(key)) return;
     this.writer.append({ type: 'noted', key, alert: 'stop', text: `The work has come to rest. ${nextAction(state)}` });
   }
 

@@ -5,7 +5,7 @@ import { campaignOf, must } from '../campaign/state.ts';
 import { BadInput } from '../errors.ts';
 import { type Move, type Recording, recordedPath } from '../providers/recording.ts';
 import type { Store } from '../store/store.ts';
-import { writeAtomically } from '../tools/files.ts';
+import { writeAtomically } from '../system/files.ts';
 import { RECORDED_TOOLS, taskIdentity } from './tools.ts';
 
 function writeReplies(store: Store, folder: string): Move[] {

@@ -1,8 +1,8 @@
 import { ROLES, roleNamed } from '../agents/roles.ts';
-import { worstCaseUsd } from '../campaign/budget.ts';
 import { PASSES } from '../campaign/limits.ts';
 import type { Policy } from '../campaign/model/campaign.ts';
 import type { Effort, Price } from '../campaign/model-call.ts';
+import { worstCaseUsd } from '../campaign/work/budget.ts';
 import { BadInput } from '../errors.ts';
 import { builtInPrice, familyOf } from '../providers/models.ts';
 import type { ProviderSettings } from '../providers/settings.ts';

@@ -1,10 +1,10 @@
 import { statfsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { coherenceProblems } from '../audit/coherence.ts';
 import type { Policy } from '../campaign/model/campaign.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { BadInput, codeOf, Waiting } from '../errors.ts';
-import { coherenceProblems } from '../reports/audit/coherence.ts';
 import { SETTINGS_FILE } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
 import type { Writer } from '../store/writer.ts';

@@ -5,11 +5,11 @@ import { ROLES } from '../agents/roles.ts';
 import { EFFORTS } from '../campaign/model-call.ts';
 import { BadInput } from '../errors.ts';
 import { providerSettings } from '../providers/settings.ts';
-import { readText } from '../tools/files.ts';
+import { readText } from '../system/files.ts';
 import { leanSettings } from '../tools/lean/settings.ts';
 import { literatureSettings } from '../tools/literature/settings.ts';
-import { notifySettings } from '../tools/notify.ts';
 import { computeSettings } from '../tools/sandbox/settings.ts';
+import { notifySettings } from './notify.ts';
 
 const MAX_SETTINGS_BYTES = 1_000_000;
 

@@ -1,29 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { Task, TaskResult } from '../campaign/model/job.ts';
 import { recordedPath, recordingFolder } from '../providers/recording.ts';
-import { runPath } from '../store/layout.ts';
-import type { Writer } from '../store/writer.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Librarian } from '../tools/literature/index.ts';
 import { runnerFor } from '../tools/sandbox/settings.ts';
 import { leanTools } from './lean.ts';
 import { recall } from './recall.ts';
 import type { Settings } from './settings.ts';
-
-export interface ToolContext {
-  writer: Writer;
-  settings: Settings;
-  /** Its reason is `shutdown` when the orchestrator stops and the task is still wanted. */
-  signal: AbortSignal;
-  /** Shown on the screen while the task runs. */
-  onOutput(text: string): void;
-}
-
-export type Tool = (task: Task, context: ToolContext) => Promise<TaskResult>;
-
-export function jobsFolder(dir: string): string {
-  return runPath(dir, 'jobs');
-}
+import { jobsFolder, type Tool, type ToolContext } from './tool.ts';
 
 const librarians = new WeakMap<Settings, Promise<Librarian>>();
 
@@ -58,7 +42,7 @@ export const RECORDED_TOOLS: Record<string, Tool> = {
     const runner = runnerFor(settings.compute, jobsFolder(writer.dir));
     const { ran, output, problem } = await runPython(input, settings.compute, runner, { key: id, signal, onOutput });
     const key = `no-python/${shortHash(problem ?? '')}`;
-    if (problem && !writer.state.marks.get(key)) {
+    if (problem && !writer.state.done.get(key)) {
       writer.append({
         type: 'noted',
         key,

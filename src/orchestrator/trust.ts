@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Waiting } from '../errors.ts';
 import { userStateDir } from '../paths.ts';
+import { writeAtomically } from '../system/files.ts';
 import { sha256 } from '../text/hash.ts';
-import { writeAtomically } from '../tools/files.ts';
 import { parseSettings, type Settings } from './settings.ts';
 
 /** In plain lines, all in the settings that can run a program, send a key or reach a file outside the campaign. */

@@ -1,7 +1,7 @@
 import type { CallResult } from '../campaign/model-call.ts';
 import { messageOf } from '../errors.ts';
-import { childEnvironment } from '../tools/child-environment.ts';
-import { runUserCommand } from '../tools/user-command.ts';
+import { childEnvironment } from '../system/child-environment.ts';
+import { runUserCommand } from '../system/user-command.ts';
 import { cancelledUnsent, classify, LONGEST_REPLY, safeLine, withoutSecrets } from './faults.ts';
 import { promptText } from './prompt-text.ts';
 import type { Provider } from './provider.ts';

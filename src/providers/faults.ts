@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { CallResult, Fault } from '../campaign/model-call.ts';
-import { SHORTEST_KEY } from '../tools/child-environment.ts';
+import { SHORTEST_KEY } from '../system/child-environment.ts';
 
 /** In characters; far above the largest output allowance. */
 export const LONGEST_REPLY = 8_000_000;

@@ -1,5 +1,5 @@
 import { forEachEdge, indexRecord } from '../record/graph.ts';
-import { markOf } from '../record/marks.ts';
+import { signOf } from '../record/signs.ts';
 import { reviewer } from '../record/support.ts';
 import type { RunRecord } from '../record/types.ts';
 import { plain } from '../text/terminal.ts';
@@ -24,7 +24,7 @@ export function toDot(record: RunRecord): string {
     'node [shape=box, style="rounded,filled", fontname="Helvetica", fontsize=10];',
   ];
   graph.steps.forEach((step, position) => {
-    const mark = markOf(step, review(step).standing);
+    const mark = signOf(step, review(step).standing);
     const heading = `${step.id} · ${step.kind} · ${mark === 'other' ? `says ${step.status}` : mark.replace('-', ' ')}`;
     lines.push(`s${position} [label=${label([heading, ...excerpt(step.statement)])}, fillcolor="${FILLS[mark]}"];`);
     forEachEdge(graph.parents, position, (parent, examines) => {

@@ -1,7 +1,7 @@
-import { targetOf } from '../campaign/machines/campaign.ts';
+import { targetOf } from '../campaign/method.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
-import { chainOf } from '../campaign/views/status.ts';
+import { chainOf } from '../campaign/status.ts';
 import { inline } from './markdown.ts';
 import { type Result, resultOf } from './results.ts';
 

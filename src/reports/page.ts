@@ -1,17 +1,17 @@
+import { auditedRecord } from '../audit/index.ts';
+import { findingText } from '../campaign/certification/findings.ts';
+import type { Proof } from '../campaign/certification/model.ts';
 import { reviewOf } from '../campaign/certification/review.ts';
-import { coreText } from '../campaign/contract.ts';
+import { coreText } from '../campaign/contract/core.ts';
 import { PASSES } from '../campaign/limits.ts';
 import type { Claim } from '../campaign/model/claim.ts';
 import { stepText } from '../campaign/model/job.ts';
-import type { Proof } from '../campaign/model/proof.ts';
-import { findingText } from '../campaign/proving/findings.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import type { Store } from '../store/store.ts';
 import { paragraphs } from '../text/format.ts';
-import { auditedRecord } from './audit/index.ts';
-import { isTeamRun } from './campaign-record.ts';
 import type { Block, Page, Section } from './html/types.ts';
 import { deadPlansOf, overviewOf } from './overview.ts';
+import { isTeamRun } from './record/index.ts';
 import { caveatsOf, proofProse, type Result, spentText, standingOfConjecture } from './results.ts';
 
 function proofBlocks(state: State, proof: Proof): Block[] {

@@ -1,10 +1,10 @@
+import { backingText } from '../campaign/certification/backing.ts';
 import { certifiedProof } from '../campaign/certification/dependencies.ts';
 import { doubtAbout, openAssumptions } from '../campaign/certification/freeze.ts';
+import type { Proof, ProofStep } from '../campaign/certification/model.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
 import { stepText } from '../campaign/model/job.ts';
-import type { Proof, ProofStep } from '../campaign/model/proof.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
-import { backingText } from '../campaign/views/backing.ts';
 import { dollars, paragraphs } from '../text/format.ts';
 import { fenced, quoted } from './markdown.ts';
 

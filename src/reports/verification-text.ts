@@ -1,12 +1,12 @@
 import { createTwoFilesPatch } from 'diff';
+import { CLASS_NAMES } from '../campaign/certification/findings.ts';
 import { negationsOf } from '../campaign/certification/freeze.ts';
+import type { Proof } from '../campaign/certification/model.ts';
 import type { Review } from '../campaign/certification/review.ts';
 import { PASSES } from '../campaign/limits.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
-import type { Proof } from '../campaign/model/proof.ts';
-import { CLASS_NAMES } from '../campaign/proving/findings.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
-import { nextAction } from '../campaign/views/status.ts';
+import { nextAction } from '../campaign/status.ts';
 import { dollars, paragraphs, plural } from '../text/format.ts';
 import { bullets, fenced, inline, quoted, section } from './markdown.ts';
 import { caveatsOf, proofProse, resultOf, spentText } from './results.ts';

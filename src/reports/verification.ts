@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { doubtAbout } from '../campaign/certification/freeze.ts';
+import type { Finding, Proof } from '../campaign/certification/model.ts';
 import { type Review, reviewOf } from '../campaign/certification/review.ts';
 import type { RuledFinding } from '../campaign/certification/triage.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
 import { stepText } from '../campaign/model/job.ts';
-import type { Finding, Proof } from '../campaign/model/proof.ts';
 import { campaignOf, must } from '../campaign/state.ts';
 import type { Store } from '../store/store.ts';
 import { locateQuote } from '../text/quotation.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { codeOf } from '../errors.ts';
-import { writeAtomically } from '../tools/files.ts';
+import { writeAtomically } from '../system/files.ts';
 import { isOnNetwork, runPath } from './layout.ts';
 import { type Database, openDatabase } from './sqlite.ts';
 

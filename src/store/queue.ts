@@ -3,7 +3,7 @@ import { closeSync, existsSync, fsyncSync, openSync, readdirSync, readFileSync, 
 import type { Command } from '../campaign/commands/command.ts';
 import { stepsOf } from '../campaign/commands/index.ts';
 import { BadInput } from '../errors.ts';
-import { writeAtomically } from '../tools/files.ts';
+import { writeAtomically } from '../system/files.ts';
 import { runPath } from './layout.ts';
 import type { Writer } from './writer.ts';
 

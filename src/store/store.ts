@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Event, LoggedEvent } from '../campaign/events.ts';
 import type { State } from '../campaign/state.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
+import { sha256 } from '../text/hash.ts';
 import { DATABASE_FILE, isCampaign } from './layout.ts';
 import { type Database, openDatabase } from './sqlite.ts';
 import { sqliteState, TABLES_VERSION } from './tables.ts';
@@ -16,6 +17,10 @@ export interface EventRow {
   at: string;
   body: string;
   hash: string;
+}
+
+export function chainHash(previous: string, { seq, at, body }: Omit<EventRow, 'hash'>): string {
+  return sha256(`${previous}\n${seq}\n${at}\n${body}`);
 }
 
 export function parsedEvent({ seq, at, body }: EventRow): LoggedEvent {
@@ -116,14 +121,4 @@ export function openChecked(dir: string): Database {
 
 export function openStore(dir: string): Store {
   return new Store(dir, openChecked(dir));
-}
-
-export async function withStore<Result>(dir: string, use: (store: Store) => Result | Promise<Result>): Promise<Result> {
-  const store = openStore(dir);
-  try {
-    if (store.hasOtherTables()) (await import('./upgrade.ts')).upgradeTables(dir);
-    return await use(store);
-  } finally {
-    store.close();
-  }
 }

@@ -2,10 +2,9 @@ import { join } from 'node:path';
 import { objectionTo } from '../campaign/admission.ts';
 import { apply } from '../campaign/apply/index.ts';
 import type { Event } from '../campaign/events.ts';
-import { sha256 } from '../text/hash.ts';
 import { DATABASE_FILE, isOnNetwork } from './layout.ts';
 import { type Database, openDatabase } from './sqlite.ts';
-import { APPLICATION_ID, type EventRow, FORMAT_VERSION, openChecked, Store } from './store.ts';
+import { APPLICATION_ID, chainHash, FORMAT_VERSION, openChecked, Store } from './store.ts';
 import { TABLES_SCHEMA, TABLES_VERSION } from './tables.ts';
 
 const SCHEMA = `
@@ -16,10 +15,6 @@ const SCHEMA = `
   ${TABLES_SCHEMA}
   INSERT INTO meta VALUES ('tables', '${TABLES_VERSION}');
 `;
-
-export function chainHash(previous: string, { seq, at, body }: Omit<EventRow, 'hash'>): string {
-  return sha256(`${previous}\n${seq}\n${at}\n${body}`);
-}
 
 export type Clock = () => number;
 

@@ -1,5 +1,5 @@
 import { BadInput } from '../errors.ts';
-import { withStore } from '../store/store.ts';
+import { withStore } from '../store/open.ts';
 import { hasTerminal } from '../text/terminal.ts';
 import { Screen } from './screen.ts';
 import { show } from './show.ts';

@@ -1,5 +1,5 @@
-import { budgetState } from '../campaign/budget.ts';
 import type { BudgetState } from '../campaign/model/campaign.ts';
+import { budgetState } from '../campaign/work/budget.ts';
 import { dollars } from '../text/format.ts';
 import { blank, fit, type Line, lineWidth, type Span, span, spread } from './draw/lines.ts';
 import { glyph, type Tone } from './draw/look.ts';

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import { BadInput } from '../errors.ts';
-import { childEnvironment } from '../tools/child-environment.ts';
-import { readText } from '../tools/files.ts';
+import { childEnvironment } from '../system/child-environment.ts';
+import { readText } from '../system/files.ts';
 
 const keyless = (): { env: Record<string, string>; extendEnv: false } => ({
   env: childEnvironment([]),

@@ -1,12 +1,12 @@
 import { certifiedProof } from '../campaign/certification/dependencies.ts';
+import type { Proof } from '../campaign/certification/model.ts';
 import type { Choice, Gate } from '../campaign/model/gate.ts';
-import type { Proof } from '../campaign/model/proof.ts';
 import { must } from '../campaign/state.ts';
 import { BadInput } from '../errors.ts';
 import { Display } from './display.ts';
 import { type Layer, type Place, textLayers } from './draw/frame.ts';
 import { answerForm, formsFor, relayForm } from './forms/catalogue.ts';
-import { Clerk, type Form } from './forms/form.ts';
+import { type Form, FormRunner } from './forms/form.ts';
 import { headerLines, trailLine } from './header.ts';
 import { Menu } from './input/dialogs.ts';
 import { type Action, type ActionIn, keyFor, type Scope } from './input/keys.ts';
@@ -33,7 +33,7 @@ const VIEWS = {
 /** The attached screen: where the person is, and what each key does there. */
 export class Screen extends Display {
   private readonly trail: Visit[];
-  private readonly clerk = new Clerk(this);
+  private readonly forms = new FormRunner(this);
   private counted?: { version: number; needs: Entry[] };
 
   constructor(
@@ -127,13 +127,13 @@ export class Screen extends Display {
       throw new BadInput('This screen is read-only; attach without --readonly to change the campaign.');
   }
 
-  private begin(form: Form | string, start?: Parameters<Clerk['begin']>[1]): void {
+  private begin(form: Form | string, start?: Parameters<FormRunner['begin']>[1]): void {
     this.refuseIfReadonly();
     const found =
       typeof form === 'string'
         ? formsFor(this.watch, this.visit.subject().claimId).find(({ id }) => id === form)
         : form;
-    if (found) this.clerk.begin(found, start);
+    if (found) this.forms.begin(found, start);
   }
 
   private chosen(): { gate: Gate; choice: Choice } | undefined {
@@ -198,7 +198,7 @@ export class Screen extends Display {
   }
 
   private async copyAuditPrompt(proof: Proof): Promise<void> {
-    const { auditPrompt } = await import('../reports/folder/intermediates.ts');
+    const { auditPrompt } = await import('../folder/intermediates.ts');
     this.copy(auditPrompt(proof), `the audit prompt of ${proof.claimId}`);
   }
 
@@ -206,7 +206,7 @@ export class Screen extends Display {
     try {
       this.refuseIfReadonly();
       this.say('Writing an emergency checkpoint...', 'dim');
-      const { makeCheckpoint } = await import('../reports/checkpoint/index.ts');
+      const { makeCheckpoint } = await import('../checkpoint/index.ts');
       this.say(`Checkpoint saved: ${await makeCheckpoint(this.watch.dir, { emergency: true })}`);
     } catch (error) {
       this.complain(error);

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { userStateDir } from '../paths.ts';
+import { writeAtomically } from '../system/files.ts';
 import { shortHash } from '../text/hash.ts';
-import { writeAtomically } from '../tools/files.ts';
 
 /** Where the campaign stood when this user last pressed a key in it. */
 export interface Seen {

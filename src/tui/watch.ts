@@ -108,7 +108,7 @@ export class Watch {
 
   private async loadRecord(): Promise<void> {
     try {
-      const { recordOf } = await import('../reports/campaign-record.ts');
+      const { recordOf } = await import('../reports/record/index.ts');
       const [seq, start] = [this.seq, Date.now()];
       const graph = indexRecord(recordOf(this.store));
       this.record = { graph, seq, freshUntil: start + (Date.now() - start) / RECORD_SHARE };

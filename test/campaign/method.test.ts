@@ -1,7 +1,7 @@
 import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isSameWork } from '../../src/campaign/machines/sources.ts';
+import { isSameWork } from '../../src/campaign/sources/requests.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
 import {
   counterexample,
@@ -54,7 +54,7 @@ describe('the Contract and the ladder', () => {
     await campaign.answer('contract', 'reading-1');
     await expect(campaign.answer('ladder', 'reorder', '1 9')).rejects.toThrow(/from 1 to 2/);
     await campaign.answer('ladder', choice, note, edited);
-    expect(campaign.summary().order.map((id) => campaign.state.claims.get(id).title)).toEqual(titles);
+    expect(campaign.summary().ladder.map((id) => campaign.state.claims.get(id).title)).toEqual(titles);
   });
 
   test("a heading in a model's statement splits neither a Contract nor a rung", async () => {
@@ -63,7 +63,7 @@ describe('the Contract and the ladder', () => {
       script: { drafter: (text) => headed(SOUND.drafter(text)), planner: headed(ladderOf(1)) },
     });
     await campaign.climb();
-    expect(campaign.summary().order.map((id) => campaign.state.claims.get(id).statement)).toEqual([
+    expect(campaign.summary().ladder.map((id) => campaign.state.claims.get(id).statement)).toEqual([
       expect.stringMatching(/First[\s\S]*It holds when/),
       expect.stringMatching(/First[\s\S]*the claim holds/),
     ]);
@@ -243,7 +243,7 @@ describe('proving', () => {
     });
     await campaign.climb();
     await campaign.answer('mismatch', 'correct');
-    expect(campaign.summary().order).toEqual(['I01', 'I03', 'I02', 'root']);
+    expect(campaign.summary().ladder).toEqual(['I01', 'I03', 'I02', 'root']);
     expect(['I01', 'I03', 'I02'].map(campaign.statusOf)).toEqual(['frozen', 'frozen', 'frozen']);
   });
 

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { packageRoot } from '../../src/paths.ts';
-import { compileTex } from '../../src/tools/tex.ts';
+import { compileTex } from '../../src/reports/paper/compile.ts';
 import { BELAY, workspace } from '../support/belay.ts';
 import { lacks } from '../support/needs.ts';
 import { SOUND } from '../support/replies.ts';

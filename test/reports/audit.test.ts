@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { auditCampaign } from '../../src/reports/audit/index.ts';
+import { auditCampaign } from '../../src/audit/index.ts';
 import { scratch } from '../support/scratch.ts';
 import { eventfulCampaign, forge, opened, SECRET, sql } from './campaigns.ts';
 

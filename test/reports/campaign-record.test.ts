@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { auditCampaign } from '../../src/audit/index.ts';
 import { indexRecord, runVerdict } from '../../src/record/graph.ts';
 import { parseRecord, printRecord } from '../../src/record/jsonl.ts';
 import { loadBearing, reviewer } from '../../src/record/support.ts';
-import { auditCampaign } from '../../src/reports/audit/index.ts';
-import { recordOf } from '../../src/reports/campaign-record.ts';
+import { recordOf } from '../../src/reports/record/index.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
 import {
   clean,

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { openDatabase } from '../../src/store/sqlite.ts';
-import { openStore } from '../../src/store/store.ts';
-import { chainHash, openWriter } from '../../src/store/writer.ts';
+import { chainHash, openStore } from '../../src/store/store.ts';
+import { openWriter } from '../../src/store/writer.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
 import { defects, lemma, objection, proof, reply, ruling, verdict } from '../support/replies.ts';
 

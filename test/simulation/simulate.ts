@@ -1,15 +1,15 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { budgetState, costUsd } from '../../src/campaign/budget.ts';
+import { auditCampaign } from '../../src/audit/index.ts';
 import { campaignOf } from '../../src/campaign/state.ts';
-import { nextAction } from '../../src/campaign/views/status.ts';
+import { nextAction } from '../../src/campaign/status.ts';
+import { budgetState, costUsd } from '../../src/campaign/work/budget.ts';
 import { createCampaign } from '../../src/orchestrator/create.ts';
 import { Engine } from '../../src/orchestrator/engine.ts';
 import { beginSession, settingsIn } from '../../src/orchestrator/session.ts';
 import { builtInPrice } from '../../src/providers/models.ts';
 import { isProcessRule } from '../../src/record/audit.ts';
-import { auditCampaign } from '../../src/reports/audit/index.ts';
 import { drainQueue, enqueue } from '../../src/store/queue.ts';
 import { openWriter } from '../../src/store/writer.ts';
 import { randomSource, simulatedCommand, simulatedReply } from './actors.ts';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { compileTex } from '../../src/reports/paper/compile.ts';
 import { LATEX_PREAMBLE, toLatex, verbatimLatex } from '../../src/text/to-latex.ts';
 import { pdfText } from '../../src/tools/literature/document.ts';
-import { compileTex } from '../../src/tools/tex.ts';
 import { lacks, lacksSharedData, sharedData } from '../support/needs.ts';
 
 const r = String.raw;

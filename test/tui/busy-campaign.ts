@@ -1,4 +1,4 @@
-import { EMPTY_CORE } from '../../src/campaign/contract.ts';
+import { EMPTY_CORE } from '../../src/campaign/contract/core.ts';
 import { createCampaign } from '../../src/orchestrator/create.ts';
 import { Spool } from '../../src/orchestrator/spool.ts';
 import { takeLock } from '../../src/store/lock.ts';

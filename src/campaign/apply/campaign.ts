@@ -1,8 +1,8 @@
 import { dollars } from '../../text/format.ts';
-import { budgetState, roundUsd } from '../budget.ts';
 import type { CampaignEvent } from '../events.ts';
 import { nextId, useId } from '../ids.ts';
 import { campaignOf, type State, update, updateCampaign } from '../state.ts';
+import { budgetState, roundUsd } from '../work/budget.ts';
 import type { Handlers, Headline } from './handlers.ts';
 
 function setCap(state: State, capUsd: number): Headline {
@@ -39,8 +39,8 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
       paused: false,
       outcome: 'open',
       ladderApproved: false,
-      order: [],
-      orders: {},
+      ladder: [],
+      standingOrders: {},
       callsFinished: 0,
       cycles: 0,
       sessions: 0,
@@ -111,8 +111,8 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
     );
   },
   order_set(state, { gateKind, choice }) {
-    const { [gateKind]: _lifted, ...others } = campaignOf(state).orders;
-    updateCampaign(state, { orders: choice ? { ...others, [gateKind]: choice } : others });
+    const { [gateKind]: _lifted, ...others } = campaignOf(state).standingOrders;
+    updateCampaign(state, { standingOrders: choice ? { ...others, [gateKind]: choice } : others });
     return {
       text: choice ? `Standing order: ${choice} at each ${gateKind} gate` : `Standing order on ${gateKind} lifted`,
     };
@@ -153,7 +153,7 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
     const id = nextId(state, 'G');
     useId(state, id);
     state.gates.put({ ...gate, id, status: 'open', openedAt: at });
-    const routine = gate.choices.some((choice) => choice.id === campaignOf(state).orders[gate.kind]);
+    const routine = gate.choices.some((choice) => choice.id === campaignOf(state).standingOrders[gate.kind]);
     return { text: `${id} needs you: ${gate.question}`, claimId: gate.claimId, alert: routine ? undefined : 'gate' };
   },
   gate_answered(state, { id, answer }) {
@@ -166,7 +166,7 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
     return { text: `${id} is no longer needed` };
   },
   noted(state, { text, key, claimId, alert }) {
-    if (key) state.marks.put({ id: key });
+    if (key) state.done.put({ id: key });
     return { text, claimId, alert };
   },
 };

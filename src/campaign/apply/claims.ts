@@ -1,4 +1,5 @@
 import { oneLine } from '../../text/format.ts';
+import type { ProofEvent } from '../certification/apply.ts';
 import { dependentsOf } from '../certification/dependencies.ts';
 import { isConditional, negationsOf } from '../certification/freeze.ts';
 import { reviewOf } from '../certification/review.ts';
@@ -8,7 +9,6 @@ import { ATTEMPTS_PER_ROUND } from '../limits.ts';
 import type { Claim, ClaimStatus } from '../model/claim.ts';
 import { campaignOf, must, type State, update, updateCampaign } from '../state.ts';
 import type { Handlers } from './handlers.ts';
-import type { ProofEvent } from './proofs.ts';
 
 /** Ends whatever is still being tried for a claim. */
 function stopWork(state: State, id: string, reason: string): void {
@@ -34,7 +34,7 @@ function refuteParent(state: State, negation: Claim, at: string): void {
 
 function fell(state: State, id: string, change: Partial<Claim>): void {
   const claim = update(state.claims, id, { ...change, challenge: undefined, followUp: false });
-  if (claim.proofId) state.marks.put({ id: `ended/${must(state.proofs, claim.proofId).textKey}` });
+  if (claim.proofId) state.done.put({ id: `ended/${must(state.proofs, claim.proofId).textKey}` });
   if (campaignOf(state).signature?.claimId === id) updateCampaign(state, { outcome: 'open', signature: undefined });
   if (claim.kind === 'negation' && claim.parentId && must(state.claims, claim.parentId).status === 'refuted') {
     if (negationsOf(state, must(state.claims, claim.parentId)).some(({ status }) => status === 'frozen')) return;
@@ -56,8 +56,8 @@ export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
     };
     state.claims.put({ ...claim, ...fresh, status: 'open', changedAt: at });
     if (before !== undefined) {
-      updateCampaign(state, ({ order }) => ({
-        order: order.toSpliced(before === null ? order.length : order.indexOf(before), 0, claim.id),
+      updateCampaign(state, ({ ladder }) => ({
+        ladder: ladder.toSpliced(before === null ? ladder.length : ladder.indexOf(before), 0, claim.id),
       }));
     }
     if (from?.weakeningId) update(state.weakenings, from.weakeningId, { attemptedAs: claim.id });
@@ -141,7 +141,7 @@ export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
     update(state.claims, id, { followUp: false });
   },
   weakenings_pooled(state, { claimId, sourceJob, weakenings, obstruction }) {
-    state.marks.put({ id: `pooled/${sourceJob}` });
+    state.done.put({ id: `pooled/${sourceJob}` });
     if (obstruction) update(state.claims, claimId, { obstruction });
     for (const weakening of weakenings) {
       useId(state, weakening.id);

@@ -1,12 +1,12 @@
+import { proofHandlers } from '../certification/apply.ts';
 import type { Event, LoggedEvent } from '../events.ts';
 import { leanHandlers } from '../lean/apply.ts';
+import { sourceHandlers } from '../sources/apply.ts';
 import type { State } from '../state.ts';
+import { workHandlers } from '../work/apply.ts';
 import { campaignHandlers } from './campaign.ts';
 import { claimHandlers } from './claims.ts';
 import type { Handlers } from './handlers.ts';
-import { proofHandlers } from './proofs.ts';
-import { sourceHandlers } from './sources.ts';
-import { workHandlers } from './work.ts';
 
 const HANDLERS: Handlers<Event> = {
   ...campaignHandlers,

@@ -1,8 +1,8 @@
 import { paragraphs, titled } from '../../text/format.ts';
-import { coreText } from '../contract.ts';
+import { coreText } from '../contract/core.ts';
 import type { Claim } from '../model/claim.ts';
-import type { ProofStep } from '../model/proof.ts';
 import { must, type State } from '../state.ts';
+import type { ProofStep } from './model.ts';
 
 export const END_MARKER = '### END OF ARTIFACT ###';
 

@@ -1,6 +1,6 @@
 import { type Claim, isCitable } from '../model/claim.ts';
-import type { Proof } from '../model/proof.ts';
 import { must, type State } from '../state.ts';
+import type { Proof } from './model.ts';
 
 /** The claims that a proof rests on directly: those it cites, and those that gave its assumptions. */
 export function claimsUsedBy(state: State, proof: Proof): Claim[] {

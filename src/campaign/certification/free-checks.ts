@@ -1,7 +1,7 @@
 import { clip, withoutSpace } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import { stepText } from '../model/job.ts';
-import type { Assumption, ProofStep } from '../model/proof.ts';
+import type { Assumption, ProofStep } from './model.ts';
 
 // `\[` opens a displayed formula, not a mark.
 const GAP = /(?<!\\)\[\s*GAP(?![a-z])(?![^\]\n]{0,12}\]\()/i;

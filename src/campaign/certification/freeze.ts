@@ -2,10 +2,10 @@ import { withoutSpace } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import { PASSES } from '../limits.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
-import type { Proof } from '../model/proof.ts';
 import { gateFor, jobsOf, must, type State } from '../state.ts';
 import { bundleText } from './bundle.ts';
 import { claimsUsedBy, foundationsOf } from './dependencies.ts';
+import type { Proof } from './model.ts';
 import { reviewOf } from './review.ts';
 
 export function negationsOf(state: State, claim: Claim): Claim[] {
@@ -66,7 +66,7 @@ export function doubtUnder(state: State, proof: Proof): string | undefined {
 export function obstacleToCertifying(state: State, proof: Proof): string | undefined {
   const claim = must(state.claims, proof.claimId);
   if (claim.status !== 'open' || !claim.pinned) return `${claim.id} is not an open, pinned statement`;
-  if (proof.status !== 'in-review' || state.marks.get(`ended/${proof.textKey}`)) return 'this text is not under review';
+  if (proof.status !== 'in-review' || state.done.get(`ended/${proof.textKey}`)) return 'this text is not under review';
   if (shortHash(bundleText(state, claim, proof.steps, proof.cites)) !== proof.hash)
     return 'the bundle is not the one refereed';
   const review = reviewOf(state, proof);

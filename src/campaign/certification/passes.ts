@@ -1,8 +1,8 @@
 import { shortHash } from '../../text/hash.ts';
 import { PASSES } from '../limits.ts';
 import { type Job, type ReplyStep, stepText, verdictOf } from '../model/job.ts';
-import type { ExternalVerdict, Finding, FindingClass, Proof } from '../model/proof.ts';
 import type { State } from '../state.ts';
+import type { ExternalVerdict, Finding, FindingClass, Proof } from './model.ts';
 
 export const EMPHASES = [
   'general',

@@ -1,8 +1,8 @@
 import { PASSES } from '../limits.ts';
-import type { Proof } from '../model/proof.ts';
 import { campaignOf, type State } from '../state.ts';
+import type { Proof } from './model.ts';
 import { passesOf, type RawPass } from './passes.ts';
-import { type Batch, type RuledFinding, ruleOn, type TriageOrder } from './triage.ts';
+import { type Batch, type RuledFinding, ruleOn, type TriageAsk } from './triage.ts';
 
 export interface Pass extends RawPass {
   state: 'waiting' | 'reading' | 'in-triage' | 'clean' | 'upheld';
@@ -13,7 +13,7 @@ export interface Review {
   passes: Pass[];
   cleanPasses: number;
   findings: RuledFinding[];
-  triageOrders: TriageOrder[];
+  triageAsks: TriageAsk[];
   outcome: 'pending' | 'clean' | 'upheld';
 }
 
@@ -24,8 +24,7 @@ function stateOf(pass: RawPass, standings: string[]): Pass['state'] {
 }
 
 export function reviewOf(state: State, proof: Proof): Review {
-  if (proof.defects.length > 0)
-    return { passes: [], cleanPasses: 0, findings: [], triageOrders: [], outcome: 'upheld' };
+  if (proof.defects.length > 0) return { passes: [], cleanPasses: 0, findings: [], triageAsks: [], outcome: 'upheld' };
   const raw = passesOf(state, proof);
   const batchOf = (name: string, members: RawPass[]): Batch => ({
     name,
@@ -55,8 +54,8 @@ export function reviewOf(state: State, proof: Proof): Review {
   const allDismissed = findings.every((ruled) => ruled.standing === 'dismissed');
   const clean = allDismissed && cleanPasses >= PASSES && cleanPasses === passes.length;
   const upheld = findings.some((ruled) => ruled.standing === 'upheld');
-  const triageOrders = results.flatMap((result) => result.orders);
-  return { passes, cleanPasses, findings, triageOrders, outcome: upheld ? 'upheld' : clean ? 'clean' : 'pending' };
+  const triageAsks = results.flatMap((result) => result.orders);
+  return { passes, cleanPasses, findings, triageAsks, outcome: upheld ? 'upheld' : clean ? 'clean' : 'pending' };
 }
 
 export function upheldIn(review: Review): RuledFinding[] {

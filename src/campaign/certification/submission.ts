@@ -4,10 +4,10 @@ import type { Event } from '../events.ts';
 import { citableIdsIn, nextId } from '../ids.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import { stepText } from '../model/job.ts';
-import type { Assumption, Finding, Proof, ProofStep } from '../model/proof.ts';
 import type { State } from '../state.ts';
 import { bundleText } from './bundle.ts';
 import { argumentKeepingMarks, assumptionsOf, freeChecks } from './free-checks.ts';
+import type { Assumption, Finding, Proof, ProofStep } from './model.ts';
 import { reviewOf } from './review.ts';
 
 interface Submission {
@@ -73,7 +73,7 @@ export function submit(state: State, claim: Claim, submission: Submission): Even
   const bundle = bundleText(state, claim, steps, cites);
   const textKey = shortHash(withoutSpace(bundle));
   const defects = freeChecks(steps, mayCite);
-  if (state.marks.get(`ended/${textKey}`)) defects.push('This same text has already been rejected.');
+  if (state.done.get(`ended/${textKey}`)) defects.push('This same text has already been rejected.');
   const assumptions = assumptionsOf(steps);
   const earlier = state.proofs.of(claim.id);
   const carried = [

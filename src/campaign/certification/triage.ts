@@ -2,8 +2,8 @@ import { withoutSpace } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import { locateQuote } from '../../text/quotation.ts';
 import { isYes, type Job, stepText } from '../model/job.ts';
-import type { Finding, Proof } from '../model/proof.ts';
 import { gateFor, type State } from '../state.ts';
+import type { Finding, Proof } from './model.ts';
 
 export const RULINGS = ['upheld', 'overruled', 'pedantic', 'needs-source', 'unclear'] as const;
 type RulingOutcome = (typeof RULINGS)[number];
@@ -33,7 +33,7 @@ export interface RuledFinding {
   group: string[];
 }
 
-export interface TriageOrder {
+export interface TriageAsk {
   key: string;
   findings: Finding[];
   /** 1 for the first opinion on these findings. */
@@ -119,7 +119,7 @@ export interface Batch {
   eager: boolean;
 }
 
-function askTriage(state: State, proof: Proof, batch: Batch): { ruled: RuledFinding[]; orders: TriageOrder[] } {
+function askTriage(state: State, proof: Proof, batch: Batch): { ruled: RuledFinding[]; orders: TriageAsk[] } {
   const { findings, name } = batch;
   const opinions = new Map<string, Opinion[]>(findings.map((finding) => [finding.id, []]));
   const assess = (moreComing: boolean): RuledFinding[] => {
@@ -131,7 +131,7 @@ function askTriage(state: State, proof: Proof, batch: Batch): { ruled: RuledFind
       return { finding, opinions: own, standing, gateKey, byPerson: false, group: group.map(({ id }) => id) };
     });
   };
-  const orderFor = (ask: number, asked: Finding[]): TriageOrder => ({
+  const orderFor = (ask: number, asked: Finding[]): TriageAsk => ({
     key: `triage/${proof.hash}/${contentHash(asked)}/${name}-${ask}`,
     findings: asked,
     ask,
@@ -156,7 +156,7 @@ function askTriage(state: State, proof: Proof, batch: Batch): { ruled: RuledFind
 }
 
 /** How each finding of a batch stands, and the Triage calls that are still needed for it. */
-export function ruleOn(state: State, proof: Proof, batch: Batch): { ruled: RuledFinding[]; orders: TriageOrder[] } {
+export function ruleOn(state: State, proof: Proof, batch: Batch): { ruled: RuledFinding[]; orders: TriageAsk[] } {
   // The person's word comes last, so that it never changes which findings a Triage was asked about.
   const { ruled, orders } = askTriage(state, proof, batch);
   const withPerson = (one: RuledFinding): RuledFinding => {

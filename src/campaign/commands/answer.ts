@@ -1,12 +1,12 @@
 import { BadInput } from '../../errors.ts';
-import { parseCore } from '../contract.ts';
+import { parseCore } from '../contract/core.ts';
 import type { Event } from '../events.ts';
-import { chosenRungs } from '../machines/ladder.ts';
-import { parseDollars } from '../machines/safeguards.ts';
+import { chosenRungs } from '../ladder/plan.ts';
 import type { Answer, Gate, GateKind } from '../model/gate.ts';
+import { documentEvents } from '../sources/documents.ts';
 import { campaignOf, type State } from '../state.ts';
+import { parseDollars } from '../work/safeguards.ts';
 import type { Command } from './command.ts';
-import { documentEvents } from './documents.ts';
 
 /** Each throws when a note or an edit cannot be used, so that the gate stays open. */
 const CHECKS: Partial<Record<GateKind, (gate: Gate, answer: Answer) => unknown>> = {

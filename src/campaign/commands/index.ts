@@ -1,23 +1,23 @@
 import { BadInput } from '../../errors.ts';
 import { oneLine, withoutSpace } from '../../text/format.ts';
+import { hintEvents } from '../attack/hints.ts';
+import { strategyKey } from '../attack/strategy.ts';
+import type { ProofStep } from '../certification/model.ts';
+import { negationClaim } from '../certification/negation.ts';
 import { handIn, ownSteps } from '../certification/submission.ts';
-import { inheritedCore } from '../contract.ts';
+import { inheritedCore } from '../contract/core.ts';
 import type { Event } from '../events.ts';
 import { nextId } from '../ids.ts';
+import { correctionOf } from '../ladder/mismatch.ts';
+import { rungClaim } from '../ladder/rungs.ts';
 import { leanCommandEvents } from '../lean/commands.ts';
-import { hintEvents } from '../machines/hints.ts';
-import { rungClaim } from '../machines/ladder.ts';
-import { strategyKey } from '../machines/strategy.ts';
 import { attemptsThisRound, type Claim, type ClaimStatus, type NewClaim } from '../model/claim.ts';
 import { type GateKind, STANDING_ORDERS } from '../model/gate.ts';
-import type { ProofStep } from '../model/proof.ts';
-import { negationClaim } from '../negation.ts';
-import { correctionOf } from '../proving/mismatch.ts';
+import { documentEvents } from '../sources/documents.ts';
 import { campaignOf, must, type State } from '../state.ts';
 import { certifyVerdictEvents } from '../teams/certify.ts';
 import { answerEvents } from './answer.ts';
 import type { Command } from './command.ts';
-import { documentEvents } from './documents.ts';
 import { claimNamed, required } from './lookup.ts';
 
 type Of<Type> = Extract<Command, { type: Type }>;
@@ -62,7 +62,7 @@ function addRung(state: State, command: Of<'add-rung'>): Event[] {
   const root = ladderRoot(state);
   const statement = required(command.statement, 'statement');
   const before = claimNamed(state, command.before ?? root.id).id;
-  if (!campaignOf(state).order.includes(before)) throw new BadInput(`${before} is not on the ladder; name a rung.`);
+  if (!campaignOf(state).ladder.includes(before)) throw new BadInput(`${before} is not on the ladder; name a rung.`);
   const rung = { title: oneLine(command.title ?? statement, 70), statement, jump: false };
   return [{ type: 'claim_added', claim: rungClaim(nextId(state, 'I'), root, rung), before }];
 }
@@ -172,7 +172,7 @@ function eventsOf(
         claimNamed(state, command.claimId, ...CERTIFIED),
         required(command.statement, 'statement'),
       );
-      const before = campaignOf(state).order.find((id) => must(state.claims, id).status === 'open');
+      const before = campaignOf(state).ladder.find((id) => must(state.claims, id).status === 'open');
       return [{ type: 'claim_added', claim, before: before ?? ladderRoot(state).id }];
     }
     case 'challenge':

@@ -22,7 +22,7 @@ export function obstacleToPinning(
   return problem && `it could not be used (${problem})`;
 }
 
-export function obstacleToMarking(state: State, { claimId, taskKey }: Of<'lean_checked'>): string | undefined {
+export function obstacleToBadge(state: State, { claimId, taskKey }: Of<'lean_checked'>): string | undefined {
   const row = state.formalizations.get(claimId);
   const run = row && taskKey === runKey('lean-audit', row) ? finishedRun(state, 'lean-audit', row) : undefined;
   if (!row || !run) return 'its files were not audited';

@@ -1,6 +1,6 @@
 import type { Handlers } from '../apply/handlers.ts';
 import { campaignOf, must, type State, update } from '../state.ts';
-import { markOf } from './mark.ts';
+import { badgeOf } from './badge.ts';
 import {
   type AuditRun,
   type Formalization,
@@ -20,7 +20,7 @@ function reopen(state: State, id: string, change: (row: Formalization) => Partia
 }
 
 function markedIds(state: State): string[] {
-  return state.formalizations.all().flatMap((row) => (markOf(row) ? [row.id] : []));
+  return state.formalizations.all().flatMap((row) => (badgeOf(row) ? [row.id] : []));
 }
 
 export const leanHandlers: Handlers<LeanEvent> = {
@@ -43,32 +43,32 @@ export const leanHandlers: Handlers<LeanEvent> = {
     return { text: `${claimId}: ${reason}`, claimId, alert: alert ? 'result' : undefined };
   },
   lean_found(state, { taskKey, toolchain }) {
-    state.marks.put({ id: taskKey });
+    state.done.put({ id: taskKey });
     const before = markedIds(state);
     for (const row of state.formalizations.all())
       if (row.missing !== undefined || !isSameLean(row.toolchain, toolchain))
         state.formalizations.put({ ...row, toolchain, missing: undefined, epoch: row.epoch + 1 });
     const after = markedIds(state);
     const lost = before.filter((id) => !after.includes(id)).join(', ');
-    return lost ? { text: `Lean or its libraries changed; no Lean mark for ${lost} until a new audit` } : undefined;
+    return lost ? { text: `Lean or its libraries changed; no Lean badge for ${lost} until a new audit` } : undefined;
   },
   lean_missing(state, { taskKey, problem }) {
-    state.marks.put({ id: taskKey });
+    state.done.put({ id: taskKey });
     const rows = state.formalizations.all();
     for (const row of rows) state.formalizations.put({ ...row, missing: problem });
-    const waiting = rows.filter((row) => row.active && !markOf(row) && row.missing !== problem).map(({ id }) => id);
+    const waiting = rows.filter((row) => row.active && !badgeOf(row) && row.missing !== problem).map(({ id }) => id);
     if (waiting.length === 0) return undefined;
     const text = `The Lean check of ${waiting.join(', ')} was not run. ${problem}`;
     return campaignOf(state).replay ? { text } : { text: `${text} Then restart the orchestrator.`, alert: 'wait' };
   },
   lean_file_saved(state, { claimId, part, text }) {
-    const hadMark = markOf(state.formalizations.get(claimId));
+    const hadBadge = badgeOf(state.formalizations.get(claimId));
     reopen(state, claimId, ({ drafts }) => ({
       [part]: leanFile(text, 'person'),
       ...(part === 'statement' && { drafts: drafts + 1, returned: undefined }),
     }));
     return {
-      text: `You saved lean/${claimId}/${LEAN_FILES[part]}${hadMark ? '; its Lean mark is gone' : ''}`,
+      text: `You saved lean/${claimId}/${LEAN_FILES[part]}${hadBadge ? '; its Lean badge is gone' : ''}`,
       claimId,
     };
   },
@@ -103,6 +103,6 @@ export const leanHandlers: Handlers<LeanEvent> = {
     const row = update(state.formalizations, claimId, {
       checked: { statementHash, proofHash, toolchain, citedAxioms },
     });
-    return { text: `${claimId} is ${markOf(row)}`, claimId, alert: 'result' };
+    return { text: `${claimId} is ${badgeOf(row)}`, claimId, alert: 'result' };
   },
 };

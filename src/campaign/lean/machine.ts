@@ -1,7 +1,7 @@
 import type { Agenda } from '../agenda.ts';
 import { isCitable } from '../model/claim.ts';
 import { must } from '../state.ts';
-import { markOf } from './mark.ts';
+import { badgeOf } from './badge.ts';
 import { isPinned } from './model.ts';
 import { proveInLean } from './proof.ts';
 import { lookForLean } from './runs.ts';
@@ -17,7 +17,7 @@ export function formalize(agenda: Agenda): void {
   const rows = state.formalizations.open().filter(({ id }) => isCitable(state.claims.get(id)));
   if (rows[0]) lookForLean(agenda, rows[0].id);
   for (const row of rows) {
-    if (!row.toolchain || row.missing !== undefined || markOf(row)) continue;
+    if (!row.toolchain || row.missing !== undefined || badgeOf(row)) continue;
     (isPinned(row) ? proveInLean : pinStatement)(agenda, must(state.claims, row.id), row);
   }
 }

@@ -1,7 +1,7 @@
 import { oneLine, paragraphs, titled } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { Agenda, GatePage } from '../agenda.ts';
-import { coreText } from '../contract.ts';
+import { coreText } from '../contract/core.ts';
 import { claimKey } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
 import { type Job, stepText, verdictOf } from '../model/job.ts';

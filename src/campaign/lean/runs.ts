@@ -1,4 +1,4 @@
-import type { Agenda, JobOrder } from '../agenda.ts';
+import type { Agenda, WantedJob } from '../agenda.ts';
 import type { Event } from '../events.ts';
 import type { Job, TaskResult } from '../model/job.ts';
 import type { State } from '../state.ts';
@@ -37,14 +37,14 @@ function searchKey({ state, campaign }: Agenda): string {
 export function lookForLean(agenda: Agenda, claimId: string): void {
   const key = searchKey(agenda);
   const result = agenda.task(key, claimId, 'lean-find', '');
-  if (result && !agenda.isMarked(key)) agenda.record(finding(key, result));
+  if (result && !agenda.isDone(key)) agenda.record(finding(key, result));
 }
 
 /** No job is begun while it is unknown whether Lean is there to check the reply. */
-export function leanJob(agenda: Agenda, order: JobOrder): Job | undefined {
-  const job = agenda.state.jobs.get(order.key);
+export function leanJob(agenda: Agenda, wanted: WantedJob): Job | undefined {
+  const job = agenda.state.jobs.get(wanted.key);
   const isBegun = job && (job.status === 'done' || job.runningCall !== undefined || job.turns.length > 0);
-  return isBegun || agenda.isMarked(searchKey(agenda)) ? agenda.job(order) : undefined;
+  return isBegun || agenda.isDone(searchKey(agenda)) ? agenda.job(wanted) : undefined;
 }
 
 export function runLean<Tool extends Checker>(

@@ -1,7 +1,7 @@
 import { oneLine, plural } from '../../text/format.ts';
 import { isCitable } from '../model/claim.ts';
 import { jobsOf, must, type State } from '../state.ts';
-import { markOf } from './mark.ts';
+import { badgeOf } from './badge.ts';
 import { type Formalization, isPinned, type Remark } from './model.ts';
 import { finishedRun } from './runs.ts';
 
@@ -44,7 +44,7 @@ function waitingFor(state: State, row: Formalization): string {
 function linesOf(state: State, row: Formalization): Omit<LeanPaneLine, 'claimId'>[] {
   const claim = must(state.claims, row.id);
   if (!isCitable(claim)) return [{ text: `stopped, since it is ${claim.status}` }];
-  const mark = markOf(row);
+  const mark = badgeOf(row);
   if (mark) return [{ text: mark }];
   if (row.active && row.missing !== undefined) return [{ text: `The check was not run. ${oneLine(row.missing)}` }];
   const task = state.tasks.open().find(({ claimId, tool }) => claimId === row.id && tool in BUILDS);

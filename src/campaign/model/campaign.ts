@@ -74,8 +74,8 @@ export interface Campaign extends Origin {
   signature?: { claimId: string; waiver?: string; at: string };
   ladderApproved: boolean;
   /** The claims that are worked one at a time, in order. */
-  order: string[];
-  orders: Record<string, string>;
+  ladder: string[];
+  standingOrders: Record<string, string>;
   callsFinished: number;
   cycles: number;
   sessions: number;
@@ -121,7 +121,7 @@ export interface Receipt {
   refusal?: string;
 }
 
-/** A key whose presence is the whole fact. */
-export interface Mark {
+/** The key of something that is done once. */
+export interface Done {
   id: string;
 }

@@ -1,4 +1,4 @@
-import type { ProofStep } from './proof.ts';
+import type { ProofStep } from '../certification/model.ts';
 
 /** The fixed part of a Contract, beside the statement. Changing any of it makes a new claim. */
 export interface Core {

@@ -2,13 +2,13 @@ import { BadInput } from '../../errors.ts';
 import { oneLine } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
 import { negationsOf } from '../certification/freeze.ts';
+import type { ProofStep } from '../certification/model.ts';
+import { negationClaim } from '../certification/negation.ts';
 import { handIn } from '../certification/submission.ts';
+import { pinContract } from '../contract/pin.ts';
 import type { Event } from '../events.ts';
-import { pinContract } from '../machines/contract.ts';
 import { TEAM_ARCHITECTURES } from '../model/campaign.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
-import type { ProofStep } from '../model/proof.ts';
-import { negationClaim } from '../negation.ts';
 import { campaignOf, must, type State } from '../state.ts';
 import type { TeamStep } from './steps.ts';
 import { supportOf } from './support.ts';
@@ -42,7 +42,7 @@ export function certifyVerdictEvents(state: State): Event[] {
   if (!verdict) throw new BadInput('R has written no verdict; `belay status` says what the run waits for.');
   if (verdict.status !== 'proved')
     throw new BadInput(`${claimWords(verdict)} (status ${verdict.status}); only a complete one can be certified.`);
-  if (state.marks.get(MARKS.certify))
+  if (state.done.get(MARKS.certify))
     throw new BadInput('The verdict has already been sent to the referees; `belay status` says where it stands.');
   const { status } = must(state.claims, rootId);
   if (status !== 'open') throw new BadInput(`The conjecture is ${status}, and this needs one that is open.`);
@@ -51,7 +51,7 @@ export function certifyVerdictEvents(state: State): Event[] {
 
 function reportFailure(agenda: Agenda, claim: Claim): void {
   const ended = claim.attempts.every((attempt) => attempt.ended) && claim.attempts.at(-1)?.ended;
-  if (!ended || isCitable(claim) || agenda.isMarked(MARKS.notCertified)) return;
+  if (!ended || isCitable(claim) || agenda.isDone(MARKS.notCertified)) return;
   const text = `R's claim was not certified: ${oneLine(claim.reason ?? ended.reason, 200)}`;
   agenda.record({ type: 'noted', key: MARKS.notCertified, alert: 'result', claimId: claim.id, text });
 }
@@ -60,11 +60,11 @@ function reportFailure(agenda: Agenda, claim: Claim): void {
 export function certifyVerdict(agenda: Agenda, verdict: TeamStep): void {
   const { state, campaign } = agenda;
   const root = must(state.claims, campaign.rootId);
-  const isHandedIn = agenda.isMarked(MARKS.handedIn);
+  const isHandedIn = agenda.isDone(MARKS.handedIn);
   if (!isHandedIn && (root.status !== 'open' || !pinContract(agenda, root))) return;
   const claim =
     verdict.outcome === 'refuted'
-      ? negationsOf(state, root).find(({ id }) => agenda.isMarked(`${MARKS.negated}/${id}`))
+      ? negationsOf(state, root).find(({ id }) => agenda.isDone(`${MARKS.negated}/${id}`))
       : root;
   if (!claim) {
     const negation = negationClaim(state, root, 0);

@@ -30,7 +30,7 @@ function endRun(agenda: Agenda): void {
 function noteLimit(agenda: Agenda, { maxSolvers }: Rules): void {
   const { mode, policy } = agenda.campaign;
   const key = `team/limit-${policy.team.agents}`;
-  if (policy.team.agents <= maxSolvers || agenda.isMarked(key)) return;
+  if (policy.team.agents <= maxSolvers || agenda.isDone(key)) return;
   const text = `${mode} takes at most ${plural(maxSolvers, 'solver')}, so it runs with that many and not ${policy.team.agents}`;
   agenda.record({ type: 'noted', key, text });
 }
@@ -49,12 +49,12 @@ function playRound(agenda: Agenda, rules: Rules): void {
 export function runTeam(agenda: Agenda): void {
   const { state, campaign } = agenda;
   if (!isTeamMode(campaign.mode)) return;
-  if (!agenda.isMarked(MARKS.ended)) {
+  if (!agenda.isDone(MARKS.ended)) {
     const isOpen = must(state.claims, campaign.rootId).status === 'open';
     if (isOpen) playRound(agenda, rulesOf(campaign.mode, campaign.policy.team.checkers));
     return;
   }
   const verdict = verdictStep(state);
-  if (verdict && agenda.isMarked(MARKS.certify)) certifyVerdict(agenda, verdict);
-  if (verdict && agenda.isMarked(MARKS.judge) && !agenda.isMarked(MARKS.judged)) judgeVerdict(agenda, verdict);
+  if (verdict && agenda.isDone(MARKS.certify)) certifyVerdict(agenda, verdict);
+  if (verdict && agenda.isDone(MARKS.judge) && !agenda.isDone(MARKS.judged)) judgeVerdict(agenda, verdict);
 }

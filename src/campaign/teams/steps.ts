@@ -1,8 +1,8 @@
 import { isClaim } from '../../record/support.ts';
 import { ROOT_LANE, type Step, type StepStatus } from '../../record/types.ts';
+import { proofStepsOf } from '../attack/steps.ts';
+import type { ProofStep } from '../certification/model.ts';
 import type { Job, ReplyStep } from '../model/job.ts';
-import type { ProofStep } from '../model/proof.ts';
-import { proofStepsOf } from '../proving/steps.ts';
 import type { State } from '../state.ts';
 import {
   checkerTurn,

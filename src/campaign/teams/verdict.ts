@@ -38,12 +38,12 @@ export function claimWords({ outcome }: TeamVerdict): string {
 
 /** What is left for the person once a run is over and nothing else is in flight. */
 export function teamNextAction(state: State): string | undefined {
-  if (!state.marks.get(MARKS.ended)) return undefined;
+  if (!state.done.get(MARKS.ended)) return undefined;
   const verdict = teamVerdict(state);
   if (!verdict) return 'The run ended with no verdict. Look at what it found with `belay attach`';
-  if (state.marks.get(MARKS.notCertified))
+  if (state.done.get(MARKS.notCertified))
     return "R's claim was not certified. Read the referees' findings with `belay attach`";
-  if (state.marks.get(MARKS.certify)) return undefined;
+  if (state.done.get(MARKS.certify)) return undefined;
   return verdict.status === 'proved'
     ? `${claimWords(verdict)}, which nothing has certified. Send it to the five passes with \`belay certify DIR verdict\`, or :certify-verdict on the screen`
     : `${claimWords(verdict)}. Look at what the run found with \`belay attach\``;

@@ -27,7 +27,7 @@ export function steer(program: Program, usage: string, description: string, exam
 }
 
 async function textIn(path: string): Promise<string> {
-  return (await import('../../tools/files.ts')).readText(path);
+  return (await import('../../system/files.ts')).readText(path);
 }
 
 async function proofIn(path: string): Promise<string> {
@@ -65,7 +65,7 @@ function registerDecisions(program: Program): void {
     '80',
     async (value) => {
       const floor = BUDGET_STATES.find((state) => state === value.toUpperCase());
-      const { parseDollars } = await import('../../campaign/machines/safeguards.ts');
+      const { parseDollars } = await import('../../campaign/work/safeguards.ts');
       return floor ? { type: 'set-floor', floor } : { type: 'set-cap', capUsd: parseDollars(value) };
     },
   );

@@ -11,8 +11,8 @@ async function findings(path: string): Promise<{ rules: readonly string[]; viola
     const { recordAt } = await import('./record-file.ts');
     return { rules: RECORD_RULES, violations: auditRecord(recordAt(path)) };
   }
-  const { auditCampaign, CAMPAIGN_RULES } = await import('../../reports/audit/index.ts');
-  const { withStore } = await import('../../store/store.ts');
+  const { auditCampaign, CAMPAIGN_RULES } = await import('../../audit/index.ts');
+  const { withStore } = await import('../../store/open.ts');
   return { rules: [...CAMPAIGN_RULES, ...RECORD_RULES], violations: await withStore(path, auditCampaign) };
 }
 

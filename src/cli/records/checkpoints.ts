@@ -1,6 +1,6 @@
+import { type CheckpointOptions, makeCheckpoint } from '../../checkpoint/make.ts';
+import { hasProblems } from '../../checkpoint/problems.ts';
 import { BadInput } from '../../errors.ts';
-import { type CheckpointOptions, makeCheckpoint } from '../../reports/checkpoint/make.ts';
-import { hasProblems } from '../../reports/checkpoint/problems.ts';
 import { type JsonOption, print, progress } from '../output.ts';
 
 /** A running orchestrator takes up the audit's findings by itself. */
@@ -18,7 +18,7 @@ export async function checkpoint(dir: string, options: JsonOption & CheckpointOp
 }
 
 export async function restore(path: string, options: JsonOption & { dir: string }): Promise<void> {
-  const { restoreCheckpoint } = await import('../../reports/checkpoint/restore.ts');
+  const { restoreCheckpoint } = await import('../../checkpoint/restore.ts');
   const { recordPolicy, settingsIn } = await import('../../orchestrator/session.ts');
   const { policyOf } = await import('../../orchestrator/routes.ts');
   // A cap that was raised in the archive's settings may have been spent since, so it must not count as a confirmation.

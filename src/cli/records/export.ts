@@ -2,12 +2,13 @@ import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { BadInput, messageOf } from '../../errors.ts';
 import { printRecord } from '../../record/jsonl.ts';
-import { recordOf } from '../../reports/campaign-record.ts';
 import type { Typeset } from '../../reports/paper/typeset.ts';
+import { recordOf } from '../../reports/record/index.ts';
 import { DATABASE_FILE, isCampaign, SETTINGS_FILE } from '../../store/layout.ts';
-import { type Store, withStore } from '../../store/store.ts';
+import { withStore } from '../../store/open.ts';
+import type { Store } from '../../store/store.ts';
+import { writeAtomically } from '../../system/files.ts';
 import { oneLine } from '../../text/format.ts';
-import { writeAtomically } from '../../tools/files.ts';
 import type { EXPORT_FORMATS } from '../commands/records.ts';
 import { type JsonOption, print, progress } from '../output.ts';
 

@@ -1,6 +1,6 @@
 import { parseRecord } from '../../record/jsonl.ts';
 import type { RunRecord } from '../../record/types.ts';
-import { readText } from '../../tools/files.ts';
+import { readText } from '../../system/files.ts';
 
 /** A JavaScript string holds about twice this. */
 const MAX_RECORD_BYTES = 250_000_000;

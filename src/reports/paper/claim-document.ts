@@ -1,6 +1,6 @@
+import { descentText } from '../../campaign/attack/briefing.ts';
 import type { Claim } from '../../campaign/model/claim.ts';
 import { campaignOf, type State } from '../../campaign/state.ts';
-import { descentText } from '../../campaign/views/briefing.ts';
 import { paragraphs } from '../../text/format.ts';
 import { escaped } from '../../text/latex-output/characters.ts';
 import { readDefinitions, readMacros } from '../../text/macros.ts';

@@ -1,11 +1,11 @@
+import { refuterReports } from '../../campaign/attack/briefing.ts';
 import { type Claim, depthOf, isCitable } from '../../campaign/model/claim.ts';
 import { type Job, partsOf, stepText, verdictOf } from '../../campaign/model/job.ts';
+import { citedWorks } from '../../campaign/sources/scout-report.ts';
 import { campaignOf, jobsOf, type State } from '../../campaign/state.ts';
-import { refuterReports } from '../../campaign/views/briefing.ts';
-import { citedWorks } from '../../campaign/views/scout-report.ts';
 import { paragraphs, plural } from '../../text/format.ts';
 import { escaped } from '../../text/latex-output/characters.ts';
-import { fateOf, provenanceOf } from '../folder/ledger.ts';
+import { fateOf, provenanceOf } from '../ledger.ts';
 import { deadPlansOf, type Overview, overviewOf } from '../overview.ts';
 import { spentText, standingOfConjecture } from '../results.ts';
 import { macrosFor, titleLatex } from './claim-document.ts';

@@ -1,5 +1,5 @@
+import type { Proof, ProofStep } from '../../campaign/certification/model.ts';
 import type { Claim, Core } from '../../campaign/model/claim.ts';
-import type { Proof, ProofStep } from '../../campaign/model/proof.ts';
 import { capitalized, paragraphs } from '../../text/format.ts';
 import { escaped } from '../../text/latex-output/characters.ts';
 import { verbatimLatex } from '../../text/to-latex.ts';

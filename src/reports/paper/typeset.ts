@@ -71,7 +71,7 @@ export interface Typeset {
 
 /** Compiles the document. A text that TeX rejects is shown as typed instead, so that one bad formula costs only itself. */
 export async function typeset(document: TexDocument, signal?: AbortSignal): Promise<Typeset> {
-  const { compileTex, texProblem } = await import('../../tools/tex.ts');
+  const { compileTex, texProblem } = await import('./compile.ts');
   const first = sourceOf(document);
   const missing = texProblem();
   if (missing) return { source: first, problem: missing };

@@ -1,11 +1,11 @@
 import { claimsUsedBy, foundationsOf } from '../../campaign/certification/dependencies.ts';
+import type { Proof, ProofStep } from '../../campaign/certification/model.ts';
 import { reviewOf, upheldIn } from '../../campaign/certification/review.ts';
 import type { RuledFinding } from '../../campaign/certification/triage.ts';
 import type { CallFinished, Event, LoggedEvent } from '../../campaign/events.ts';
 import { type Claim, isCitable } from '../../campaign/model/claim.ts';
 import type { Gate } from '../../campaign/model/gate.ts';
 import { type Job, verdictOf } from '../../campaign/model/job.ts';
-import type { Proof, ProofStep } from '../../campaign/model/proof.ts';
 import { campaignOf, must, type State } from '../../campaign/state.ts';
 import { examinedIds } from '../../record/graph.ts';
 import { ROOT_LANE, type RunRecord, type Step } from '../../record/types.ts';

@@ -1,9 +1,9 @@
-import { mergeSteps } from '../../campaign/apply/work.ts';
+import type { Proof } from '../../campaign/certification/model.ts';
 import { isObjection } from '../../campaign/certification/passes.ts';
 import { RULINGS } from '../../campaign/certification/triage.ts';
 import type { CallFinished } from '../../campaign/events.ts';
 import { type Job, type ReplyStep, stepText } from '../../campaign/model/job.ts';
-import type { Proof } from '../../campaign/model/proof.ts';
+import { mergeSteps } from '../../campaign/work/apply.ts';
 import type { Step } from '../../record/types.ts';
 import { locateQuote } from '../../text/quotation.ts';
 

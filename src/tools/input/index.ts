@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { BadInput } from '../../errors.ts';
+import { readText } from '../../system/files.ts';
 import { readDefinitions } from '../../text/macros.ts';
-import { readText } from '../files.ts';
 import { findInMarkdown, findInProse } from './markdown.ts';
 import type { Found, InputOptions, Problem } from './problem.ts';
 import { findInTex, readableTitle } from './tex.ts';

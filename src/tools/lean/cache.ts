@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { userCacheDir } from '../../paths.ts';
+import { writeAtomically } from '../../system/files.ts';
 import { sha256 } from '../../text/hash.ts';
-import { writeAtomically } from '../files.ts';
 
 const HASH_LENGTH = 64;
 

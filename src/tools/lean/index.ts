@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { readText } from '../../system/files.ts';
 import { sha256 } from '../../text/hash.ts';
-import { readText } from '../files.ts';
 import { type ProofFacts, replayProof, type StatementFacts } from './checker.ts';
 import { compileProof } from './compile.ts';
 import type { Diagnostic } from './diagnostics.ts';

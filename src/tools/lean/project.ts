@@ -2,8 +2,8 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { BadInput } from '../../errors.ts';
+import { readText } from '../../system/files.ts';
 import { sha256 } from '../../text/hash.ts';
-import { readText } from '../files.ts';
 
 const manifestShape = z.object({
   packagesDir: z.string().nullish(),

@@ -2,8 +2,8 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { BadInput } from '../../errors.ts';
-import { bareEnvironment } from '../child-environment.ts';
-import { readText } from '../files.ts';
+import { bareEnvironment } from '../../system/child-environment.ts';
+import { readText } from '../../system/files.ts';
 import { projectLibraries } from './project.ts';
 import type { LeanSettings } from './settings.ts';
 

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { BadInput, messageOf } from '../../errors.ts';
-import { MAX_TEXT_BYTES, readBytes, readText } from '../files.ts';
+import { MAX_TEXT_BYTES, readBytes, readText } from '../../system/files.ts';
 
 export const MAX_PDF_BYTES = 50_000_000;
 const MAX_PAGES = 2000;

@@ -5,7 +5,7 @@ import { type Choice, type Gate, STANDING_ORDERS } from '../../campaign/model/ga
 import { BadInput } from '../../errors.ts';
 import { relayPath } from '../../store/layout.ts';
 import { isRunning } from '../../store/lock.ts';
-import { writeAtomically } from '../../tools/files.ts';
+import { writeAtomically } from '../../system/files.ts';
 import { choiceCost } from '../pages/gate.ts';
 import type { Watch } from '../watch.ts';
 import type { Field, Form } from './form.ts';
@@ -32,9 +32,9 @@ function orderOptions({ campaign }: Watch): Field['options'] {
   return Object.entries(STANDING_ORDERS).flatMap(([kind, choices]) => [
     ...choices.map((choice) => ({
       id: `${kind} ${choice}`,
-      label: campaign.orders[kind] === choice ? 'in force' : '',
+      label: campaign.standingOrders[kind] === choice ? 'in force' : '',
     })),
-    ...(campaign.orders[kind] ? [{ id: kind, label: 'lift the order' }] : []),
+    ...(campaign.standingOrders[kind] ? [{ id: kind, label: 'lift the order' }] : []),
   ]);
 }
 
@@ -75,7 +75,7 @@ function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'
     'set-cap': [
       form('cap', 'Set the spending cap', [{ name: 'Cap in dollars' }], async (text) => ({
         type: 'set-cap',
-        capUsd: (await import('../../campaign/machines/safeguards.ts')).parseDollars(text),
+        capUsd: (await import('../../campaign/work/safeguards.ts')).parseDollars(text),
       })),
     ],
     'set-floor': [

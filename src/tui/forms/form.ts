@@ -40,7 +40,7 @@ function summary({ name, initial, long, unchanged = 'as drafted' }: Field, value
 }
 
 /** Takes the person through forms, and keeps what they wrote in any that was closed or refused. */
-export class Clerk {
+export class FormRunner {
   private readonly unsent = new Map<string, string[]>();
 
   constructor(private readonly display: Display) {}

@@ -1,27 +1,27 @@
+import { deadPlansText, descentText } from '../../campaign/attack/briefing.ts';
+import { backingText } from '../../campaign/certification/backing.ts';
 import { certifiedProof, claimsUsedBy, dependentsOf } from '../../campaign/certification/dependencies.ts';
+import type { Proof } from '../../campaign/certification/model.ts';
 import { reviewOf } from '../../campaign/certification/review.ts';
-import { coreText } from '../../campaign/contract.ts';
-import { explanationKey } from '../../campaign/machines/errands.ts';
+import { coreText } from '../../campaign/contract/core.ts';
 import type { Claim } from '../../campaign/model/claim.ts';
 import { stepText } from '../../campaign/model/job.ts';
-import type { Proof } from '../../campaign/model/proof.ts';
 import { must } from '../../campaign/state.ts';
-import { backingText } from '../../campaign/views/backing.ts';
-import { deadPlansText, descentText } from '../../campaign/views/briefing.ts';
+import { explanationKey } from '../../campaign/work/errands.ts';
 import { paragraphs } from '../../text/format.ts';
 import { span } from '../draw/lines.ts';
 import type { Entry, Page } from '../page.ts';
 import type { Watch } from '../watch.ts';
 import { callLink, cardLink } from './lists.ts';
-import { CLAIM_MARKS, claimRow, markSpan, PASS_MARKS } from './marks.ts';
 import { code, document, dotted, gist, link, prose, proseSection, remark, section } from './parts.ts';
+import { CLAIM_SIGNS, claimRow, PASS_SIGNS, signSpan } from './signs.ts';
 
 export function proofName({ attempt, revision, own }: Proof): string {
   return dotted(own ? 'Your proof' : `Attempt ${attempt}`, revision > 0 && `revision ${revision}`);
 }
 
 function proofLink(watch: Watch, proof: Proof): Entry {
-  const marks = reviewOf(watch.state, proof).passes.map((pass) => markSpan(PASS_MARKS[pass.state]));
+  const marks = reviewOf(watch.state, proof).passes.map((pass) => signSpan(PASS_SIGNS[pass.state]));
   return link({ page: 'proof', id: proof.id }, [
     ...marks,
     span(`${marks.length ? ' ' : ''}${dotted(proofName(proof), proof.status)}`),
@@ -76,7 +76,7 @@ function claimEntries(watch: Watch, claim: Claim): Entry[] {
   return [
     ...prose(watch, claim.statement),
     ...section('Standing', [
-      { lead: [span(`${claim.status}: `, CLAIM_MARKS[claim.status][1])], text: [span(backingText(state, claim))] },
+      { lead: [span(`${claim.status}: `, CLAIM_SIGNS[claim.status][1])], text: [span(backingText(state, claim))] },
       ...doubts.flatMap((text) => (text ? prose(watch, text) : [])),
     ]),
     ...section(

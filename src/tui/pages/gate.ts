@@ -7,8 +7,8 @@ import { glyph } from '../draw/look.ts';
 import type { Entry, Page, Pane } from '../page.ts';
 import { linesOf } from '../pane-view.ts';
 import type { Watch } from '../watch.ts';
-import { claimRow } from './marks.ts';
 import { clock, code, cost, dotted, GAP, gist, heading, prose, proseSection, remark, section } from './parts.ts';
+import { claimRow } from './signs.ts';
 
 const SIDE_BY_SIDE_FROM = 100;
 

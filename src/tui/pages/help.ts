@@ -1,10 +1,10 @@
-import { MARKS } from '../../record/marks.ts';
+import { SIGNS } from '../../record/signs.ts';
 import { padded, type Span, span } from '../draw/lines.ts';
 import { BINDINGS, keysText, SCOPES } from '../input/keys.ts';
 import type { Entry, Page } from '../page.ts';
-import { CLAIM_MARKS, markSpan, PASS_MARKS } from './marks.ts';
 import { document, section } from './parts.ts';
-import { stepMark } from './support.ts';
+import { CLAIM_SIGNS, PASS_SIGNS, signSpan } from './signs.ts';
+import { stepSign } from './support.ts';
 
 export function helpPage(width: number): Page {
   const column = width < 76 ? 13 : 23;
@@ -29,20 +29,20 @@ export function helpPage(width: number): Page {
       ),
     ),
   );
-  const legend = (marks: typeof PASS_MARKS | typeof CLAIM_MARKS): Entry[] =>
-    Object.values(marks).flatMap((look) => (look[2] ? [row(markSpan(look), look[2])] : []));
+  const legend = (marks: typeof PASS_SIGNS | typeof CLAIM_SIGNS): Entry[] =>
+    Object.values(marks).flatMap((look) => (look[2] ? [row(signSpan(look), look[2])] : []));
   return document('Help', 'Keys and marks', () => [
     ...keys,
     ...section('Statements', [
-      ...legend(CLAIM_MARKS),
+      ...legend(CLAIM_SIGNS),
       row(span('ext'), 'externally audited'),
       row(span('Lean'), 'checked in Lean'),
     ]),
-    ...section('Passes; objected means that Triage upheld a finding', legend(PASS_MARKS)),
+    ...section('Passes; objected means that Triage upheld a finding', legend(PASS_SIGNS)),
     ...section(
       'Steps',
-      Object.entries(MARKS).map(([mark, { label, meaning }]) =>
-        row(stepMark(mark as keyof typeof MARKS), `${label}: ${meaning}`),
+      Object.entries(SIGNS).map(([mark, { label, meaning }]) =>
+        row(stepSign(mark as keyof typeof SIGNS), `${label}: ${meaning}`),
       ),
     ),
     ...section('Other marks', [

@@ -1,14 +1,14 @@
 import type { News, Spending } from '../../campaign/model/campaign.ts';
 import { type Call, stepText } from '../../campaign/model/job.ts';
 import { must } from '../../campaign/state.ts';
-import { chainOf } from '../../campaign/views/status.ts';
+import { chainOf } from '../../campaign/status.ts';
 import { dollars, oneLine, plural } from '../../text/format.ts';
 import { span } from '../draw/lines.ts';
 import { glyph } from '../draw/look.ts';
 import type { Entry, Page, Route } from '../page.ts';
 import type { Watch } from '../watch.ts';
-import { claimRow } from './marks.ts';
 import { clock, cost, document, dotted, gist, link, orElse, prose, remark, section } from './parts.ts';
+import { claimRow } from './signs.ts';
 
 const MOST_LISTED = 1000;
 

@@ -1,11 +1,11 @@
+import { deadPlansText } from '../../campaign/attack/briefing.ts';
+import { backingText } from '../../campaign/certification/backing.ts';
 import { certifiedProof } from '../../campaign/certification/dependencies.ts';
 import { reviewOf } from '../../campaign/certification/review.ts';
 import { leanPaneLines } from '../../campaign/lean/view.ts';
 import type { Claim } from '../../campaign/model/claim.ts';
+import { chainOf, nextAction } from '../../campaign/status.ts';
 import { claimWords, teamVerdict } from '../../campaign/teams/verdict.ts';
-import { backingText } from '../../campaign/views/backing.ts';
-import { deadPlansText } from '../../campaign/views/briefing.ts';
-import { chainOf, nextAction } from '../../campaign/views/status.ts';
 import { plural } from '../../text/format.ts';
 import { hasBoxes } from '../draw/frame.ts';
 import { span } from '../draw/lines.ts';
@@ -15,7 +15,6 @@ import { spoolStamp, spoolTail } from '../spool.ts';
 import type { Watch } from '../watch.ts';
 import { proofName } from './claim.ts';
 import { newsRows } from './lists.ts';
-import { claimRow, passRow } from './marks.ts';
 import {
   ago,
   clock,
@@ -31,6 +30,7 @@ import {
   remark,
   section,
 } from './parts.ts';
+import { claimRow, passRow } from './signs.ts';
 import { streamEntries, workRows } from './work.ts';
 
 /** The overview reads no more than these, so that it costs the same however long the campaign has run. */
@@ -131,7 +131,7 @@ function ledgerRows(watch: Watch, claims: Claim[], isWhole: boolean): Entry[] {
     dead.length > 0 && plural(dead.length, 'dead plan'),
   );
   const verdict = teamVerdict(state);
-  const orders = Object.entries(campaign.orders).map(([kind, choice]) => `${kind}: ${choice}`);
+  const orders = Object.entries(campaign.standingOrders).map(([kind, choice]) => `${kind}: ${choice}`);
   const money = dotted(
     plural(campaign.callsFinished, 'call'),
     campaign.reservedUsd > 0 && `${cost(watch, campaign.reservedUsd)} reserved`,

@@ -1,9 +1,9 @@
 import { diffLines, diffWordsWithSpace } from 'diff';
+import type { FindingClass, Proof, ProofStep } from '../../campaign/certification/model.ts';
 import { type Pass, reviewOf } from '../../campaign/certification/review.ts';
 import type { RuledFinding } from '../../campaign/certification/triage.ts';
 import { PASSES } from '../../campaign/limits.ts';
 import { stepText } from '../../campaign/model/job.ts';
-import type { FindingClass, Proof, ProofStep } from '../../campaign/model/proof.ts';
 import { gateFor, must } from '../../campaign/state.ts';
 import { idPrefix } from '../../record/graph.ts';
 import { paragraphs, plural } from '../../text/format.ts';
@@ -14,7 +14,6 @@ import type { Entry, Page } from '../page.ts';
 import type { Watch } from '../watch.ts';
 import { explanations, proofName, usedRows } from './claim.ts';
 import { callLink } from './lists.ts';
-import { markSpan, PASS_MARKS, passRow } from './marks.ts';
 import {
   document,
   dotted,
@@ -29,6 +28,7 @@ import {
   section,
   verbatim,
 } from './parts.ts';
+import { PASS_SIGNS, passRow, signSpan } from './signs.ts';
 
 const STANDING_TONES: Record<RuledFinding['standing'], Tone> = {
   upheld: 'bad',
@@ -180,9 +180,9 @@ export function passPage(watch: Watch, proofId: string, id: string): Page {
   const jobs = pass.jobKeys.flatMap((key) => watch.state.jobs.get(key) ?? []);
   const verdicts = jobs.flatMap(({ steps }) => steps.filter(({ kind }) => kind === 'verdict'));
   const findings = review.findings.filter(({ finding }) => pass.findings.some((own) => own.id === finding.id));
-  const look = PASS_MARKS[pass.state];
+  const look = PASS_SIGNS[pass.state];
   const entries = (): Entry[] => [
-    { text: [markSpan(look), span(` ${look[2]}`, look[1]), span(pass.model ? `  by ${pass.model}` : '', 'dim')] },
+    { text: [signSpan(look), span(` ${look[2]}`, look[1]), span(pass.model ? `  by ${pass.model}` : '', 'dim')] },
     ...section(
       'Findings',
       orElse(

@@ -1,5 +1,5 @@
 import { type Graph, runVerdict, stepById } from '../../record/graph.ts';
-import { MARKS, type Mark, markOf } from '../../record/marks.ts';
+import { SIGNS, type Sign, signOf } from '../../record/signs.ts';
 import { errorFreeFigure, loadBearing, restingOn, reviewer, support, weakestFirst } from '../../record/support.ts';
 import type { Step } from '../../record/types.ts';
 import { type Span, span } from '../draw/lines.ts';
@@ -11,7 +11,7 @@ import { document, dotted, gist, link, orElse, prose, proseSection, remark, sect
 
 const MOST_STEPS = 300;
 const EXAMPLE_EPSILON = 0.01;
-const TONES: Record<Mark, Tone> = {
+const TONES: Record<Sign, Tone> = {
   rejected: 'bad',
   contested: 'bad',
   'not-proved': 'urgent',
@@ -20,9 +20,9 @@ const TONES: Record<Mark, Tone> = {
   other: 'dim',
 };
 
-export function stepMark(mark: Mark): Span {
-  const drawn: Partial<Record<Mark, string>> = { rejected: glyph.cross, confirmed: glyph.tick, other: glyph.dot };
-  return span(drawn[mark] ?? MARKS[mark].symbol, TONES[mark]);
+export function stepSign(mark: Sign): Span {
+  const drawn: Partial<Record<Sign, string>> = { rejected: glyph.cross, confirmed: glyph.tick, other: glyph.dot };
+  return span(drawn[mark] ?? SIGNS[mark].symbol, TONES[mark]);
 }
 
 export function stepLink(watch: Watch, step: Step, more: Partial<Entry> = {}): Entry {
@@ -42,15 +42,15 @@ function supportEntries(watch: Watch, graph: Graph, step: Step): Entry[] {
     const rows = weakestFirst(graph, steps)
       .slice(0, MOST_STEPS)
       .map((other) => {
-        const mark = markOf(other, review(other).standing);
-        const right = mark === 'other' ? [] : [span(MARKS[mark].label, TONES[mark])];
-        return stepLink(watch, other, { key: name + other.id, lead: [stepMark(mark), span(' ')], right });
+        const mark = signOf(other, review(other).standing);
+        const right = mark === 'other' ? [] : [span(SIGNS[mark].label, TONES[mark])];
+        return stepLink(watch, other, { key: name + other.id, lead: [stepSign(mark), span(' ')], right });
       });
     const rest =
       steps.length > MOST_STEPS ? [remark(`and ${steps.length - MOST_STEPS} more, none of them weaker`)] : [];
     return section(`${name} (${steps.length}), weakest first`, [...rows, ...rest]);
   };
-  const mark = markOf(step, review(step).standing);
+  const mark = signOf(step, review(step).standing);
   // In these modes R is Belay itself, and its verdicts only record what the referees certified.
   const isCertified = ['ladder', 'verify', 'prove'].includes(watch.campaign.mode);
   const call = watch.state.calls.get(step.lane);
@@ -58,7 +58,7 @@ function supportEntries(watch: Watch, graph: Graph, step: Step): Entry[] {
     ...(step === runVerdict(graph) && !isCertified
       ? [remark("This verdict is R's claim, not a result.", 'urgent')]
       : []),
-    ...(mark === 'other' ? [] : [{ text: [stepMark(mark), span(` ${MARKS[mark].label}: ${MARKS[mark].meaning}`)] }]),
+    ...(mark === 'other' ? [] : [{ text: [stepSign(mark), span(` ${SIGNS[mark].label}: ${SIGNS[mark].meaning}`)] }]),
     ...prose(watch, step.statement),
     ...orElse(listed('It rests on', [...bearing]), 'It uses no other step.'),
     ...listed(

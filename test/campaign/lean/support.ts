@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { backingOf } from '../../../src/campaign/certification/backing.ts';
 import { leanPaneLines } from '../../../src/campaign/lean/view.ts';
-import { backingOf } from '../../../src/campaign/views/backing.ts';
 import { scriptedCampaign } from '../../support/campaign.ts';
 import { reply, step, verdict } from '../../support/replies.ts';
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { statusOf } from '../../../src/campaign/status.ts';
 import { teamVerdict } from '../../../src/campaign/teams/verdict.ts';
-import { statusOf } from '../../../src/campaign/views/status.ts';
 import { briefing, checker, concluding, root, solver, solversIn, TEAM, turn, turnIn } from './players.ts';
 import { teamRun } from './run.ts';
 

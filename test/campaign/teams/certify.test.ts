@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nextAction } from '../../../src/campaign/views/status.ts';
+import { nextAction } from '../../../src/campaign/status.ts';
 import { sendCommand } from '../../../src/orchestrator/client.ts';
 import { scriptedCampaign } from '../../support/campaign.ts';
 import { defects, objection } from '../../support/replies.ts';

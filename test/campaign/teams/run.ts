@@ -1,5 +1,5 @@
-import { auditCampaign } from '../../../src/reports/audit/index.ts';
-import { teamRecord } from '../../../src/reports/team-record.ts';
+import { auditCampaign } from '../../../src/audit/index.ts';
+import { teamRecord } from '../../../src/reports/record/team.ts';
 import { scriptedCampaign } from '../../support/campaign.ts';
 import { TEAM, turnIn } from './players.ts';
 

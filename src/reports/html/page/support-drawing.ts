@@ -1,6 +1,6 @@
 import { finishingOrder } from '../../../record/cycles.ts';
 import { forEachEdge, type Graph, indexRecord } from '../../../record/graph.ts';
-import { MARKS } from '../../../record/marks.ts';
+import { SIGNS } from '../../../record/signs.ts';
 import { weakestFirst } from '../../../record/support.ts';
 import type { Step } from '../../../record/types.ts';
 import { clip } from '../../../text/format.ts';
@@ -48,7 +48,7 @@ export function drawSupport(moment: Moment, picked: Step, below: Step[], above: 
       },
       svg('rect', { ...BOX, rx: 7 }),
       svg('text', { class: 'id', x: 9, y: 16 }, clip(step.id, 10)),
-      svg('text', { class: 'symbol', x: BOX.width - 9, y: 17 }, mark === 'other' ? '' : MARKS[mark].symbol),
+      svg('text', { class: 'symbol', x: BOX.width - 9, y: 17 }, mark === 'other' ? '' : SIGNS[mark].symbol),
       svg('text', { class: 'kind', x: 9, y: 30 }, step.kind),
       tooltip(step, mark),
     );

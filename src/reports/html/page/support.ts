@@ -1,5 +1,5 @@
 import { arrivalTime, runVerdict } from '../../../record/graph.ts';
-import { MARKS } from '../../../record/marks.ts';
+import { SIGNS } from '../../../record/signs.ts';
 import { errorFreeFigure, loadBearing, restingOn, STANDINGS, support, weakestFirst } from '../../../record/support.ts';
 import { instant } from '../../../record/time.ts';
 import type { Step } from '../../../record/types.ts';
@@ -133,7 +133,7 @@ function describe(moment: Moment, step: Step, roles: Map<string, string>, isVerd
       'dl',
       {},
       fact('Claimed', `${step.status}${step.outcome ? ` (${step.outcome})` : ''}, by ${author}`),
-      mark === 'other' ? [] : fact('Standing', MARKS[mark].meaning),
+      mark === 'other' ? [] : fact('Standing', SIGNS[mark].meaning),
       fact('Written', `${clock(instant(step.t))} UTC, by its own clock`),
       step.return ? fact('Reached R', `${clock(arrivalTime(moment.graph, step.id))} UTC`) : [],
       links('Confirmed by', confirmedBy),
@@ -147,7 +147,7 @@ function group(moment: Moment, id: string, heading: string, steps: Step[]): HTML
   const marks = steps.map(moment.mark);
   const tally = STANDINGS.flatMap((standing) => {
     const count = marks.filter((mark) => mark === standing).length;
-    return count > 0 ? badge(standing, `${count} ${MARKS[standing].label}`) : [];
+    return count > 0 ? badge(standing, `${count} ${SIGNS[standing].label}`) : [];
   });
   const count = steps.length < 2 ? ['no steps', '1 step'][steps.length] : `${steps.length} steps, weakest first`;
   return html(

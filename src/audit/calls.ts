@@ -1,0 +1,121 @@
+import { isDeepStrictEqual } from 'node:util';
+import { emphasisLine } from '../agents/brief.ts';
+import { readReply } from '../agents/read-reply.ts';
+import { bundleText } from '../campaign/certification/bundle.ts';
+import type { NewProof } from '../campaign/certification/model.ts';
+import { passKey } from '../campaign/certification/passes.ts';
+import type { CallFinished, CallStarted, Event } from '../campaign/events.ts';
+import { citableIdsIn } from '../campaign/ids.ts';
+import type { Job, Reading } from '../campaign/model/job.ts';
+import { must, type State } from '../campaign/state.ts';
+import { inputTokenBound, worstCaseUsd } from '../campaign/work/budget.ts';
+import { shortHash } from '../text/hash.ts';
+
+export type Report = (rule: string, ids: string[], message: string) => void;
+
+const AUTHORS = ['prover', 'reviser', 'refuter'];
+
+/** As the log would store it, and without the complaint, whose wording may quote what only the provider said. */
+function comparable({ steps, next, tools, wasted }: Reading): unknown {
+  return JSON.parse(JSON.stringify({ steps, next, tools, wasted }));
+}
+
+/** The rules about what each call was sent and what was made of its reply. It sees each event before it is applied. */
+export class CallAuditor {
+  private readonly instructions = new Map<string, string>();
+  private readonly running = new Map<string, CallStarted>();
+  /** By claim, all that the authors of its proofs have been shown. */
+  private readonly delivered = new Map<string, Set<string>>();
+  /** The argument of each step of an author, as its reply has it. */
+  private readonly written = new Map<string, string>();
+
+  constructor(
+    private readonly state: State,
+    private readonly report: Report,
+  ) {}
+
+  examine(event: Event): void {
+    if (event.type === 'instructions_changed') this.instructions.set(event.role, event.text);
+    else if (event.type === 'call_started') this.start(event);
+    else if (event.type === 'call_finished') this.finish(event);
+    else if (event.type === 'call_failed') this.running.delete(event.id);
+    else if (event.type === 'proof_submitted') this.submit(event.proof);
+  }
+
+  private start(event: CallStarted): void {
+    const job = must(this.state.jobs, event.jobKey);
+    this.running.set(event.id, event);
+    if (!(event.reservedUsd >= 0)) this.report('spend', [event.id], `${event.id} reserved no real amount.`);
+    if (job.role === 'verifier' || job.id.startsWith('verifier/')) this.requireBlindness(event, job);
+    if (!AUTHORS.includes(job.role)) return;
+    const delivered = this.delivered.get(job.claimId) ?? new Set();
+    this.delivered.set(job.claimId, delivered);
+    for (const id of event.shown) {
+      delivered.add(id);
+      if (id === job.claimId || citableIdsIn(id)[0] !== id || event.prompt.material.includes(`### ${id}\n`)) continue;
+      this.report(
+        'delivered',
+        [event.id, id],
+        `${event.id} is said to have been shown ${id}, but its prompt lacks it.`,
+      );
+    }
+  }
+
+  private requireBlindness({ id, prompt }: CallStarted, job: Job): void {
+    const { state } = this;
+    const proof = must(state.proofs, job.proofId ?? '');
+    const fault =
+      (prompt.instructions !== this.instructions.get('verifier') && "instructions other than the referees' own") ||
+      (prompt.material !== bundleText(state, must(state.claims, proof.claimId), proof.steps, proof.cites) &&
+        `something other than exactly the bundle of ${proof.id}`) ||
+      (prompt.tail !== emphasisLine(job.seat ?? 1) && 'more after the bundle than its line of emphasis');
+    if (fault) this.report('blind', [id], `The referee ${id} was sent ${fault}.`);
+    if (job.id !== passKey(proof, job.seat ?? 1))
+      this.report('tally', [id, proof.id], `${id} read ${proof.id}, but is counted for another pass or text.`);
+  }
+
+  private finish(event: CallFinished): void {
+    const { id, text, stop, price, reading } = event;
+    const started = this.running.get(id);
+    // A call that ends twice is the business of the rule on spending.
+    if (!started) return;
+    this.running.delete(id);
+    const { prompt, maxTokens, reservedUsd, providerKind } = started;
+    const job = must(this.state.jobs, started.jobKey);
+    const fresh = readReply(job, prompt, { callId: id, text, stop });
+    if (!isDeepStrictEqual(comparable(fresh), comparable(reading)))
+      this.report('verbatim', [id], `What is recorded of ${id} is not what its stored reply says.`);
+    if (AUTHORS.includes(job.role)) for (const step of reading.steps) this.written.set(step.id, step.argument);
+    const worstUsd = price && providerKind !== 'replay' ? worstCaseUsd(inputTokenBound(prompt), maxTokens, price) : 0;
+    if (worstUsd > reservedUsd + 1e-9)
+      this.report(
+        'spend',
+        [id],
+        `${id} reserved $${reservedUsd}, but its prompt and allowance could cost $${worstUsd}.`,
+      );
+  }
+
+  private submit(proof: NewProof): void {
+    const { state } = this;
+    const claim = must(state.claims, proof.claimId);
+    if (proof.bundle !== bundleText(state, claim, proof.steps, proof.cites) || proof.hash !== shortHash(proof.bundle))
+      this.report('blind', [proof.id], `The bundle of ${proof.id} is not the one that its parts make.`);
+    for (const { id, argument, origins } of proof.steps) {
+      const altered = origins.find((origin) => !argument.includes(this.written.get(origin) ?? ''));
+      if (altered)
+        this.report('verbatim', [proof.id, altered], `Step ${id} of ${proof.id} is not what ${altered} wrote.`);
+    }
+
+    // The person may cite anything, also in a proof that they put together from a model's steps.
+    const refuter = claim.kind === 'negation' ? state.jobs.get(claim.sourceJob ?? '') : undefined;
+    const isByProver = claim.attempts.some(({ number, cycle }) => number === proof.attempt && cycle);
+    if (proof.own || !(refuter || isByProver)) return;
+    // A card that arrives later is added to the bundle by code.
+    const isResubmitted = state.proofs.of(claim.id).some(({ attempt }) => attempt === proof.attempt);
+    for (const id of proof.cites) {
+      if (this.delivered.get(claim.id)?.has(id) || refuter?.shown.includes(id)) continue;
+      if (isResubmitted && state.cards.get(id)) continue;
+      this.report('delivered', [proof.id, id], `${proof.id} cites ${id}, which its authors were never shown.`);
+    }
+  }
+}

@@ -1,0 +1,155 @@
+import { oneLine, paragraphs } from '../../text/format.ts';
+import { shortHash } from '../../text/hash.ts';
+import type { Agenda } from '../agenda.ts';
+import { certify } from '../certification/certify.ts';
+import { foundationsOf } from '../certification/dependencies.ts';
+import { findingsForReviser, findingText } from '../certification/findings.ts';
+import type { Proof, ProofStep } from '../certification/model.ts';
+import { fatalError, reviewOf, upheldIn } from '../certification/review.ts';
+import { runRound } from '../certification/round.ts';
+import { submit } from '../certification/submission.ts';
+import { nextId } from '../ids.ts';
+import { flagMismatches } from '../ladder/mismatch.ts';
+import { REVISIONS_PER_ATTEMPT } from '../limits.ts';
+import { type Attempt, type Claim, isCitable, type KeptLemma } from '../model/claim.ts';
+import { requestSources, wantedIn } from '../sources/requests.ts';
+import { type Draft, draftProof, shortfallOf } from './draft.ts';
+import { closureOf, revisedSteps } from './steps.ts';
+
+function endAttempt(
+  agenda: Agenda,
+  claim: Claim,
+  number: number,
+  reason: string,
+  rest: { steps?: ProofStep[]; survivingDefect?: string } = {},
+): undefined {
+  const { steps = [], survivingDefect } = rest;
+  const lemmas = steps
+    .flatMap((step) => {
+      const closure = step.kind === 'lemma' && step.argument ? closureOf(steps, step) : undefined;
+      return closure ? [{ claimId: claim.id, statement: step.statement, steps: closure }] : [];
+    })
+    .map((lemma, index): KeptLemma => ({ id: nextId(agenda.state, 'L', index), ...lemma }));
+  agenda.record({ type: 'attempt_ended', claimId: claim.id, number, reason, survivingDefect, lemmas });
+}
+
+function takeDraft(agenda: Agenda, claim: Claim, attempt: Attempt, { steps, jobs, shortfall }: Draft): void {
+  const queued = jobs.every((job) => requestSources(agenda, job.id, claim.id, wantedIn(job)));
+  if (!queued || !flagMismatches(agenda, claim, jobs)) return;
+  if (shortfall) endAttempt(agenda, claim, attempt.number, shortfall, { steps });
+  else {
+    const shown = jobs.flatMap((job) => job.shown);
+    agenda.record(submit(agenda.state, claim, { attempt: attempt.number, revision: 0, own: false, steps, shown }));
+  }
+}
+
+function referee(agenda: Agenda, claim: Claim, proof: Proof): void {
+  const { state } = agenda;
+  const fallen = foundationsOf(state, proof).find((used): boolean => !isCitable(used));
+  if (fallen) {
+    agenda.record({
+      type: 'proof_withdrawn',
+      id: proof.id,
+      reason: `it rests on ${fallen.id}, which is ${fallen.status}`,
+    });
+    return;
+  }
+  const assumed = proof.assumptions.map(({ reference, text }) => ({ citation: reference, need: text }));
+  if (!requestSources(agenda, proof.hash, claim.id, assumed)) return;
+
+  // The person's own proof waits for the papers that came with it, so that no pass is bought without their cards.
+  const isUnread = proof.own && !reviewOf(state, proof).passes.some((pass) => pass.started);
+  if (isUnread && state.documents.open().length > 0) return;
+
+  // A card changes the bundle, so the same proof goes in again with it and starts at zero.
+  const newCards = state.cards
+    .all()
+    .slice(proof.cardCount)
+    .map((card) => card.id);
+  if (
+    newCards.length > 0 &&
+    (isUnread || reviewOf(state, proof).findings.some(({ standing }) => standing === 'needs-source'))
+  ) {
+    const { attempt, revision, own, steps } = proof;
+    const again = submit(state, claim, { attempt, revision, own, steps, alsoCites: [...proof.cites, ...newCards] });
+    agenda.record({ type: 'proof_withdrawn', id: proof.id, reason: 'it goes in again with a new source card' }, again);
+    return;
+  }
+  const review = runRound(agenda, proof);
+  if (review?.outcome === 'upheld') agenda.record({ type: 'proof_rejected', id: proof.id });
+  if (review?.outcome === 'clean') certify(agenda, claim, proof);
+}
+
+function revise(agenda: Agenda, claim: Claim, proof: Proof, versions: Proof[]): undefined {
+  const { state, campaign } = agenda;
+  const review = reviewOf(state, proof);
+  const upheld = upheldIn(review);
+  const faults =
+    proof.defects.length > 0 ? proof.defects.join(' ') : paragraphs(...upheld.slice(0, 3).map(findingText));
+  const end = (reason: string, survivingDefect?: string): undefined =>
+    endAttempt(agenda, claim, proof.attempt, reason, { survivingDefect });
+  const fatal = fatalError(review);
+  if (!campaign.repair || proof.steps.every((step) => !step.argument)) return end(faults);
+  if (fatal) return end(`Two referees found the same critical error. ${findingText(fatal)}`);
+  if (proof.revision >= REVISIONS_PER_ATTEMPT) {
+    const oldest = new Set(
+      versions.slice(0, 1).flatMap((first) => upheldIn(reviewOf(state, first)).map(({ finding }) => finding.id)),
+    );
+    const survivor = upheld.find(({ finding }) => oldest.has(finding.id));
+    return end(`Three revisions did not repair it. ${faults}`, survivor && findingText(survivor));
+  }
+
+  const lastRefereed = versions.findLast((version) => version.defects.length === 0);
+  const standing = findingsForReviser(lastRefereed ? upheldIn(reviewOf(state, lastRefereed)) : []);
+  const findings = {
+    ...standing,
+    text: paragraphs(standing.text, ...proof.defects.map((defect) => `Found by code: ${defect}`)),
+  };
+  const job = agenda.job({
+    key: `reviser/${proof.hash}/${shortHash(findings.text)}/attempt-${proof.attempt}-${proof.revision + 1}`,
+    role: 'reviser',
+    label: `Revise the proof of ${claim.id}`,
+    claimId: claim.id,
+    proofId: proof.id,
+    given: () => ({ findings }),
+  });
+  if (!job || !requestSources(agenda, job.id, claim.id, wantedIn(job))) return;
+  const shortfall = shortfallOf(job, 'The Reviser could not repair it, ');
+  if (shortfall) return end(paragraphs(shortfall, oneLine(faults, 600)));
+  const steps = revisedSteps(state, proof.steps, job);
+  const alsoCites = proof.cites.filter((id) => state.cards.get(id) && (proof.own || proof.carried.length > 0));
+  const revised = { attempt: proof.attempt, revision: proof.revision + 1, own: proof.own, steps, alsoCites };
+  return agenda.record(submit(state, claim, { ...revised, shown: [...proof.cites, ...job.shown] }));
+}
+
+/** Provers of a wave work side by side. Their proofs are then refereed one at a time, so that one success ends the spending. */
+export function runAttempts(agenda: Agenda, claim: Claim): void {
+  const { state } = agenda;
+  const proofs = state.proofs.of(claim.id);
+  const live = claim.attempts
+    .filter((attempt) => !attempt.ended)
+    .map((attempt) => ({ attempt, versions: proofs.filter((proof) => proof.attempt === attempt.number) }));
+  const drafts = live.map(({ attempt, versions }) => versions.length === 0 && draftProof(agenda, claim, attempt));
+
+  const hasFallen = (id: string): boolean => ['retracted', 'suspended'].includes(state.claims.get(id)?.status ?? '');
+  // Only the jobs just asked for: those of an attempt that has ended are about to be cancelled anyway.
+  const atWork = state.jobs
+    .open()
+    .filter((job) => job.role === 'prover' && job.claimId === claim.id && agenda.jobKeys.has(job.id));
+  if (atWork.some((job) => job.shown.some(hasFallen))) {
+    agenda.record({ type: 'claim_revived', id: claim.id, reason: 'a result that its Provers were shown has fallen' });
+    return;
+  }
+
+  const submitted = live.filter(({ versions }) => versions.length > 0);
+  for (const { attempt, versions } of submitted) {
+    const proof = versions.at(-1) as Proof;
+    if (proof.status === 'in-review') referee(agenda, claim, proof);
+    else if (proof.status === 'rejected') revise(agenda, claim, proof, versions);
+    else endAttempt(agenda, claim, attempt.number, 'A result that the proof cites has been retracted');
+  }
+  const place = drafts.findIndex(Boolean);
+  const [draft, next] = [drafts[place], live[place]];
+  if (draft && next && submitted.length === 0 && !drafts.includes(undefined))
+    takeDraft(agenda, claim, next.attempt, draft);
+}

@@ -1,0 +1,107 @@
+import { argumentKeepingMarks } from '../certification/free-checks.ts';
+import type { ProofStep } from '../certification/model.ts';
+import { type Job, type ReplyStep, toolRuns } from '../model/job.ts';
+import type { State } from '../state.ts';
+
+/** Ideas, requests and text outside steps are remarks. They stay in the record and never reach a referee. */
+function isPartOfProof(step: ReplyStep): step is ReplyStep & Pick<ProofStep, 'kind'> {
+  return ['lemma', 'computation', 'verdict'].includes(step.kind) && step.status !== 'superseded';
+}
+
+/** The scripts that a step names, with what Belay saw them print. A model's own word for an output is never attached. */
+function runsOf(state: State, job: Job, step: ReplyStep): ProofStep['runs'] {
+  const numbers = (step.extra.run ?? '').match(/\d+/g)?.map(Number) ?? [];
+  const runs = toolRuns(job)
+    .filter((run) => run.name === 'python' && numbers.includes(run.number))
+    .map((run) => ({ script: run.input, output: state.tasks.get(run.key)?.result?.text ?? '' }));
+  return runs.length > 0 ? runs : undefined;
+}
+
+/** The proof in a reply, with its verdict last. */
+export function proofStepsOf(state: State, job: Job): ProofStep[] {
+  const steps = job.steps.filter(isPartOfProof).map((step) => ({
+    id: step.local,
+    kind: step.kind,
+    proved: step.kind === 'verdict' || step.status === 'proved',
+    statement: step.statement,
+    argument: step.argument,
+    uses: step.uses,
+    origins: [step.id],
+    runs: runsOf(state, job, step),
+  }));
+  const remarks = new Set(job.steps.filter((step) => step.kind === 'idea').map((step) => step.local));
+  const own = new Set(steps.map((step) => step.id));
+  const cleaned = steps.map((step) => ({ ...step, uses: step.uses.filter((id) => own.has(id) || !remarks.has(id)) }));
+  return withVerdictLast(
+    cleaned.filter((step) => step.kind !== 'verdict'),
+    cleaned.findLast((step) => step.kind === 'verdict'),
+  );
+}
+
+function withVerdictLast(steps: ProofStep[], verdict: ProofStep | undefined): ProofStep[] {
+  if (!verdict) return steps;
+  const taken = new Set(steps.map((step) => step.id));
+  let id = verdict.id;
+  for (let number = steps.length + 1; taken.has(id); number++) id = String(number);
+  return [...steps, { ...verdict, id }];
+}
+
+/** The proof after a Reviser's reply, which holds only what changes. A replaced computation keeps its captured runs. */
+export function revisedSteps(state: State, proof: ProofStep[], job: Job): ProofStep[] {
+  const removed = new Set(job.steps.filter((step) => step.status === 'superseded').map((step) => step.local));
+  const changes = proofStepsOf(state, job);
+  const written = new Map(changes.filter((step) => step.kind !== 'verdict').map((step) => [step.id, step]));
+  const kept = proof
+    .filter((step) => step.kind !== 'verdict' && (!removed.has(step.id) || written.has(step.id)))
+    .map((step) => ({ ...(written.get(step.id) ?? step), runs: step.runs }));
+  const added = [...written.values()].filter((step) => !kept.some(({ id }) => id === step.id));
+
+  // A new step goes before the first that uses it.
+  for (const step of added) {
+    const user = kept.findIndex(({ uses }) => uses.includes(step.id));
+    kept.splice(user < 0 ? kept.length : user, 0, { ...step, runs: undefined });
+  }
+  const before = proof.find((step) => step.kind === 'verdict');
+  const after = changes.find((step) => step.kind === 'verdict');
+  const uses = after?.uses.length
+    ? after.uses
+    : (before?.uses ?? []).filter((id) => !removed.has(id) || written.has(id));
+  const rewritten = after && (argumentKeepingMarks(after, '') || !before || written.has(before.id));
+  const verdict = rewritten ? { ...after, id: before?.id ?? after.id, runs: before?.runs } : before;
+  return withVerdictLast(kept, verdict && { ...verdict, uses });
+}
+
+/** Puts a lemma's own proof in the place of the open lemma. The lemma's statement stays as the sketch pinned it. */
+export function provenLemma(lemma: ProofStep, proof: ProofStep[]): ProofStep[] {
+  const restated = proof.find((step) => step.kind !== 'verdict' && step.id === lemma.id);
+  const closing = [restated, proof.find((step) => step.kind === 'verdict')].filter((step) => step !== undefined);
+  const helpers = proof.filter((step) => !closing.includes(step));
+  const names = new Map(helpers.map(({ id }) => [id, id.startsWith(`${lemma.id}.`) ? id : `${lemma.id}.${id}`]));
+  const renamed = (uses: string[]): string[] => uses.map((id) => names.get(id) ?? id);
+  const changed = [...names].filter(([from, to]) => from !== to).map(([from, to]) => `${from} is ${to}`);
+  const key = changed.length > 0 ? `\n\n(In the proof of step ${lemma.id}, step ${changed.join(', step ')}.)` : '';
+  return [
+    ...helpers.map((step) => ({ ...step, id: names.get(step.id) ?? step.id, uses: renamed(step.uses) })),
+    {
+      ...lemma,
+      proved: restated?.proved ?? true,
+      argument:
+        closing
+          .map((step) => argumentKeepingMarks(step, lemma.statement))
+          .filter(Boolean)
+          .join('\n\n') + key,
+      uses: [...new Set([...lemma.uses, ...renamed(closing.flatMap((step) => step.uses))])].filter(
+        (id) => id !== lemma.id,
+      ),
+      origins: closing.flatMap((step) => step.origins),
+    },
+  ];
+}
+
+/** A step with all that it uses, in the proof's order, or nothing when any of that is unproved. */
+export function closureOf(steps: ProofStep[], top: ProofStep): ProofStep[] | undefined {
+  const byId = new Map(steps.map((step) => [step.id, step]));
+  const found = new Set([top]);
+  for (const step of found) for (const id of step.uses) found.add(byId.get(id) ?? step);
+  return [...found].every((step) => step.proved) ? steps.filter((step) => found.has(step)) : undefined;
+}

@@ -1,0 +1,41 @@
+import { plural } from '../../text/format.ts';
+import { leanBadge } from '../lean/badge.ts';
+import { type Claim, isCitable } from '../model/claim.ts';
+import type { State } from '../state.ts';
+import { certifiedProof } from './dependencies.ts';
+
+/** What stands behind a certified claim. None of it is a guarantee, and each part means something else. */
+export interface Backing {
+  passes: number;
+  models: string[];
+  families: string[];
+  externallyAudited: boolean;
+  /** Such as "Lean-checked (4.33.0)". */
+  lean?: string;
+  readByPerson: boolean;
+}
+
+export function backingOf(state: State, claim: Claim): Backing | undefined {
+  const proof = certifiedProof(state, claim);
+  if (!proof || !isCitable(claim)) return undefined;
+  return {
+    passes: proof.referees.length,
+    models: [...new Set(proof.referees.map((referee) => referee.model))],
+    // Belay cannot know which model wrote an external verdict.
+    families: [...new Set(proof.referees.map((referee) => referee.family))].filter((family) => family !== 'external'),
+    externallyAudited: proof.externalsClean > 0,
+    lean: leanBadge(state, claim),
+    readByPerson: claim.readByPerson,
+  };
+}
+
+export function backingText(state: State, claim: Claim): string {
+  const backing = backingOf(state, claim);
+  if (!backing) return 'not certified';
+  return [
+    `refereed: ${backing.passes} clean passes by ${plural(backing.families.length, 'model family', 'model families')} (${backing.models.join(', ')})`,
+    backing.externallyAudited ? 'externally audited' : 'no external audit',
+    backing.lean ?? 'not Lean-checked',
+    backing.readByPerson ? 'read by the person' : 'not read by the person',
+  ].join('; ');
+}

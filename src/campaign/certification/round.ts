@@ -1,0 +1,99 @@
+import { oneLine, plural } from '../../text/format.ts';
+import type { Agenda } from '../agenda.ts';
+import { AMBER_FIRST_PASSES } from '../limits.ts';
+import { requestSources } from '../sources/requests.ts';
+import { budgetState } from '../work/budget.ts';
+import { findingsForTriage, findingText } from './findings.ts';
+import type { Proof } from './model.ts';
+import { type Pass, type Review, reviewOf } from './review.ts';
+import type { RuledFinding } from './triage.ts';
+
+function askReferee(agenda: Agenda, proof: Proof, pass: Pass): void {
+  const { claimId, id: proofId } = proof;
+  const { external } = pass;
+  for (const key of pass.jobKeys) {
+    if (external) {
+      const given = (): { report: { text: string } } => ({ report: { text: external.text } });
+      agenda.job({ key, role: 'clerk', label: `Read the external verdict on ${claimId}`, claimId, proofId, given });
+    } else {
+      agenda.job({
+        key,
+        role: 'verifier',
+        label: `Referee ${claimId}, pass ${pass.id}`,
+        claimId,
+        proofId,
+        seat: Number(pass.id),
+      });
+    }
+  }
+}
+
+/** Short money defers passes; it never lowers their number. */
+function passesToRun({ campaign }: Agenda, review: Review): Pass[] {
+  const seats = review.passes.filter((pass) => !pass.external);
+  const ahead = campaign.firstPassAlone ? 1 : budgetState(campaign) === 'AMBER' ? AMBER_FIRST_PASSES : seats.length;
+  const first = seats.slice(0, ahead);
+  const goOn =
+    review.outcome !== 'upheld' &&
+    first.every((pass) => (campaign.firstPassAlone ? pass.state === 'clean' : pass.finished));
+  return review.passes.filter(
+    (pass) => !pass.finished && (goOn || pass.started || pass.external || first.includes(pass)),
+  );
+}
+
+function askPerson(agenda: Agenda, proof: Proof, ruled: RuledFinding): void {
+  const { finding, opinions, standing, gateKey } = ruled;
+  const needsSource = standing === 'needs-source';
+  if (needsSource) {
+    const citation = opinions.find((opinion) => opinion.source)?.source ?? oneLine(finding.quote || finding.text, 200);
+    requestSources(agenda, gateKey, proof.claimId, [{ citation, need: finding.text }]);
+  }
+  agenda.gate(gateKey, () => ({
+    kind: 'finding',
+    claimId: proof.claimId,
+    question: needsSource
+      ? `A finding against ${proof.claimId} needs a source. Add the source, or rule on it yourself.`
+      : `Triage did not settle a class ${finding.class} finding against ${proof.claimId}. Does it stand?`,
+    evidence: [
+      { heading: 'The finding', text: findingText(ruled) },
+      { heading: 'All that the referees saw', text: proof.bundle },
+    ],
+    choices: [
+      { id: 'uphold', label: 'It stands: the proof must change', leadsTo: ['reviser'] },
+      { id: 'dismiss', label: 'It is mistaken or harmless' },
+    ],
+    recommended: 'uphold',
+  }));
+}
+
+/** One verification round: passes, Triage, and the person where Triage cannot decide. Gives the review once it is over. */
+export function runRound(agenda: Agenda, proof: Proof): Review | undefined {
+  const { state } = agenda;
+  const review = reviewOf(state, proof);
+  // A certified proof may have outlived an upheld external finding; each new verdict is still heard in full.
+  const isLost = review.outcome === 'upheld' && proof.status === 'in-review';
+  const passes = passesToRun(agenda, review);
+  for (const pass of passes) askReferee(agenda, proof, pass);
+
+  // Once a finding is upheld, a second opinion on the others would buy nothing: they go on to the next text.
+  const orders = review.triageAsks.filter(
+    ({ ask, key }) => !isLost || ask === 1 || state.jobs.get(key)?.status === 'open',
+  );
+  for (const { key, findings } of orders) {
+    agenda.job({
+      key,
+      role: 'triage',
+      label: `Triage ${plural(findings.length, 'finding')} against ${proof.claimId}`,
+      claimId: proof.claimId,
+      proofId: proof.id,
+      given: () => ({ findings: findingsForTriage(findings) }),
+    });
+  }
+  const isBusy = passes.length > 0 || orders.length > 0;
+  const undecided = review.findings.filter(({ standing }) => standing === 'escalated' || standing === 'needs-source');
+  if (isLost) return isBusy ? undefined : review;
+  if (!isBusy || undecided.some(({ gateKey }) => state.gates.of(gateKey).length > 0)) {
+    for (const ruled of undecided) askPerson(agenda, proof, ruled);
+  }
+  return isBusy || undecided.length > 0 || review.outcome === 'pending' ? undefined : review;
+}

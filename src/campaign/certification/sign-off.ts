@@ -1,0 +1,75 @@
+import { paragraphs } from '../../text/format.ts';
+import type { Agenda } from '../agenda.ts';
+import { coreText } from '../contract/core.ts';
+import { claimKey } from '../ids.ts';
+import type { Claim } from '../model/claim.ts';
+import type { Evidence } from '../model/gate.ts';
+import { scoutReport } from '../sources/scout-report.ts';
+import { campaignOf, must, type State } from '../state.ts';
+import { backingText } from './backing.ts';
+import { doubtAbout, doubtUnder, negationsOf } from './freeze.ts';
+
+/** The frozen conjecture, or its frozen negation. No rung is ever this. */
+function resolutionOf(state: State): Claim | undefined {
+  const root = state.claims.get(campaignOf(state).rootId);
+  return root && [root, ...negationsOf(state, root)].find((claim) => claim.status === 'frozen');
+}
+
+/** Each was put forward as following from the conjecture, so either it does not, or the proof is wrong. */
+function refutedCases(state: State): Evidence[] {
+  const refuted = state.claims.all().filter(({ status, kind }) => status === 'refuted' && kind !== 'negation');
+  return refuted.map(({ id, statement }) => ({
+    heading: `Beware: ${id} was refuted. Does the conjecture imply it?`,
+    text: statement,
+  }));
+}
+
+export function signOff(agenda: Agenda): void {
+  const { state, campaign } = agenda;
+  if (campaign.mode === 'verify' || campaign.mode === 'prove') return;
+  const claim = resolutionOf(state);
+  if (!claim) return;
+  const proof = must(state.proofs, claim.proofId ?? '');
+  // The likeliest thing to look like a breakthrough is a rediscovery, so the Scout searches for the technique.
+  const search = agenda.job({
+    key: `scout/${claimKey(claim)}/${proof.hash}`,
+    role: 'scout',
+    label: `Search for the technique that proves ${claim.id}`,
+    claimId: claim.id,
+    proofId: proof.id,
+  });
+  if (!search || campaign.outcome !== 'open' || doubtAbout(state, claim) || doubtUnder(state, proof)) return;
+  const outcome = claim.kind === 'negation' ? 'refuted' : 'proved';
+  const isAudited = proof.externalsClean > 0;
+  const answer = agenda.gate(`sign-off/${proof.hash}/${claim.challenges}/${proof.externalsClean}`, () => ({
+    kind: 'sign-off',
+    claimId: claim.id,
+    question: `Sign that the conjecture is ${outcome}?${isAudited ? '' : ' No external audit has been made yet.'}`,
+    evidence: [
+      ...(outcome === 'proved' ? refutedCases(state) : []),
+      { heading: 'As posed', text: campaign.posed },
+      { heading: 'What is certified', text: coreText(claim) },
+      { heading: 'What backs it', text: backingText(state, claim) },
+      {
+        heading: 'The proof',
+        text: paragraphs(...proof.steps.map((step) => `Step ${step.id}. ${step.statement}\n${step.argument}`)),
+      },
+      { heading: 'Is the technique known?', text: scoutReport(state, search) },
+      {
+        heading: 'An external audit',
+        text: `Paste intermediates/${claim.id}-audit-prompt.txt into a fresh chat with another model, and save its answer as intermediates/${claim.id}-audit-response.md.`,
+      },
+    ],
+    choices: [
+      isAudited
+        ? { id: 'sign', label: 'I have read the proof, and I sign' }
+        : { id: 'waive', label: 'Sign without an external audit', needsNote: 'why you waive it' },
+      { id: 'challenge', label: 'Challenge the proof', needsNote: 'what is wrong' },
+    ],
+  }));
+  if (answer?.choice === 'challenge') agenda.record({ type: 'claim_challenged', id: claim.id, reason: answer.note });
+  else if (answer) {
+    const waiver = answer.choice === 'waive' ? answer.note : undefined;
+    agenda.record({ type: 'outcome_signed', outcome, claimId: claim.id, waiver });
+  }
+}

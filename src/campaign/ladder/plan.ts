@@ -1,0 +1,93 @@
+import { oneLine, paragraphs, titled } from '../../text/format.ts';
+import type { Agenda, GatePage } from '../agenda.ts';
+import { survivesRefuter } from '../attack/counterexample.ts';
+import type { Event } from '../events.ts';
+import { claimKey, nextId } from '../ids.ts';
+import type { Claim } from '../model/claim.ts';
+import type { Answer } from '../model/gate.ts';
+import { isYes, type Job, partsOf, type ReplyStep, stepText, verdictOf } from '../model/job.ts';
+import { scout } from '../sources/scout.ts';
+import { ladderText, ONE_RUNG, parseLadder, type Rung, reordered, rungClaim } from './rungs.ts';
+
+function rungOf(step: ReplyStep): Rung {
+  return {
+    title: oneLine(step.extra.title ?? step.statement, 70),
+    statement: step.statement,
+    jump: isYes(step, 'jump'),
+  };
+}
+
+function ladderPage(root: Claim, job: Job): GatePage {
+  const steps = partsOf(job, 'rung');
+  const kept = steps.filter((step) => !isYes(step, 'settled'));
+  const verdict = verdictOf(job);
+  return {
+    kind: 'ladder',
+    claimId: root.id,
+    question: `Climb these ${kept.length} rungs, in this order, and then attack the conjecture?`,
+    evidence: [
+      ...kept.map((step, index) => ({
+        heading: `${index + 1}. ${rungOf(step).title}${isYes(step, 'jump') ? ' (difficulty jumps here)' : ''}`,
+        text: paragraphs(step.statement, titled('What it adds:', step.argument)),
+      })),
+      { heading: 'Top: the conjecture', text: root.statement },
+      ...steps
+        .filter((step) => isYes(step, 'settled'))
+        .map((step) => ({
+          heading: `Left out, as already in the literature: ${rungOf(step).title}`,
+          text: stepText(step),
+        })),
+      ...(verdict ? [{ heading: "The planner's view", text: stepText(verdict) }] : []),
+    ],
+    choices: [
+      {
+        id: 'approve',
+        label: 'Approve the ladder',
+        draft: ladderText(kept.map(rungOf)),
+        leadsTo: kept.flatMap(() => ONE_RUNG),
+      },
+      { id: 'reorder', label: 'Keep some rungs, in another order', needsNote: 'their numbers, such as "2 1 4"' },
+      { id: 'top', label: 'No ladder: go straight at the conjecture', leadsTo: ['strategist', 'prover', ...ONE_RUNG] },
+      { id: 'replan', label: 'Plan again', needsNote: 'what to change', leadsTo: ['planner'] },
+    ],
+    recommended: 'approve',
+  };
+}
+
+/** The rungs that an answer keeps. It throws on a note or an edit that cannot be read. */
+export function chosenRungs(page: Pick<GatePage, 'choices'>, { choice, note, edited }: Omit<Answer, 'by'>): Rung[] {
+  const draft = page.choices.find(({ id }) => id === 'approve')?.draft ?? '';
+  if (choice === 'approve') return parseLadder(edited ?? draft);
+  return choice === 'reorder' ? reordered(parseLadder(draft), note) : [];
+}
+
+export function planLadder(agenda: Agenda, root: Claim): void {
+  // Side by side: neither waits for the other.
+  if (![scout(agenda, root), survivesRefuter(agenda, root)].every(Boolean)) return;
+  for (const notes: string[] = []; ; ) {
+    const key = `${claimKey(root)}/plan-${notes.length + 1}`;
+    const job = agenda.job({
+      key: `planner/${key}`,
+      role: 'planner',
+      label: 'Plan the ladder',
+      claimId: root.id,
+      given: () => ({ note: { text: paragraphs(...notes) } }),
+    });
+    if (!job) return;
+    const page = ladderPage(root, job);
+    const answer = agenda.gate(`ladder/${key}`, () => page);
+    if (!answer) return;
+    if (answer.choice !== 'replan') {
+      const rungs = chosenRungs(page, answer).map(
+        (rung, index): Event => ({
+          type: 'claim_added',
+          claim: rungClaim(nextId(agenda.state, 'I', index), root, rung),
+          before: root.id,
+        }),
+      );
+      agenda.record({ type: 'ladder_approved' }, ...rungs);
+      return;
+    }
+    notes.push(answer.note);
+  }
+}

@@ -1,0 +1,63 @@
+import type { Agenda } from './agenda.ts';
+import { runAttempts } from './attack/attempt.ts';
+import { afterRefutation, hearCounterexamples } from './attack/counterexample.ts';
+import { hearChallenge, hearLateVerdicts } from './certification/challenge.ts';
+import { freeConditional } from './certification/conditions.ts';
+import { signOff } from './certification/sign-off.ts';
+import { pinContract } from './contract/pin.ts';
+import { climb } from './ladder/climb.ts';
+import { planLadder } from './ladder/plan.ts';
+import type { Claim } from './model/claim.ts';
+import { lift } from './retreat/lift.ts';
+import { prospect } from './sources/prospect.ts';
+import { manageSources } from './sources/requests.ts';
+import { campaignOf, must, type State } from './state.ts';
+import { runTeam } from './teams/index.ts';
+import { runErrands } from './work/errands.ts';
+
+/** The one statement in flight: the first that is open, once nothing below it waits for a follow-up. */
+export function targetOf(state: State): Claim | undefined {
+  const { ladder, rootId } = campaignOf(state);
+  if (['frozen', 'refuted', 'settled'].includes(state.claims.get(rootId)?.status ?? '')) return undefined;
+  for (const id of ladder) {
+    const claim = must(state.claims, id);
+    if (claim.followUp) return undefined;
+    if (claim.status === 'open') return claim;
+  }
+  return undefined;
+}
+
+function climbLadder(agenda: Agenda): void {
+  const { campaign, state } = agenda;
+  const target = targetOf(state);
+  if (!target) return;
+  if (campaign.mode === 'ladder' && !campaign.ladderApproved) {
+    const root = must(state.claims, campaign.rootId);
+    if (pinContract(agenda, root)) planLadder(agenda, root);
+  } else {
+    climb(agenda, target);
+  }
+}
+
+export function runCampaign(agenda: Agenda): void {
+  const { campaign, state } = agenda;
+  if (campaign.mode === 'prospect') prospect(agenda);
+  if (campaign.mode === 'imported' || campaign.mode === 'prospect') return;
+  manageSources(agenda);
+  if (['ladder', 'prove', 'verify'].includes(campaign.mode)) climbLadder(agenda);
+  else runTeam(agenda);
+
+  for (const claim of state.claims.open()) {
+    if (claim.challenge) hearChallenge(agenda, claim);
+    if (claim.status === 'conditional') freeConditional(agenda, claim);
+    if (claim.followUp) (claim.status === 'refuted' ? afterRefutation : lift)(agenda, claim);
+    if (claim.status !== 'open') continue;
+    // Work that has begun is finished, even when another statement has since been put ahead of it.
+    runAttempts(agenda, claim);
+    if (!campaign.ladder.includes(claim.id)) climb(agenda, claim);
+  }
+  hearCounterexamples(agenda);
+  hearLateVerdicts(agenda);
+  runErrands(agenda);
+  signOff(agenda);
+}

@@ -1,0 +1,42 @@
+import { oneLine, plural } from '../../text/format.ts';
+import type { Handlers } from '../apply/handlers.ts';
+import type { SourceEvent } from '../events.ts';
+import { useId } from '../ids.ts';
+import { update } from '../state.ts';
+
+export const sourceHandlers: Handlers<SourceEvent> = {
+  source_requested(state, { key, request }) {
+    state.done.put({ id: key });
+    const earlier = state.requests.get(request.id);
+    if (!earlier) state.requests.put({ ...request, status: 'queued' });
+    else {
+      const needs = [...new Set([...earlier.needs, ...request.needs])];
+      state.requests.put({ ...earlier, needs, deciding: earlier.deciding || request.deciding });
+    }
+  },
+  source_declined(state, { id }) {
+    return { text: `Source declined: ${oneLine(update(state.requests, id, { status: 'declined' }).citation, 100)}` };
+  },
+  document_added(state, { document }) {
+    useId(state, document.id);
+    state.documents.put({ ...document, read: false });
+    if (document.requestId) update(state.requests, document.requestId, { status: 'provided' });
+    return { text: `Source received: ${document.name}` };
+  },
+  cards_added(state, { cards, documentId }) {
+    for (const card of cards) {
+      useId(state, card.id);
+      state.cards.put(card);
+      if (card.requestId) update(state.requests, card.requestId, { status: 'provided' });
+    }
+    const document = documentId ? update(state.documents, documentId, { read: true, text: '' }) : undefined;
+    if (document?.requestId && cards.length === 0) {
+      update(state.requests, document.requestId, ({ misses = 0 }) => ({
+        status: 'queued' as const,
+        misses: misses + 1,
+      }));
+    }
+    const text = `${plural(cards.length, 'source card')}${document ? ` from ${document.name}` : ''}`;
+    return { text, alert: cards.length === 0 ? 'wait' : undefined };
+  },
+};

@@ -1,0 +1,83 @@
+import { oneLine, paragraphs, titled } from '../../text/format.ts';
+import { shortHash } from '../../text/hash.ts';
+import type { Agenda } from '../agenda.ts';
+import { type Job, partsOf, stepText } from '../model/job.ts';
+import type { State } from '../state.ts';
+import type { SourceDocument } from './model.ts';
+
+export interface Prospect {
+  title: string;
+  statement: string;
+  /** The paper's own words, checked against it. */
+  quote: string;
+  source: string;
+  known: string;
+  fit?: string;
+  reasons?: string;
+}
+
+const paperKey = (document: SourceDocument): string => `prospector/${shortHash(document.text)}`;
+
+/** The problems in every paper, once all have been read. */
+function problemsIn(state: State): Prospect[] | undefined {
+  const papers = state.documents.all().map((document) => ({ document, job: state.jobs.get(paperKey(document)) }));
+  if (papers.some(({ job }) => job?.status !== 'done')) return undefined;
+  return papers.flatMap(({ document, job }) =>
+    partsOf(job as Job, 'problem').map(({ statement, argument, extra }) => ({
+      title: oneLine(extra.title ?? statement, 70),
+      statement,
+      quote: extra.quote ?? '',
+      source: document.name,
+      known: argument,
+    })),
+  );
+}
+
+function listing(problems: Prospect[]): string {
+  return paragraphs(
+    ...problems.map(({ title, statement, known }, index) =>
+      paragraphs(`## Q${index + 1}: ${title}`, statement, titled('Known:', known)),
+    ),
+  );
+}
+
+const rankingKey = (problems: Prospect[]): string => `portfolio/${shortHash(listing(problems))}`;
+
+/** One Prospector for each paper, side by side, and then one ranking of all that they found. */
+export function prospect(agenda: Agenda): void {
+  const claimId = agenda.campaign.rootId;
+  for (const document of agenda.state.documents.all()) {
+    const given = (): { document: { text: string } } => ({ document: { text: document.text } });
+    agenda.job({
+      key: paperKey(document),
+      role: 'prospector',
+      label: `Find the open problems in ${document.name}`,
+      claimId,
+      given,
+    });
+  }
+  const problems = problemsIn(agenda.state);
+  if (!problems?.length) return;
+  agenda.job({
+    key: rankingKey(problems),
+    role: 'portfolio',
+    label: 'Rank the problems',
+    claimId,
+    given: () => ({ problems: { text: listing(problems) } }),
+  });
+}
+
+/** Best first, or nothing while the work is unfinished. A problem that the ranking left out comes last, unranked. */
+export function rankedProspects(state: State): Prospect[] | undefined {
+  const problems = problemsIn(state);
+  if (!problems?.length) return problems;
+  const job = state.jobs.get(rankingKey(problems));
+  if (job?.status !== 'done') return undefined;
+  const ranked = new Map<Prospect, Prospect>();
+  for (const step of partsOf(job, 'ranking')) {
+    const problem = problems[Number(step.about[0]?.slice(1)) - 1];
+    if (problem && !ranked.has(problem))
+      ranked.set(problem, { ...problem, fit: step.extra.fit, reasons: stepText(step) });
+  }
+  return [...ranked.values(), ...problems.filter((problem) => !ranked.has(problem))];
+}

@@ -1,0 +1,90 @@
+import { oneLine } from '../text/format.ts';
+import { type Backing, backingOf } from './certification/backing.ts';
+import type { BudgetState, Mode, Outcome } from './model/campaign.ts';
+import type { Claim, ClaimStatus } from './model/claim.ts';
+import type { Gate } from './model/gate.ts';
+import type { Job } from './model/job.ts';
+import { campaignOf, type State } from './state.ts';
+import { type TeamVerdict, teamNextAction, teamVerdict } from './teams/verdict.ts';
+import { budgetState } from './work/budget.ts';
+
+export interface Status {
+  name: string;
+  mode: Mode;
+  orchestrator: 'running' | 'stopped';
+  outcome: Outcome;
+  /** Where R is a model, its verdict. It is R's claim, and never the outcome. */
+  claim?: TeamVerdict;
+  replay: boolean;
+  paused: boolean;
+  budget: { state: BudgetState; spentUsd: number; capUsd: number; reservedUsd: number; estimatedUsd: number };
+  calls: number;
+  chain: { id: string; title: string; statement: string; status: ClaimStatus; backing?: Backing }[];
+  gates: Omit<Gate, 'key' | 'status' | 'answer'>[];
+  /** The calls whose prompts wait in `relay/` for the person. */
+  relay: string[];
+  nextAction: string;
+}
+
+/** Every claim, in the order of the climb, with negations and lemmas after the statement that they belong to. */
+export function chainOf(state: State, claims: Claim[] = state.claims.all()): Claim[] {
+  const places = new Map(campaignOf(state).ladder.map((id, index) => [id, index]));
+  const placeOf = (claim: Claim): number =>
+    places.get(claim.id) ?? (places.get(claim.parentId ?? '') ?? places.size) + 0.5;
+  return claims.toSorted((a, b) => placeOf(a) - placeOf(b));
+}
+
+function waitingRelayCalls(state: State): string[] {
+  return state.calls.open().flatMap((call) => (call.providerKind === 'relay' ? [call.id] : []));
+}
+
+function jobAction(state: State, job: Job): string {
+  const call = state.calls.get(job.runningCall ?? '');
+  if (call?.providerKind === 'relay')
+    return `Answer relay/${call.id}.prompt.md in relay/${call.id}.reply.md (${job.label})`;
+  if (job.trouble && !call)
+    return `Wait for the provider "${job.trouble.provider}" (${oneLine(job.trouble.message, 100)}); then: ${job.label}`;
+  return `${job.label} (${job.role}${call ? `, call ${call.id}` : ''})`;
+}
+
+/** Exactly one, and never empty. */
+export function nextAction(state: State): string {
+  const campaign = campaignOf(state);
+  if (campaign.mode === 'imported') return 'Nothing to run: this is an imported record. Look at it with `belay attach`';
+  if (campaign.paused) return 'Resume the campaign with `belay resume`';
+  const [gate] = state.gates.open();
+  if (gate) return `Answer ${gate.id}: ${oneLine(gate.question)}`;
+  const [job] = state.jobs.open();
+  if (job) return jobAction(state, job);
+  const [task] = state.tasks.open();
+  if (task) return `Finish the ${task.tool} run for ${task.claimId}`;
+  if (campaign.sessions === 0) return 'Start the orchestrator with `belay start`';
+  if (campaign.mode === 'verify' || campaign.mode === 'prove') return 'Read the report in REPORT.md';
+  if (campaign.outcome !== 'open') return 'Write it up with `belay export --format tex`';
+  const afterRun = teamNextAction(state);
+  if (afterRun) return afterRun;
+  return 'Nothing is in flight. Give a hint, add a rung, or write up what stands with `belay export --format tex`';
+}
+
+export function statusOf(state: State, isRunning: boolean): Status {
+  const campaign = campaignOf(state);
+  const { name, outcome, paused, spentUsd, capUsd, reservedUsd, estimatedUsd } = campaign;
+  return {
+    name,
+    mode: campaign.mode,
+    orchestrator: isRunning ? 'running' : 'stopped',
+    outcome,
+    claim: teamVerdict(state),
+    replay: campaign.replay !== undefined,
+    paused,
+    budget: { state: budgetState(campaign), spentUsd, capUsd, reservedUsd, estimatedUsd },
+    calls: campaign.callsFinished,
+    chain: chainOf(state).map((claim) => {
+      const { id, title, statement, status } = claim;
+      return { id, title, statement, status, backing: backingOf(state, claim) };
+    }),
+    gates: state.gates.open().map(({ key: _key, status: _status, answer: _answer, ...gate }) => gate),
+    relay: waitingRelayCalls(state),
+    nextAction: nextAction(state),
+  };
+}

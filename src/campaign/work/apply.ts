@@ -1,0 +1,116 @@
+import { dollars } from '../../text/format.ts';
+import { claimHandlers } from '../apply/claims.ts';
+import type { Handlers } from '../apply/handlers.ts';
+import { negationClaim } from '../certification/negation.ts';
+import type { CallFinished, Stamp, WorkEvent } from '../events.ts';
+import { useId } from '../ids.ts';
+import { type Call, type Job, type ReplyStep, type Turn, verdictOf } from '../model/job.ts';
+import { campaignOf, must, type State, update, updateCampaign } from '../state.ts';
+import { budgetState, roundUsd } from './budget.ts';
+
+function endCall(state: State, id: string, stamp: Stamp, ending: Partial<Call>): Call {
+  const call = update(state.calls, id, { ...ending, endSeq: stamp.seq, endedAt: stamp.at });
+  const reservedUsd = roundUsd(state.calls.open().reduce((sum, running) => sum + running.reservedUsd, 0));
+  updateCampaign(state, { reservedUsd });
+  return call;
+}
+
+function addSpending(state: State, call: Call, costUsd: number): void {
+  const names = { role: call.role, claim: call.claimId, model: call.model, provider: call.provider };
+  for (const by of ['role', 'claim', 'model', 'provider'] as const) {
+    const id = `${by}/${names[by]}`;
+    const before = state.spending.get(id) ?? { id, by, name: names[by], calls: 0, costUsd: 0 };
+    state.spending.put({ ...before, calls: before.calls + 1, costUsd: roundUsd(before.costUsd + costUsd) });
+  }
+}
+
+/** A continuation adds to the steps so far, and may write one of them again. */
+export function mergeSteps(earlier: ReplyStep[], later: ReplyStep[]): ReplyStep[] {
+  const rewritten = new Set(later.filter((step) => step.kind !== 'verdict').map((step) => step.local));
+  const hasVerdict = later.some((step) => step.kind === 'verdict');
+  const stands = (step: ReplyStep): boolean => (step.kind === 'verdict' ? !hasVerdict : !rewritten.has(step.local));
+  return [...earlier.filter(stands), ...later];
+}
+
+function afterReply(job: Job, call: Call, { text, stop, reading }: CallFinished): Partial<Job> {
+  const { steps, ...rest } = reading;
+  const accepted = reading.next === 'done' || reading.next === 'continue';
+  const turn: Turn = { ...rest, callId: call.id, stop, ...(accepted ? {} : { text, strays: steps }) };
+  return {
+    runningCall: undefined,
+    trouble: undefined,
+    turns: [...job.turns, turn],
+    steps: accepted ? mergeSteps(job.steps, steps) : [],
+    status: reading.next === 'done' ? 'done' : job.status,
+    model: call.model,
+    family: call.family,
+  };
+}
+
+export const workHandlers: Handlers<WorkEvent> = {
+  job_opened(state, { job: { key, ...job } }, { at }) {
+    const earlier = state.jobs.get(key) ?? { turns: [], steps: [], shown: [] };
+    state.jobs.put({ ...earlier, ...job, id: key, status: 'open', openedAt: at });
+  },
+  job_cancelled(state, { key }) {
+    update(state.jobs, key, { status: 'cancelled' });
+  },
+  job_dropped(state, { key }) {
+    update(state.jobs, key, { status: 'done', steps: [] });
+  },
+  call_started(state, { id, jobKey, provider, providerKind, model, family, reservedUsd, shown }, { seq, at }) {
+    useId(state, id);
+    const { role, label, claimId } = update(state.jobs, jobKey, (job) => ({
+      runningCall: id,
+      shown: [...new Set([...job.shown, ...shown])],
+    }));
+    const whose = { jobKey, role, label, claimId, provider, providerKind, model, family };
+    state.calls.put({ id, ...whose, reservedUsd, startedAt: at, startSeq: seq });
+    updateCampaign(state, (campaign) => ({ reservedUsd: roundUsd(campaign.reservedUsd + reservedUsd) }));
+  },
+  call_finished(state, event, stamp) {
+    const { id, stop, usage, costUsd, estimated } = event;
+    const before = campaignOf(state);
+    const call = endCall(state, id, stamp, { ending: stop, usage, costUsd, estimated });
+    const job = update(state.jobs, call.jobKey, (waiting) => afterReply(waiting, call, event));
+    // In the same transaction, so that nothing can freeze between a claimed counterexample and its hearing.
+    if (job.role === 'refuter' && job.status === 'done' && verdictOf(job)?.outcome === 'falsified') {
+      const claim = negationClaim(state, must(state.claims, job.claimId), 0, job.id);
+      claimHandlers.claim_added(state, { type: 'claim_added', claim }, stamp);
+    }
+    addSpending(state, call, costUsd);
+    const after = updateCampaign(state, {
+      spentUsd: roundUsd(before.spentUsd + costUsd),
+      estimatedUsd: roundUsd(before.estimatedUsd + (estimated ? costUsd : 0)),
+      callsFinished: before.callsFinished + 1,
+    });
+    if (budgetState(before) === budgetState(after)) return undefined;
+    const text = `The budget is ${budgetState(after)}: ${dollars(after.spentUsd)} of ${dollars(after.capUsd)}`;
+    return { text, alert: 'budget' };
+  },
+  call_failed(state, { id, fault, message, retryAt }, stamp) {
+    const { jobKey, provider } = endCall(state, id, stamp, { ending: fault, costUsd: 0 });
+    const epoch = campaignOf(state).providerEpoch;
+    update(state.jobs, jobKey, ({ trouble }) => ({
+      runningCall: undefined,
+      trouble: {
+        fault,
+        message,
+        provider,
+        retryAt,
+        epoch,
+        count: trouble?.epoch === epoch ? trouble.count + 1 : 1,
+        since: trouble?.since ?? stamp.at,
+      },
+    }));
+  },
+  task_opened(state, { key, claimId, tool, input }, { at }) {
+    state.tasks.put({ id: key, claimId, tool, input, status: 'open', openedAt: at });
+  },
+  task_finished(state, { key, result }) {
+    update(state.tasks, key, { status: 'done', result });
+  },
+  task_cancelled(state, { key }) {
+    update(state.tasks, key, { status: 'cancelled' });
+  },
+};

@@ -1,0 +1,152 @@
+import { randomUUID } from 'node:crypto';
+import {
+  closeSync,
+  copyFileSync,
+  existsSync,
+  fsyncSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { create } from 'tar';
+import { auditCampaign } from '../audit/index.ts';
+import { campaignOf } from '../campaign/state.ts';
+import { codeOf } from '../errors.ts';
+import { DATABASE_FILE, SETTINGS_FILE, spoolPath } from '../store/layout.ts';
+import { withStore } from '../store/open.ts';
+import { openDatabase } from '../store/sqlite.ts';
+import type { Store } from '../store/store.ts';
+import {
+  ARCHIVE_FORMAT,
+  belongsInArchive,
+  CHECKPOINTS_FOLDER,
+  FOLDERS,
+  hashOfFile,
+  MANIFEST,
+  type Manifest,
+} from './contents.ts';
+import { notesOn, unrecordedResults } from './notes.ts';
+import { leaveProblems } from './problems.ts';
+
+const KEPT_AUTOMATIC = 6;
+const ABANDONED_MS = 86_400_000;
+const ALL_PAGES = 0x7fffffff;
+
+export interface CheckpointOptions {
+  /** Also saves the replies still streaming, and does not wait for an audit. */
+  emergency?: boolean;
+  /** Only the newest few of these are kept. */
+  automatic?: boolean;
+}
+
+/** Copies the regular files at or under `from`, and gives their names in the archive. Links are never followed. */
+function gather(from: string, name: string, stage: string): string[] {
+  try {
+    const stats = lstatSync(from);
+    if (stats.isDirectory()) {
+      const children = readdirSync(from).filter((child) => !child.startsWith('.'));
+      return children.flatMap((child) => gather(join(from, child), `${name}/${child}`, stage));
+    }
+    if (!stats.isFile() || !belongsInArchive(name)) return [];
+    mkdirSync(dirname(join(stage, name)), { recursive: true });
+    copyFileSync(from, join(stage, name));
+    return [name];
+  } catch (error) {
+    // The orchestrator may be removing it, which it does only once the log has it.
+    if (codeOf(error) === 'ENOENT') return [];
+    throw error;
+  }
+}
+
+async function copyDatabase(store: Store, path: string): Promise<void> {
+  // In one step, since a copy made in several starts again whenever the orchestrator writes.
+  await store.db.backup(path, { progress: () => ALL_PAGES });
+  const copy = openDatabase(path);
+  copy.pragma('synchronous = OFF');
+  copy.pragma('journal_mode = DELETE');
+  copy.close();
+}
+
+function streamsIn(copy: Store): Parameters<typeof unrecordedResults>[1] {
+  return copy.state.calls.open().flatMap((call) => {
+    const path = `spool/${basename(spoolPath(copy.dir, call.id))}`;
+    return existsSync(join(copy.dir, path)) ? [{ call, path, text: readFileSync(join(copy.dir, path), 'utf8') }] : [];
+  });
+}
+
+function sync(path: string): void {
+  const file = openSync(path, 'r');
+  fsyncSync(file);
+  closeSync(file);
+}
+
+function prune(folder: string): void {
+  const names = readdirSync(folder).sort();
+  const isAbandoned = (name: string): boolean =>
+    name.startsWith('.making-') &&
+    Date.now() - (lstatSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) > ABANDONED_MS;
+  const old = names.filter((name) => /^\d{7,}-\w+(-emergency)?-auto\.tar\.gz$/.test(name)).slice(0, -KEPT_AUTOMATIC);
+  for (const name of [...old, ...names.filter(isAbandoned)])
+    rmSync(join(folder, name), { recursive: true, force: true });
+}
+
+async function fill(store: Store, stage: string, emergency: boolean): Promise<Manifest> {
+  // These go before the database, so that whatever moves from them into the log meanwhile is in one or the other.
+  const names = Object.entries({ ...FOLDERS, [SETTINGS_FILE]: SETTINGS_FILE })
+    .filter(([name]) => emergency || name !== 'spool')
+    .flatMap(([name, place]) => gather(join(store.dir, place), name, stage));
+  await copyDatabase(store, join(stage, DATABASE_FILE));
+  const madeAt = new Date().toISOString();
+  const { notes, ...about } = await withStore(stage, (copy) => {
+    const notes: Record<string, string> = {};
+    if (emergency) notes['UNRECORDED.md'] = unrecordedResults(copy, streamsIn(copy));
+    else {
+      const violations = auditCampaign(copy);
+      leaveProblems(store.dir, violations);
+      notes['AUDIT.json'] = JSON.stringify({ ok: violations.length === 0, violations }, null, 2);
+    }
+    return {
+      notes: { ...notes, ...notesOn(copy, madeAt) },
+      campaign: campaignOf(copy.state).name,
+      lastEvent: copy.head().seq,
+    };
+  });
+  for (const [name, text] of Object.entries(notes)) writeFileSync(join(stage, name), text);
+  const files: Manifest['files'] = {};
+  for (const name of [...Object.keys(notes), DATABASE_FILE, ...names])
+    files[name] = await hashOfFile(join(stage, name));
+  return { format: ARCHIVE_FORMAT, ...about, madeAt, emergency, files };
+}
+
+/** One self-contained archive under `checkpoints/`. It needs no model, network, lock or orchestrator. Gives its path. */
+export function makeCheckpoint(dir: string, { emergency = false, automatic }: CheckpointOptions = {}): Promise<string> {
+  return withStore(dir, async (store) => {
+    const folder = resolve(dir, CHECKPOINTS_FOLDER);
+    const stage = join(folder, `.making-${randomUUID()}`);
+    mkdirSync(stage, { recursive: true });
+    try {
+      const manifest = await fill(store, stage, emergency);
+      writeFileSync(join(stage, MANIFEST), JSON.stringify(manifest, null, 2));
+      const packed = join(stage, 'archive');
+      await create({ file: packed, cwd: stage, gzip: { level: 1 }, portable: true }, [
+        MANIFEST,
+        ...Object.keys(manifest.files),
+      ]);
+      sync(packed);
+      const name = `${String(manifest.lastEvent).padStart(7, '0')}-${manifest.madeAt.replace(/\W/g, '')}`;
+      const path = join(folder, `${name}${emergency ? '-emergency' : ''}${automatic ? '-auto' : ''}.tar.gz`);
+      renameSync(packed, path);
+      sync(folder);
+      if (automatic) prune(folder);
+      return path;
+    } finally {
+      rmSync(stage, { recursive: true, force: true });
+    }
+  });
+}

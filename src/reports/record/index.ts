@@ -1,0 +1,26 @@
+import { apply } from '../../campaign/apply/index.ts';
+import { memoryState } from '../../campaign/memory-state.ts';
+import { campaignOf, type State } from '../../campaign/state.ts';
+import { isTeamMode } from '../../campaign/teams/turns.ts';
+import type { RunRecord } from '../../record/types.ts';
+import type { Store } from '../../store/store.ts';
+import { RecordBuilder } from './builder.ts';
+import { teamRecord } from './team.ts';
+
+/** Whether R is a model. */
+export function isTeamRun(state: State): boolean {
+  return isTeamMode(campaignOf(state).mode);
+}
+
+/** The campaign as a run record, made from its log. */
+export function recordOf(store: Store): RunRecord {
+  if (isTeamRun(store.state)) return store.snapshot((state) => teamRecord({ state }));
+  const state = memoryState();
+  const builder = new RecordBuilder(state);
+  for (const logged of store.events()) {
+    builder.before(logged);
+    apply(state, logged);
+    builder.after(logged);
+  }
+  return builder.finish();
+}
