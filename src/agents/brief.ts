@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { inert } from '../campaign/certification/bundle.ts';
 import { EMPHASES } from '../campaign/certification/passes.ts';
 import { countedTurns, type Job, toolRuns } from '../campaign/model/job.ts';
+import type { RoleName } from '../campaign/model/role.ts';
 import type { Prompt } from '../campaign/model-call.ts';
 import { must, type State } from '../campaign/state.ts';
 import { packageRoot } from '../paths.ts';
 import { paragraphs, titled } from '../text/format.ts';
 import { type MaterialKind, renderMaterial } from './materials.ts';
-import { type Role, roleNamed } from './roles.ts';
+import { ROLES, type Role } from './roles.ts';
 
 const promptFiles = new Map<string, string>();
 
@@ -18,8 +19,8 @@ export function promptFile(name: string): string {
   return promptFiles.get(name) ?? '';
 }
 
-function instructionsFor(name: string): string {
-  const { protocols, tools, words } = roleNamed(name);
+function instructionsFor(name: RoleName): string {
+  const { protocols, tools, words } = ROLES[name];
   const shared = [...(tools ? ['tools'] : []), ...protocols].map((protocol) => promptFile(`protocols/${protocol}`));
   return paragraphs(
     `ROLE: ${name}`,
@@ -82,7 +83,7 @@ function guidance(role: Role, job: Job): string {
 
 /** The request for a job's next call, and the ids of all that it shows. */
 export function briefFor(state: State, job: Job): { prompt: Prompt; shown: string[] } {
-  const role = roleNamed(job.role);
+  const role = ROLES[job.role];
   const forbidden = Object.keys(job.given).find((kind) => !role.sees.includes(kind as MaterialKind));
   if (forbidden) throw new Error(`The ${job.role} may not be shown ${forbidden}`);
   const scene = { state, job, claim: must(state.claims, job.claimId) };

@@ -22,7 +22,7 @@ const pieces: Requirement = (steps, job) => {
 };
 
 /** The two phases are two roles, so that whoever writes the statement can never be shown the proof. */
-export const leanRoles: Record<string, Role> = {
+export const leanRoles: Record<'formalizer' | 'translator' | 'comparer' | 'tactician', Role> = {
   formalizer: {
     sees: ['contract', 'note', 'lean', 'task'],
     protocols: ['steps'],

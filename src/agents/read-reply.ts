@@ -5,7 +5,7 @@ import { mergeSteps } from '../campaign/work/apply.ts';
 import { withoutSpace } from '../text/format.ts';
 import { toolTurnsLeft } from './brief.ts';
 import { type ParsedReply, type ParsedStep, parseReply } from './parse-reply.ts';
-import { roleNamed } from './roles.ts';
+import { ROLES } from './roles.ts';
 
 const TOOLS_PER_REPLY = 6;
 
@@ -44,7 +44,7 @@ function flawOf(parsed: ParsedReply, { text, stop, detail }: RawReply): string |
 
 /** Decides what a reply is worth to its job. */
 export function readReply(job: Job, prompt: Prompt, reply: RawReply): Reading {
-  const role = roleNamed(job.role);
+  const role = ROLES[job.role];
   const parsed = parseReply(reply.text, reply.callId);
   const steps = withoutEchoes(parsed.steps, prompt).map(({ source: _source, ...step }): ReplyStep => step);
   const tools = parsed.tools.filter(({ name }) => role.tools?.includes(name)).slice(0, TOOLS_PER_REPLY);

@@ -1,3 +1,4 @@
+import type { RoleName } from '../campaign/model/role.ts';
 import type { Effort } from '../campaign/model-call.ts';
 import { leanRoles } from './lean-roles.ts';
 import type { MaterialKind } from './materials.ts';
@@ -32,7 +33,7 @@ export interface Role {
 const PLANNING: MaterialKind[] = ['contract', 'briefing', 'frozen', 'cards', 'scout', 'refuter'];
 
 /** A role is a file in `prompts/` and a row here. */
-export const ROLES: Record<string, Role> = {
+export const ROLES: Record<RoleName, Role> = {
   drafter: {
     sees: ['posed', 'note'],
     protocols: ['steps'],
@@ -183,9 +184,3 @@ export const ROLES: Record<string, Role> = {
   ...leanRoles,
   ...teamRoles,
 };
-
-export function roleNamed(name: string): Role {
-  const role = ROLES[name];
-  if (!role) throw new Error(`There is no role ${name}`);
-  return role;
-}

@@ -12,7 +12,7 @@ const root: Role = {
 };
 
 /** The roles of the architectures in which R is a model, and the reader who judges such a run from outside. */
-export const teamRoles: Record<string, Role> = {
+export const teamRoles: Record<'root' | 'memory-root' | 'solver' | 'checker' | 'judge', Role> = {
   root,
   'memory-root': { ...root, tools: ['recall'], toolTurns: 3, words: 1800 },
   solver: {

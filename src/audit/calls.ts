@@ -7,13 +7,14 @@ import { passKey } from '../campaign/certification/passes.ts';
 import type { CallFinished, CallStarted, Event } from '../campaign/events.ts';
 import { citableIdsIn } from '../campaign/ids.ts';
 import type { Job, Reading } from '../campaign/model/job.ts';
+import type { RoleName } from '../campaign/model/role.ts';
 import { must, type State } from '../campaign/state.ts';
 import { inputTokenBound, worstCaseUsd } from '../campaign/work/budget.ts';
 import { shortHash } from '../text/hash.ts';
 
 export type Report = (rule: string, ids: string[], message: string) => void;
 
-const AUTHORS = ['prover', 'reviser', 'refuter'];
+const AUTHORS: RoleName[] = ['prover', 'reviser', 'refuter'];
 
 /** As the log would store it, and without the complaint, whose wording may quote what only the provider said. */
 function comparable({ steps, next, tools, wasted }: Reading): unknown {

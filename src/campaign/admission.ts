@@ -82,7 +82,8 @@ export function objectionTo(state: State, event: Event): Violation | undefined {
       const gate = must(state.gates, event.id);
       const { choice, by } = event.answer;
       const ordered =
-        campaignOf(state).standingOrders[gate.kind] === choice && STANDING_ORDERS[gate.kind]?.includes(choice);
+        campaignOf(state).standingOrders[gate.kind] === choice &&
+        STANDING_ORDERS[gate.kind]?.some((id) => id === choice);
       const problem =
         (gate.status !== 'open' && 'was answered when it was not open') ||
         (!gate.choices.some(({ id }) => id === choice) && `offered no choice "${choice}"`) ||

@@ -1,14 +1,21 @@
 import type { Event } from './events.ts';
 import type { Campaign } from './model/campaign.ts';
-import type { Answer, Choice, NewGate } from './model/gate.ts';
+import type { Answer, Choice, ChoiceId, GateKind, NewGate } from './model/gate.ts';
 import type { Job, Material, NewJob, TaskResult } from './model/job.ts';
+import type { RoleName } from './model/role.ts';
 import { campaignOf, gateFor, type State } from './state.ts';
 import { roundUsd } from './work/budget.ts';
 
 export type WantedJob = Omit<NewJob, 'given'> & { given?: () => Record<string, Material | undefined> };
 
 /** `leadsTo` names the roles that the choice sets to work, from which its cost is estimated. */
-export type GatePage = Omit<NewGate, 'key' | 'choices'> & { choices: (Choice & { leadsTo?: string[] })[] };
+export type Offer<Kind extends GateKind> = Choice<Kind> & { leadsTo?: RoleName[] };
+
+export interface GatePage<Kind extends GateKind = GateKind> extends Omit<NewGate, 'key'> {
+  kind: Kind;
+  choices: Offer<NoInfer<Kind>>[];
+  recommended?: ChoiceId<NoInfer<Kind>>;
+}
 
 /**
  * What the machines want, given the state. Each asks for the jobs, tasks and gates that it needs and gets back
@@ -57,9 +64,9 @@ export class Agenda {
   }
 
   /** The answer, or nothing while the gate waits. Silence never approves. */
-  gate(key: string, page: () => GatePage): Answer | undefined {
+  gate<Kind extends GateKind>(key: string, page: () => GatePage<Kind>): Answer<Kind> | undefined {
     const gate = gateFor(this.state, key);
-    if (gate?.answer) return gate.answer;
+    if (gate?.answer) return gate.answer as Answer<Kind>;
     if (!gate && !this.gateKeys.has(key)) this.record({ type: 'gate_opened', gate: this.priced(key, page()) });
     this.gateKeys.add(key);
     return undefined;

@@ -6,6 +6,7 @@ import type { BudgetState, Campaign, Errand, Hint, News, Origin, Outcome, Policy
 import type { Attempt, ClaimStatus, Core, KeptLemma, NewClaim, Weakening } from './model/claim.ts';
 import type { Answer, NewGate } from './model/gate.ts';
 import type { NewJob, Reading, TaskResult } from './model/job.ts';
+import type { RoleName } from './model/role.ts';
 import type { Effort, Fault, Price, Prompt, Stop, Usage } from './model-call.ts';
 import type { Card, SourceDocument, SourceRequest } from './sources/model.ts';
 
@@ -16,7 +17,7 @@ export type CampaignEvent =
   | { type: 'session_started' }
   | { type: 'session_ended'; reason: string; alert: boolean }
   | { type: 'policy_changed'; policy: Policy }
-  | { type: 'instructions_changed'; role: string; text: string }
+  | { type: 'instructions_changed'; role: RoleName; text: string }
   | { type: 'command_received'; id: string; command: Command; refusal?: string }
   | { type: 'cap_set'; capUsd: number }
   /** The person's answer to what a restored campaign may still spend. */

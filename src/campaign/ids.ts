@@ -6,9 +6,9 @@ import { campaignOf, type State, updateCampaign } from './state.ts';
 const PADDED = new Set(['I', 'N', 'S']);
 
 /** Numbers are monotone and never reused. `ahead` skips those that the same decision has already handed out. */
-export function nextId(state: State, prefix: string, ahead = 0): string {
+export function nextId<Prefix extends string>(state: State, prefix: Prefix, ahead = 0): `${Prefix}${string}` {
   const number = (campaignOf(state).counters[prefix] ?? 0) + 1 + ahead;
-  return prefix + String(number).padStart(PADDED.has(prefix) ? 2 : 1, '0');
+  return `${prefix}${String(number).padStart(PADDED.has(prefix) ? 2 : 1, '0')}`;
 }
 
 export function useId(state: State, id: string): void {

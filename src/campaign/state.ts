@@ -4,6 +4,7 @@ import type { Campaign, Done, Errand, Hint, News, Receipt, Spending } from './mo
 import type { Claim, KeptLemma, Weakening } from './model/claim.ts';
 import type { Gate } from './model/gate.ts';
 import type { Call, Job, Task } from './model/job.ts';
+import type { RoleName } from './model/role.ts';
 import type { Card, SourceDocument, SourceRequest } from './sources/model.ts';
 
 interface Rows {
@@ -118,7 +119,7 @@ export function updateCampaign(state: State, change: Change<Campaign>): Campaign
   return update(state.campaign, 'campaign', change);
 }
 
-export function jobsOf(state: State, role: string, claimId: string): Job[] {
+export function jobsOf(state: State, role: RoleName, claimId: string): Job[] {
   return state.jobs.of(`${role}/${claimId}`);
 }
 

@@ -1,10 +1,11 @@
 import { briefFor } from '../agents/brief.ts';
 import { readReply } from '../agents/read-reply.ts';
-import { roleNamed } from '../agents/roles.ts';
+import { ROLES } from '../agents/roles.ts';
 import type { CallStarted, Event } from '../campaign/events.ts';
 import { nextId } from '../campaign/ids.ts';
 import { PASSES } from '../campaign/limits.ts';
 import { countedTurns, type Job } from '../campaign/model/job.ts';
+import type { RoleName } from '../campaign/model/role.ts';
 import type { CallResult, Price } from '../campaign/model-call.ts';
 import { must } from '../campaign/state.ts';
 import { costUsd, inputTokenBound, type Purchase } from '../campaign/work/budget.ts';
@@ -33,8 +34,8 @@ export function planCall(
   const { providerName, provider, model, family, effort, maxTokens } = route;
   const reservedUsd = reservationUsd(route, inputTokens);
   // A sketch's lemmas and a continuation close a loop that is already open.
-  const opensWork = roleNamed(job.role).opensWork === true && countedTurns(job).length === 0 && !job.given.sketch;
-  const proofBytes = Math.min(maxTokens, roleNamed(job.role).words * 2) * BYTES_PER_TOKEN;
+  const opensWork = ROLES[job.role].opensWork === true && countedTurns(job).length === 0 && !job.given.sketch;
+  const proofBytes = Math.min(maxTokens, ROLES[job.role].words * 2) * BYTES_PER_TOKEN;
   const thenUsd = opensWork && job.role === 'prover' ? passesUsd(settings, inputTokens + proofBytes) : 0;
   const identity = `${job.id}/turn-${countedTurns(job).length + 1}`;
   const whither = { provider: providerName, providerKind: provider.kind, model, family, effort, maxTokens };
@@ -54,7 +55,7 @@ export function planCall(
 }
 
 /** Records the intent. The instructions are logged apart whenever they change, so that the audit can tell them from a leak. */
-export function recordStart(writer: Writer, role: string, started: CallStarted): void {
+export function recordStart(writer: Writer, role: RoleName, started: CallStarted): void {
   const { instructions } = started.prompt;
   writer.transaction(() => {
     if (writer.meta(`instructions/${role}`) !== instructions) {

@@ -1,4 +1,4 @@
-import { roleNamed } from '../agents/roles.ts';
+import { ROLES } from '../agents/roles.ts';
 import type { CallStarted, Event } from '../campaign/events.ts';
 import type { Campaign } from '../campaign/model/campaign.ts';
 import type { Job, Task, TaskResult } from '../campaign/model/job.ts';
@@ -172,7 +172,7 @@ export class Engine {
     let isWaitingForMoney = false;
     for (const job of jobs) {
       const route = routeFor(settings, job.role, job.seat);
-      const prefix = roleNamed(job.role).blind
+      const prefix = ROLES[job.role].blind
         ? [job.role, job.proofId, route.providerName, route.model, route.effort].join()
         : undefined;
       if (this.mustWait(route, prefix, limited)) continue;

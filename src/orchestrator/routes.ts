@@ -1,6 +1,7 @@
-import { ROLES, roleNamed } from '../agents/roles.ts';
+import { ROLES } from '../agents/roles.ts';
 import { PASSES } from '../campaign/limits.ts';
 import type { Policy } from '../campaign/model/campaign.ts';
+import { ROLE_NAMES, type RoleName } from '../campaign/model/role.ts';
 import type { Effort, Price } from '../campaign/model-call.ts';
 import { worstCaseUsd } from '../campaign/work/budget.ts';
 import { BadInput } from '../errors.ts';
@@ -23,7 +24,7 @@ export interface Route {
   priceAt(inputTokens: number): Price | undefined;
 }
 
-function providerFor(settings: Settings, role: string, named: string | undefined): [string, ProviderSettings] {
+function providerFor(settings: Settings, role: RoleName, named: string | undefined): [string, ProviderSettings] {
   const names = Object.keys(settings.providers);
   const name = named ?? (names.length === 1 ? names[0] : 'main') ?? '';
   const provider = names.includes(name) ? settings.providers[name] : undefined;
@@ -41,8 +42,8 @@ function priceOf(settings: Settings, model: string, inputTokens: number): Price 
   return builtInPrice(model, inputTokens);
 }
 
-export function routeFor(settings: Settings, name: string, seat = 1): Route {
-  const role = roleNamed(name);
+export function routeFor(settings: Settings, name: RoleName, seat = 1): Route {
+  const role = ROLES[name];
   const { panel, ...own } = { ...settings.roles.default, ...settings.roles[name] };
   const chosen = { ...own, ...panel?.[(seat - 1) % panel.length] };
   const [providerName, provider] = providerFor(settings, name, chosen.provider);
@@ -70,7 +71,7 @@ export function routeFor(settings: Settings, name: string, seat = 1): Route {
 
 /** Every route that a campaign could take. Making them checks the providers, models and prices. */
 export function allRoutes(settings: Settings): Route[] {
-  return Object.keys(ROLES).flatMap((role) =>
+  return ROLE_NAMES.flatMap((role) =>
     Array.from({ length: PASSES }, (_, index) => routeFor(settings, role, index + 1)),
   );
 }
@@ -88,9 +89,7 @@ export function policyOf(settings: Settings): Policy {
     formalize: settings.lean.formalize,
     leanTries: settings.lean.tries,
     team: settings.team,
-    ceilingsUsd: Object.fromEntries(
-      Object.keys(ROLES).map((role) => [role, reservationUsd(routeFor(settings, role), 0)]),
-    ),
+    ceilingsUsd: Object.fromEntries(ROLE_NAMES.map((role) => [role, reservationUsd(routeFor(settings, role), 0)])),
   };
 }
 

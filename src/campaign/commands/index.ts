@@ -68,7 +68,9 @@ function addRung(state: State, command: Of<'add-rung'>): Event[] {
 }
 
 function standingOrder({ gateKind, choice }: Of<'order'>): Event[] {
-  const allowed = Object.hasOwn(STANDING_ORDERS, gateKind) ? STANDING_ORDERS[gateKind as GateKind] : undefined;
+  const allowed: string[] | undefined = Object.hasOwn(STANDING_ORDERS, gateKind)
+    ? STANDING_ORDERS[gateKind as GateKind]
+    : undefined;
   if (!allowed || (choice && !allowed.includes(choice))) {
     const list = Object.entries(STANDING_ORDERS).map(([kind, choices]) => `${kind} ${choices.join('|')}`);
     throw new BadInput(`No standing order may do that; the possible ones are: ${list.join(', ')}.`);

@@ -1,5 +1,5 @@
 import { oneLine, paragraphs, titled } from '../../text/format.ts';
-import type { Agenda, GatePage } from '../agenda.ts';
+import type { Agenda, GatePage, Offer } from '../agenda.ts';
 import { descentText } from '../attack/briefing.ts';
 import { claimKey } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
@@ -10,7 +10,7 @@ function partText(job: Job, part: string): string {
   return paragraphs(...partsOf(job, part).map(stepText));
 }
 
-function contractPage({ campaign }: Agenda, claim: Claim, job: Job): GatePage {
+function contractPage({ campaign }: Agenda, claim: Claim, job: Job): GatePage<'contract'> {
   const readings = partsOf(job, 'reading');
   const sound = readings.filter((reading) => !isYes(reading, 'degenerate'));
   const traps = readings.filter((reading) => isYes(reading, 'degenerate'));
@@ -54,12 +54,14 @@ function contractPage({ campaign }: Agenda, claim: Claim, job: Job): GatePage {
       { heading: 'Descent', text: descentText(claim) },
     ].filter(({ text }) => text),
     choices: [
-      ...sound.map((reading, index) => ({
-        id: `reading-${index + 1}`,
-        label: `Approve: ${titleOf(reading)}`,
-        draft: coreText({ statement: reading.statement, core: { ...shared, quantifiers: reading.argument } }),
-        leadsTo: ['scout', 'refuter', 'planner'],
-      })),
+      ...sound.map(
+        (reading, index): Offer<'contract'> => ({
+          id: `reading-${index + 1}`,
+          label: `Approve: ${titleOf(reading)}`,
+          draft: coreText({ statement: reading.statement, core: { ...shared, quantifiers: reading.argument } }),
+          leadsTo: ['scout', 'refuter', 'planner'],
+        }),
+      ),
       { id: 'redraft', label: 'None of these: draft it again', needsNote: 'what to change', leadsTo: ['drafter'] },
     ],
     recommended: sound.length > 0 ? `reading-${favourite + 1}` : 'redraft',

@@ -17,7 +17,7 @@ function rungOf(step: ReplyStep): Rung {
   };
 }
 
-function ladderPage(root: Claim, job: Job): GatePage {
+function ladderPage(root: Claim, job: Job): GatePage<'ladder'> {
   const steps = partsOf(job, 'rung');
   const kept = steps.filter((step) => !isYes(step, 'settled'));
   const verdict = verdictOf(job);

@@ -3,6 +3,7 @@ import { paragraphs, withLowerHeadings } from '../../text/format.ts';
 import { inheritedCore } from '../contract/core.ts';
 import { ATTEMPTS_PER_ROUND, PASSES } from '../limits.ts';
 import type { Claim, NewClaim } from '../model/claim.ts';
+import type { RoleName } from '../model/role.ts';
 
 export interface Rung {
   title: string;
@@ -11,7 +12,7 @@ export interface Rung {
 }
 
 /** The calls of a rung that goes well. */
-export const ONE_RUNG = ['refuter', 'prover', ...Array<string>(PASSES).fill('verifier'), 'triage'];
+export const ONE_RUNG: RoleName[] = ['refuter', 'prover', ...Array<RoleName>(PASSES).fill('verifier'), 'triage'];
 
 export function rungClaim(id: string, root: Claim, { title, statement, jump }: Rung): NewClaim {
   const core = inheritedCore(root);

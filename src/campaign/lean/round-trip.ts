@@ -64,7 +64,13 @@ export function roundTrip(agenda: Agenda, claim: Claim, statement: LeanFile, run
   return comparer && { translation, differences: textOf(comparer), agrees: verdictOf(comparer)?.outcome === 'same' };
 }
 
-export function statementPage(state: State, claim: Claim, file: LeanFile, run: StatementRun, trip: Trip): GatePage {
+export function statementPage(
+  state: State,
+  claim: Claim,
+  file: LeanFile,
+  run: StatementRun,
+  trip: Trip,
+): GatePage<'lean-statement'> {
   const { problem, translation, differences, agrees } = trip;
   const disguise = disguiseIn(file.text);
   const none = problem ? 'Not made, since the statement cannot be used.' : 'Not made: no usable reply came.';

@@ -1,5 +1,6 @@
 import { oneLine, plural } from '../../text/format.ts';
 import { isCitable } from '../model/claim.ts';
+import type { RoleName } from '../model/role.ts';
 import { jobsOf, must, type State } from '../state.ts';
 import { badgeOf } from './badge.ts';
 import { type Formalization, isPinned, type Remark } from './model.ts';
@@ -17,7 +18,7 @@ const BUILDS: Record<string, string> = {
   'lean-statement': 'building the statement',
   'lean-audit': 'building and auditing the proof',
 };
-const ROLES = ['formalizer', 'translator', 'comparer', 'tactician'];
+const ROLES: RoleName[] = ['formalizer', 'translator', 'comparer', 'tactician'];
 
 function remarkLines(remarks: Remark[]): string[] {
   const sorries = remarks.filter(({ sorry }) => sorry).map(({ line }) => line);

@@ -92,7 +92,7 @@ export interface KeptLemma {
 }
 
 export interface Weakening {
-  id: string;
+  id: `W${string}`;
   claimId: string;
   /** The job that proposed it. */
   sourceJob: string;

@@ -1,27 +1,32 @@
-export type GateKind =
-  | 'contract'
-  | 'settled'
-  | 'source'
-  | 'ladder'
-  | 'finding'
-  | 'defect'
-  | 'read-through'
-  | 'weakening'
-  | 'depth'
-  | 'lift'
-  | 'counterexample'
-  | 'conflict'
-  | 'mismatch'
-  | 'retraction'
-  | 'lean-statement'
-  | 'sign-off'
-  | 'budget'
-  | 'provider'
-  | 'reply'
-  | 'discrepancy';
+/** Each kind of gate, with the choices that it may offer. */
+interface ChoiceIds {
+  contract: `reading-${number}` | 'redraft';
+  settled: 'accept' | 'continue';
+  source: 'provide' | 'decline';
+  ladder: 'approve' | 'reorder' | 'top' | 'replan';
+  finding: 'uphold' | 'dismiss';
+  defect: 'fresh' | 'set-aside';
+  'read-through': 'weaken' | 'hint' | 'set-aside';
+  weakening: `W${string}` | 'again' | 'none';
+  depth: 'stop' | 'descend';
+  lift: 'adopt' | 'parent' | 'set-aside';
+  counterexample: 'negate' | 'repair' | 'drop' | 'dismiss';
+  conflict: 'counterexample' | 'proof';
+  mismatch: 'correct' | 'dismiss';
+  retraction: 'retract' | 'keep';
+  'lean-statement': 'approve' | 'redraft' | 'decline';
+  'sign-off': 'sign' | 'waive' | 'challenge';
+  budget: 'raise' | 'release' | 'set' | 'allow' | 'stop';
+  provider: 'retry';
+  reply: 'retry' | 'drop';
+  discrepancy: 'stop' | 'accept';
+}
 
-export interface Choice {
-  id: string;
+export type GateKind = keyof ChoiceIds;
+export type ChoiceId<Kind extends GateKind = GateKind> = ChoiceIds[Kind];
+
+export interface Choice<Kind extends GateKind = GateKind> {
+  id: ChoiceId<Kind>;
   label: string;
   /** The most that the output of the calls it leads to can cost, before any revision. */
   costUsd?: number;
@@ -47,8 +52,8 @@ export interface NewGate {
   recommended?: string;
 }
 
-export interface Answer {
-  choice: string;
+export interface Answer<Kind extends GateKind = GateKind> {
+  choice: ChoiceId<Kind>;
   note: string;
   /** The choice's draft, as the person edited it. */
   edited?: string;
@@ -63,7 +68,7 @@ export interface Gate extends NewGate {
 }
 
 /** The answers that a standing order may give. None approves a statement, signs, dismisses a finding or raises the cap. */
-export const STANDING_ORDERS: Partial<Record<GateKind, string[]>> = {
+export const STANDING_ORDERS: { [Kind in GateKind]?: ChoiceId<Kind>[] } = {
   source: ['decline'],
   settled: ['continue'],
   ladder: ['approve'],

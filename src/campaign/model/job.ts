@@ -1,6 +1,7 @@
 import type { StepKind, StepStatus } from '../../record/types.ts';
 import { paragraphs } from '../../text/format.ts';
 import type { Fault, Stop, Usage } from '../model-call.ts';
+import type { RoleName } from './role.ts';
 
 /** A step as a model wrote it. */
 export interface ReplyStep {
@@ -44,7 +45,7 @@ export interface Material {
 export interface NewJob {
   /** Stable across restarts and rewordings of a prompt. */
   key: string;
-  role: string;
+  role: RoleName;
   label: string;
   claimId: string;
   proofId?: string;
@@ -88,7 +89,7 @@ export interface Job extends Omit<NewJob, 'key'> {
 export interface Call {
   id: string;
   jobKey: string;
-  role: string;
+  role: RoleName;
   label: string;
   claimId: string;
   provider: string;

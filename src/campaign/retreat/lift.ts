@@ -1,5 +1,5 @@
 import { oneLine, paragraphs } from '../../text/format.ts';
-import type { Agenda } from '../agenda.ts';
+import type { Agenda, Offer } from '../agenda.ts';
 import type { Event } from '../events.ts';
 import { claimKey } from '../ids.ts';
 import { ONE_RUNG } from '../ladder/rungs.ts';
@@ -7,6 +7,12 @@ import type { Claim } from '../model/claim.ts';
 import { partsOf, stepText, verdictOf } from '../model/job.ts';
 import { must } from '../state.ts';
 import { weakenedClaim } from './weakening-menu.ts';
+
+const ADOPT: Offer<'lift'> = {
+  id: 'adopt',
+  label: 'Take the proposed target',
+  leadsTo: ['drafter', 'scout', 'strategist', ...ONE_RUNG],
+};
 
 /** Runs the Lifter on a proved weakening, and asks where to go from there. */
 export function lift(agenda: Agenda, claim: Claim): void {
@@ -41,9 +47,7 @@ export function lift(agenda: Agenda, claim: Claim): void {
       { heading: `Against the obstruction of ${parent.id}`, text: verdict ? stepText(verdict) : '' },
     ].filter(({ text }) => text),
     choices: [
-      ...(next
-        ? [{ id: 'adopt', label: 'Take the proposed target', leadsTo: ['drafter', 'scout', 'strategist', ...ONE_RUNG] }]
-        : []),
+      ...(next ? [ADOPT] : []),
       {
         id: 'parent',
         label: `Go back to ${parent.id}, with ${claim.id} as a new lemma`,

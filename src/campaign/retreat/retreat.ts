@@ -4,7 +4,7 @@ import { deadPlansText, refuterReports } from '../attack/briefing.ts';
 import { hintEvents } from '../attack/hints.ts';
 import { claimKey } from '../ids.ts';
 import type { Attempt, Claim } from '../model/claim.ts';
-import { isStalled, stallText } from './stall.ts';
+import { stallText } from './stall.ts';
 import { offerWeakenings } from './weakening-menu.ts';
 
 /** After two cycles without a proof, the person reads what happened before anything is weakened. */
@@ -72,7 +72,7 @@ export function retreat(agenda: Agenda, claim: Claim, made: Attempt[]): void {
       { type: 'claim_revived', id: claim.id, reason: `the source card ${card.id} has arrived` },
     );
   } else if (readThrough(agenda, claim, made)) {
-    const ending = offerWeakenings(agenda, claim, `round-${claim.round}`, isStalled(state, claim));
+    const ending = offerWeakenings(agenda, claim);
     if (ending === 'declined') {
       agenda.record({
         type: 'claim_closed',

@@ -4,13 +4,17 @@ import { inheritedCore } from '../contract/core.ts';
 import { claimKey, nextId } from '../ids.ts';
 import { ONE_RUNG } from '../ladder/rungs.ts';
 import { ATTEMPTS_PER_ROUND, DEPTH_WITHOUT_ASKING } from '../limits.ts';
+import type { Errand } from '../model/campaign.ts';
 import { type Claim, depthOf, type NewClaim, type Weakening } from '../model/claim.ts';
+import type { ChoiceId } from '../model/gate.ts';
 import { type Job, partsOf, stepText, verdictOf } from '../model/job.ts';
+import type { RoleName } from '../model/role.ts';
 import { must, type State } from '../state.ts';
 import { pool } from './pool.ts';
-import { stallText } from './stall.ts';
+import { isStalled, stallText } from './stall.ts';
 
-const AS_RUNG = '-rung';
+/** The choice that takes a candidate as an easier rung, though retreat is on offer. */
+const asRung = ({ id }: Weakening): ChoiceId<'weakening'> => `${id}-rung`;
 
 type Proposal = Pick<Weakening, 'title' | 'statement' | 'axis' | 'givesUp' | 'evades' | 'doesNotEstablish'>;
 
@@ -54,10 +58,10 @@ function implicationOrder(candidates: Weakening[]): string {
   return [...lines, `Implied by no other candidate: ${strongest.map((one) => one.id).join(', ')}`].join('\n');
 }
 
-function menuPage(state: State, claim: Claim, job: Job, mayRetreat: boolean): GatePage {
+function menuPage(state: State, claim: Claim, job: Job, mayRetreat: boolean): GatePage<'weakening'> {
   const candidates = candidatesFor(state, claim, job);
   const verdict = verdictOf(job);
-  const leadsTo = ['drafter', 'scout', 'strategist', 'prover', ...ONE_RUNG];
+  const leadsTo: RoleName[] = ['drafter', 'scout', 'strategist', 'prover', ...ONE_RUNG];
   const discarded = state.weakenings.of(claim.id).filter((one) => one.discarded && one.sourceJob === job.id);
   return {
     kind: 'weakening',
@@ -86,7 +90,7 @@ function menuPage(state: State, claim: Claim, job: Job, mayRetreat: boolean): Ga
         leadsTo,
       })),
       ...(mayRetreat && claim.kind === 'rung' ? candidates : []).map((one) => ({
-        id: one.id + AS_RUNG,
+        id: asRung(one),
         label: `Easier rung, at the same depth: ${one.title}`,
         leadsTo,
       })),
@@ -118,13 +122,10 @@ function isWorthTheDepth(agenda: Agenda, key: string, weaker: NewClaim): boolean
 }
 
 /** Runs the Weakener and its gate. Only the person chooses; a menu whose choice has run its course gives way to a new one. */
-export function offerWeakenings(
-  agenda: Agenda,
-  claim: Claim,
-  occasion: string,
-  mayRetreat: boolean,
-): 'chosen' | 'declined' | undefined {
+export function offerWeakenings(agenda: Agenda, claim: Claim, errand?: Errand): 'chosen' | 'declined' | undefined {
   const { state } = agenda;
+  const occasion = errand ? `called-${errand.id}` : `round-${claim.round}`;
+  const mayRetreat = errand !== undefined || isStalled(state, claim);
   const notes: string[] = [];
   for (let menu = 1; ; menu++) {
     const key = `${claimKey(claim)}/${occasion}/menu-${menu}`;
@@ -143,11 +144,12 @@ export function offerWeakenings(
     notes.push(answer.note);
     if (answer.choice === 'again') continue;
 
-    const chosen = must(state.weakenings, answer.choice.replace(AS_RUNG, ''));
-    if (chosen.attemptedAs && occasion.startsWith('round')) continue;
+    const rung = state.weakenings.all().find((one) => asRung(one) === answer.choice);
+    const chosen = rung ?? must(state.weakenings, answer.choice);
+    if (chosen.attemptedAs && !errand) continue;
     if (chosen.attemptedAs) return 'chosen';
     const parent = must(state.claims, chosen.claimId);
-    const weaker = weakenedClaim(state, parent, chosen, mayRetreat && !answer.choice.endsWith(AS_RUNG));
+    const weaker = weakenedClaim(state, parent, chosen, mayRetreat && !rung);
     const worthIt = isWorthTheDepth(agenda, key, weaker);
     if (!worthIt) return worthIt === false ? 'declined' : undefined;
     const isSideways = parent.id !== claim.id && claim.status === 'open';

@@ -14,7 +14,7 @@ export function explanationKey(errand: Errand, claim: Claim): string {
 /** Each gives something truthy once the errand is over. */
 const RUNNERS: Record<Errand['kind'], (agenda: Agenda, claim: Claim, errand: Errand) => unknown> = {
   strategist: (agenda, claim) => claim.status !== 'open' || plansFor(agenda, claim),
-  weakener: (agenda, claim, { id }) => offerWeakenings(agenda, claim, `called-${id}`, true),
+  weakener: offerWeakenings,
   refuter: (agenda, claim, { id, text }) => refute(agenda, claim, `called-${id}`, { text }),
   explain: (agenda, claim, errand) =>
     agenda.job({

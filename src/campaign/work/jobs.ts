@@ -2,10 +2,11 @@ import { clip, plural } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
 import { CONTINUATIONS, LONG_WAIT_MS, TRIES_PER_JOB } from '../limits.ts';
 import { countedTurns, type Job, toolRuns } from '../model/job.ts';
+import type { RoleName } from '../model/role.ts';
 import type { Fault } from '../model-call.ts';
 
 /** A pass that nobody could read must never end as a pass with no findings. */
-const NEVER_DROPPED = ['verifier', 'clerk'];
+const NEVER_DROPPED: RoleName[] = ['verifier', 'clerk'];
 
 function toolsAreDone(agenda: Agenda, job: Job): boolean {
   return toolRuns(job)
@@ -38,7 +39,7 @@ function mayTryAgain(agenda: Agenda, job: Job): boolean {
         label: 'Try again; to change its model or output limit, edit belay.toml first',
         leadsTo: [job.role],
       },
-      ...(NEVER_DROPPED.includes(job.role) ? [] : [{ id: 'drop', label: 'Go on without this reply' }]),
+      ...(NEVER_DROPPED.includes(job.role) ? [] : [{ id: 'drop', label: 'Go on without this reply' } as const]),
     ],
     recommended: 'retry',
   }));

@@ -3,7 +3,7 @@ import { dollars } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
 import type { Event } from '../events.ts';
 import type { Campaign } from '../model/campaign.ts';
-import type { Answer, Evidence } from '../model/gate.ts';
+import type { Answer, Choice, Evidence } from '../model/gate.ts';
 import { budgetState } from './budget.ts';
 
 const MAX_CAP_USD = 1_000_000;
@@ -28,7 +28,7 @@ function suggestedCap({ capUsd, shortfall }: Campaign): number {
   return Math.ceil(1.5 * Math.max(capUsd, shortfall?.neededCapUsd ?? 0));
 }
 
-function budgetChange(campaign: Campaign, { choice, note }: Answer): Event[] {
+function budgetChange(campaign: Campaign, { choice, note }: Answer<'budget'>): Event[] {
   if (choice === 'stop') return [{ type: 'pause_set', paused: true }];
   if (choice === 'allow') return [{ type: 'spending_confirmed', allowedUsd: parseDollars(note) }];
   if (choice === 'release') return [{ type: 'floor_set', floor: 'GREEN' }];
@@ -39,9 +39,9 @@ function guardBudget(agenda: Agenda): void {
   const { campaign } = agenda;
   const { shortfall, unconfirmed, paused, floor, budgetEpoch } = campaign;
   if (paused || !(shortfall || unconfirmed)) return;
-  const stop = { id: 'stop', label: 'Spend nothing more: pause the campaign' };
+  const stop: Choice<'budget'> = { id: 'stop', label: 'Spend nothing more: pause the campaign' };
   const isOwnLimit = floor !== 'GREEN' && budgetState(campaign) === floor;
-  const raise = isOwnLimit
+  const raise: Choice<'budget'> = isOwnLimit
     ? { id: 'release', label: `Lift the ${floor} state that you set` }
     : { id: 'raise', label: `Raise the cap to ${dollars(suggestedCap(campaign))}` };
   const answer = agenda.gate(`budget/${budgetEpoch}`, () => ({
@@ -95,8 +95,8 @@ export function guardCampaign(agenda: Agenda): void {
 
 export function obeyStandingOrders(agenda: Agenda): void {
   for (const gate of agenda.state.gates.open()) {
-    const choice = agenda.campaign.standingOrders[gate.kind];
-    if (!choice || !agenda.gateKeys.has(gate.key) || !gate.choices.some(({ id }) => id === choice)) continue;
+    const choice = gate.choices.find(({ id }) => id === agenda.campaign.standingOrders[gate.kind])?.id;
+    if (!choice || !agenda.gateKeys.has(gate.key)) continue;
     agenda.record({ type: 'gate_answered', id: gate.id, answer: { choice, note: '', by: 'order' } });
   }
 }

@@ -1,6 +1,7 @@
 import { refuterReports } from '../../campaign/attack/briefing.ts';
 import { type Claim, depthOf, isCitable } from '../../campaign/model/claim.ts';
 import { type Job, partsOf, stepText, verdictOf } from '../../campaign/model/job.ts';
+import type { RoleName } from '../../campaign/model/role.ts';
 import { citedWorks } from '../../campaign/sources/scout-report.ts';
 import { campaignOf, jobsOf, type State } from '../../campaign/state.ts';
 import { paragraphs, plural } from '../../text/format.ts';
@@ -17,7 +18,7 @@ function section(title: string, ...parts: (string | false | undefined)[]): strin
   return body && `${heading('section', title)}\n${body}`;
 }
 
-function finished(state: State, role: string, claim: Claim): Job[] {
+function finished(state: State, role: RoleName, claim: Claim): Job[] {
   return jobsOf(state, role, claim.id).filter(({ status }) => status === 'done');
 }
 

@@ -2,6 +2,7 @@ import { backingOf } from '../../campaign/certification/backing.ts';
 import { type Pass, reviewOf } from '../../campaign/certification/review.ts';
 import { PASSES } from '../../campaign/limits.ts';
 import type { Claim, ClaimStatus } from '../../campaign/model/claim.ts';
+import type { RoleName } from '../../campaign/model/role.ts';
 import { type Line, type Span, span } from '../draw/lines.ts';
 import { glyph, type Tone } from '../draw/look.ts';
 import type { Entry } from '../page.ts';
@@ -34,7 +35,7 @@ export function signSpan([symbol, tone]: Look): Span {
   return span(symbol, tone);
 }
 
-function standing({ state }: Watch, claim: Claim, activity: string | undefined): Line {
+function standing({ state }: Watch, claim: Claim, activity: RoleName | undefined): Line {
   if (claim.challenge) return [span('challenged', 'urgent')];
   const backing = backingOf(state, claim);
   if (backing) {
@@ -49,7 +50,7 @@ function standing({ state }: Watch, claim: Claim, activity: string | undefined):
 }
 
 /** A statement in one row, with what backs it. `activity` is the role at work on it. */
-export function claimRow(watch: Watch, claim: Claim, activity?: string): Entry {
+export function claimRow(watch: Watch, claim: Claim, activity?: RoleName): Entry {
   const isBusy = claim.status === 'open' && activity !== undefined;
   const mark = isBusy ? span(glyph.half, 'accent') : signSpan(CLAIM_SIGNS[claim.status]);
   return {

@@ -1,0 +1,31 @@
+/** Each has a file in `prompts/`, and the compiler asks for its row in the role table. */
+export const ROLE_NAMES = [
+  'drafter',
+  'scout',
+  'reader',
+  'matcher',
+  'planner',
+  'strategist',
+  'prover',
+  'refuter',
+  'verifier',
+  'clerk',
+  'triage',
+  'reviser',
+  'weakener',
+  'lifter',
+  'explainer',
+  'prospector',
+  'portfolio',
+  'formalizer',
+  'translator',
+  'comparer',
+  'tactician',
+  'root',
+  'memory-root',
+  'solver',
+  'checker',
+  'judge',
+] as const;
+
+export type RoleName = (typeof ROLE_NAMES)[number];
