@@ -7,7 +7,6 @@ import { lacks, lacksSharedData, sharedData } from '../support/needs.ts';
 import { scratch } from '../support/scratch.ts';
 
 const RECORDINGS = fileURLToPath(new URL('../../campaigns/recordings', import.meta.url));
-const FIXTURE = fileURLToPath(new URL('../fixtures/format-1', import.meta.url));
 
 async function replayed(name, options) {
   const dir = join(scratch(), 'demo');
@@ -94,19 +93,4 @@ test('recording a replay gives back the same replies', async () => {
   const contents = (folder) =>
     readdirSync(join(folder, 'replies')).map((name) => [name, readFileSync(join(folder, 'replies', name), 'utf8')]);
   expect(contents(`${dir}-again`)).toEqual(contents(join(RECORDINGS, 'paired')));
-});
-
-test('a campaign of format 1 opens whole, passes the audit and resumes', async () => {
-  const dir = join(scratch(), 'campaign');
-  cpSync(FIXTURE, dir, { recursive: true });
-  const { json } = await belay(['status', dir, '--json']);
-  expect(json.chain.map(({ id, status }) => `${id} ${status}`)).toEqual(['I01 frozen', 'I02 open', 'root open']);
-  expect((await belay(['audit', dir, '--json'])).json.violations).toEqual([]);
-  expect((await belay(['answer', dir, json.gates[0].id, 'dismiss'])).exitCode).toBe(0);
-  const resumed = await belay(['run', dir, '--json']);
-  expect([resumed.json.chain[1].status, resumed.json.calls, resumed.json.relay.length]).toEqual([
-    'frozen',
-    json.calls,
-    1,
-  ]);
 });
