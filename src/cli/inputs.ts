@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Origin } from '../campaign/model/campaign.ts';
+import { type Problem, readProblem, readWhole } from '../documents/index.ts';
 import { BadInput } from '../errors.ts';
 import type { SettingsFile } from '../orchestrator/create.ts';
 import { readSettingsText } from '../orchestrator/settings.ts';
 import { isCampaign, SETTINGS_FILE } from '../store/layout.ts';
 import { hasTerminal } from '../text/terminal.ts';
-import { type Problem, readProblem, readWhole } from '../tools/input/index.ts';
 import type { JsonOption } from './output.ts';
 
 export interface InputOptions extends JsonOption {

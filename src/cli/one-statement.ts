@@ -1,6 +1,7 @@
 import type { Command, Document } from '../campaign/commands/command.ts';
 import { documentKey } from '../campaign/sources/documents.ts';
 import { campaignOf } from '../campaign/state.ts';
+import { readWhole } from '../documents/index.ts';
 import { BadInput } from '../errors.ts';
 import { documentAt, sendCommand } from '../orchestrator/client.ts';
 import { createCampaign, type NewCampaign, replaceSettings } from '../orchestrator/create.ts';
@@ -12,7 +13,6 @@ import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import { readText } from '../system/files.ts';
 import { paragraphs } from '../text/format.ts';
-import { readWhole } from '../tools/input/index.ts';
 import { runHere } from './foreground.ts';
 import { type InputOptions, pinnedIn, settingsFile } from './inputs.ts';
 import { EXIT, print } from './output.ts';

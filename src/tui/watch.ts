@@ -1,9 +1,9 @@
 import type { Campaign, News } from '../campaign/model/campaign.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
+import { mathRenderer } from '../latex/screen/math.ts';
 import { type Graph, indexRecord } from '../record/graph.ts';
 import { type Liveness, livenessOf } from '../store/lock.ts';
 import type { Store } from '../store/store.ts';
-import { mathRenderer } from '../text/math.ts';
 import { readSeen, type Seen, saveSeen } from './seen.ts';
 
 /** A little over four a second, so that a late timer still leaves four. */

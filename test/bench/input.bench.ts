@@ -1,10 +1,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { readProblem } from '../../src/documents/index.ts';
 import { BadInput } from '../../src/errors.ts';
-import { mathRenderer } from '../../src/text/math.ts';
+import { mathRenderer } from '../../src/latex/screen/math.ts';
 import { plain, toAscii } from '../../src/text/terminal.ts';
-import { readProblem } from '../../src/tools/input/index.ts';
 
 const PROSE = 'For $x_i \\le \\frac{n}{2}$ the sum $\\sum_{k} \\f{k}$ is small. % to check\n'.repeat(12);
 

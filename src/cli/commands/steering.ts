@@ -31,7 +31,7 @@ async function textIn(path: string): Promise<string> {
 }
 
 async function proofIn(path: string): Promise<string> {
-  const { text, macros } = await (await import('../../tools/input/index.ts')).readWhole(path);
+  const { text, macros } = await (await import('../../documents/index.ts')).readWhole(path);
   return text.includes(macros) ? text : `${macros}\n\n${text}`;
 }
 

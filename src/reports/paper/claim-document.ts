@@ -1,10 +1,10 @@
 import { descentText } from '../../campaign/attack/briefing.ts';
 import type { Claim } from '../../campaign/model/claim.ts';
 import { campaignOf, type State } from '../../campaign/state.ts';
+import { readDefinitions, readMacros } from '../../latex/macros.ts';
+import { escaped } from '../../latex/paper/characters.ts';
+import { asPreamble } from '../../latex/preamble.ts';
 import { paragraphs } from '../../text/format.ts';
-import { escaped } from '../../text/latex-output/characters.ts';
-import { readDefinitions, readMacros } from '../../text/macros.ts';
-import { asPreamble } from '../../tools/input/tex-macros.ts';
 import { type Result, resultOf } from '../results.ts';
 import { coreLatex, lead, note, proofLatex, statementLatex, theoremLatex } from './parts.ts';
 import type { Setter, TexDocument } from './typeset.ts';

@@ -4,8 +4,8 @@ import { type Job, partsOf, stepText, verdictOf } from '../../campaign/model/job
 import type { RoleName } from '../../campaign/model/role.ts';
 import { citedWorks } from '../../campaign/sources/scout-report.ts';
 import { campaignOf, jobsOf, type State } from '../../campaign/state.ts';
+import { escaped } from '../../latex/paper/characters.ts';
 import { paragraphs, plural } from '../../text/format.ts';
-import { escaped } from '../../text/latex-output/characters.ts';
 import { fateOf, provenanceOf } from '../ledger.ts';
 import { deadPlansOf, type Overview, overviewOf } from '../overview.ts';
 import { spentText, standingOfConjecture } from '../results.ts';

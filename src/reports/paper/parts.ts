@@ -1,8 +1,8 @@
 import type { Proof, ProofStep } from '../../campaign/certification/model.ts';
 import type { Claim, Core } from '../../campaign/model/claim.ts';
+import { escaped } from '../../latex/paper/characters.ts';
+import { verbatimLatex } from '../../latex/paper/to-latex.ts';
 import { capitalized, paragraphs } from '../../text/format.ts';
-import { escaped } from '../../text/latex-output/characters.ts';
-import { verbatimLatex } from '../../text/to-latex.ts';
 import { isRunningText, type Result } from '../results.ts';
 import type { Setter } from './typeset.ts';
 

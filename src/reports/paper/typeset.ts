@@ -1,5 +1,5 @@
-import { readDefinitions } from '../../text/macros.ts';
-import { LATEX_PREAMBLE, toLatex, verbatimLatex } from '../../text/to-latex.ts';
+import { readDefinitions } from '../../latex/macros.ts';
+import { LATEX_PREAMBLE, toLatex, verbatimLatex } from '../../latex/paper/to-latex.ts';
 
 /** Turns anyone's text into LaTeX. All that is not our own wording goes through it. */
 export type Setter = (text: string) => string;

@@ -1,7 +1,7 @@
 import temml from 'temml';
 import { messageOf } from '../../../errors.ts';
-import { expandMacros, type MacroTable, readMacros } from '../../../text/macros.ts';
-import { spaceNumberLists } from '../../../text/tex-reader.ts';
+import { expandMacros, type MacroTable, readMacros } from '../../../latex/macros.ts';
+import { spaceNumberLists } from '../../../latex/reader.ts';
 import { html } from './dom.ts';
 
 interface MathTree {

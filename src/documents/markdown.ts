@@ -1,10 +1,10 @@
-import { BadInput } from '../../errors.ts';
-import { readDefinitions } from '../../text/macros.ts';
-import { kindOf } from './kinds.ts';
+import { BadInput } from '../errors.ts';
+import { kindOf } from '../latex/kinds.ts';
+import { readDefinitions } from '../latex/macros.ts';
+import { asPreamble, neededDefinitions } from '../latex/preamble.ts';
 import { MAX_BLOCK_LINES } from './limits.ts';
 import { candidate, type Found } from './problem.ts';
 import { findStatements, type Heading, offered, otherStatements, type Span, settingSpans } from './prose.ts';
-import { asPreamble, neededDefinitions } from './tex-macros.ts';
 
 interface Blocks {
   headings: Heading[];

@@ -3,10 +3,10 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BadInput } from '../../../src/errors.ts';
-import { readProblem, readWhole } from '../../../src/tools/input/index.ts';
-import { lacks, lacksSharedData, sharedData } from '../../support/needs.ts';
-import { scratch } from '../../support/scratch.ts';
+import { readProblem, readWhole } from '../../src/documents/index.ts';
+import { BadInput } from '../../src/errors.ts';
+import { lacks, lacksSharedData, sharedData } from '../support/needs.ts';
+import { scratch } from '../support/scratch.ts';
 
 const r = String.raw;
 const doc = (body, preamble = '') =>

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { LATEX_PREAMBLE, toLatex, verbatimLatex } from '../../src/latex/paper/to-latex.ts';
 import { compileTex } from '../../src/reports/paper/compile.ts';
-import { LATEX_PREAMBLE, toLatex, verbatimLatex } from '../../src/text/to-latex.ts';
 import { pdfText } from '../../src/tools/literature/document.ts';
 import { lacks, lacksSharedData, sharedData } from '../support/needs.ts';
 

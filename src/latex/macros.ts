@@ -1,4 +1,4 @@
-import { TexReader } from './tex-reader.ts';
+import { TexReader } from './reader.ts';
 
 export interface Macro {
   /** Without the backslash. */

@@ -1,12 +1,12 @@
 import { parse } from 'node:path';
-import { BadInput } from '../../errors.ts';
-import { readText } from '../../system/files.ts';
-import { readDefinitions } from '../../text/macros.ts';
+import { BadInput } from '../errors.ts';
+import { readDefinitions } from '../latex/macros.ts';
+import { asPreamble, neededDefinitions } from '../latex/preamble.ts';
+import { hasPreamble, readTexProject } from '../latex/project.ts';
+import { readText } from '../system/files.ts';
 import { findInMarkdown, findInProse } from './markdown.ts';
 import type { Found, InputOptions, Problem } from './problem.ts';
 import { findInTex, readableTitle } from './tex.ts';
-import { asPreamble, neededDefinitions } from './tex-macros.ts';
-import { hasPreamble, readTexProject } from './tex-project.ts';
 
 export type { Problem } from './problem.ts';
 
@@ -19,7 +19,7 @@ function isTex(path: string, text: string): boolean {
 }
 
 async function readPdf(path: string): Promise<string> {
-  const { readDocument } = await import('../literature/document.ts');
+  const { readDocument } = await import('../tools/literature/document.ts');
   return (await readDocument(path)).text;
 }
 

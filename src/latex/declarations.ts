@@ -1,5 +1,5 @@
-import type { TexReader } from '../../text/tex-reader.ts';
 import { type Kind, kindOf, kindOfAnyWord } from './kinds.ts';
+import type { TexReader } from './reader.ts';
 
 /** An environment that the project declares. */
 export interface Declaration {

@@ -1,13 +1,13 @@
 import type { Node } from '@unified-latex/unified-latex-types';
-import { BadInput } from '../../errors.ts';
-import { bestRanked } from './kinds.ts';
+import { BadInput } from '../errors.ts';
+import { titleOption } from '../latex/declarations.ts';
+import { bestRanked } from '../latex/kinds.ts';
+import { type Environment, type Outline, outline } from '../latex/outline.ts';
+import type { TexProject } from '../latex/project.ts';
 import { SHORT_DOCUMENT } from './limits.ts';
 import { candidate, type Found, refuseTooMany } from './problem.ts';
 import { findStatements, offered, type Span } from './prose.ts';
 import { texContext, withoutDecoration } from './tex-context.ts';
-import { titleOption } from './tex-declarations.ts';
-import { type Environment, type Outline, outline } from './tex-outline.ts';
-import type { TexProject } from './tex-project.ts';
 
 const MAX_HEAD_LENGTH = 1000;
 const ACCENTS: Record<string, string> = { H: '\u030b', '"': '\u0308', "'": '\u0301', '`': '\u0300', v: '\u030c' };

@@ -1,4 +1,4 @@
-import { TexReader } from '../../text/tex-reader.ts';
+import { TexReader } from './reader.ts';
 
 const VERBATIM = /\{(?:[vV]erbatim\*?|lstlisting|minted|alltt|filecontents\*?)\}/y;
 

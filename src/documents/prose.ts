@@ -1,4 +1,4 @@
-import { bestRanked, isSettingTitle, type Kind, kindOf } from './kinds.ts';
+import { bestRanked, isSettingTitle, type Kind, kindOf } from '../latex/kinds.ts';
 import { SHORT_DOCUMENT, WHOLE_SETTING } from './limits.ts';
 import { refuseTooMany } from './problem.ts';
 

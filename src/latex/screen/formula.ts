@@ -1,5 +1,5 @@
-import { accentFor, inFont, isFont, negated, smallScript, symbolFor } from './math-symbols.ts';
-import { spaceNumberLists, TexReader } from './tex-reader.ts';
+import { spaceNumberLists, TexReader } from '../reader.ts';
+import { accentFor, inFont, isFont, negated, smallScript, symbolFor } from './symbols.ts';
 
 // `renderLatex` flattens structure without brackets (`\frac{a}{b}c` becomes `a/bc`) and drops fonts, so it draws
 // only the symbols and small scripts. The brackets are decided here, from each atom's neighbours.

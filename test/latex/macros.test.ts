@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expandMacros, readMacros } from '../../src/text/macros.ts';
+import { expandMacros, readMacros } from '../../src/latex/macros.ts';
 
 const r = String.raw;
 

@@ -1,4 +1,4 @@
-import type { TexReader } from '../../text/tex-reader.ts';
+import type { TexReader } from './reader.ts';
 
 const PRIMITIVE =
   /^if(|x|cat|num|dim|odd|case|[vhm]mode|inner|void|[hv]box|eof|defined|csname|pdf|xetex|luatex|@[A-Za-z@]+)$/;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mathRenderer } from '../../src/text/math.ts';
+import { mathRenderer } from '../../src/latex/screen/math.ts';
 
 const r = String.raw;
 const render = mathRenderer(r`\newcommand{\F}{\mathbb{F}}\newcommand{\half}[1]{\frac{#1}{2}}\def\loop{\loop}`);

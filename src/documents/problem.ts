@@ -1,5 +1,5 @@
-import { BadInput } from '../../errors.ts';
-import { plain } from '../../text/terminal.ts';
+import { BadInput } from '../errors.ts';
+import { plain } from '../text/terminal.ts';
 import { MAX_CANDIDATES } from './limits.ts';
 
 export interface Candidate {

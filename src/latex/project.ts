@@ -1,11 +1,11 @@
-import { BadInput } from '../../errors.ts';
-import { applyMacro, define, type Macro, readDefinition } from '../../text/macros.ts';
-import { TexReader } from '../../text/tex-reader.ts';
-import { MAX_INPUT_DEPTH } from './limits.ts';
-import { skipVerbatim, stripComments } from './tex-comments.ts';
-import { Conditionals } from './tex-conditionals.ts';
-import { type Declaration, readDeclaration } from './tex-declarations.ts';
-import { ProjectFiles } from './tex-files.ts';
+import { MAX_INPUT_DEPTH } from '../documents/limits.ts';
+import { ProjectFiles } from '../documents/project-files.ts';
+import { BadInput } from '../errors.ts';
+import { skipVerbatim, stripComments } from './comments.ts';
+import { Conditionals } from './conditionals.ts';
+import { type Declaration, readDeclaration } from './declarations.ts';
+import { applyMacro, define, type Macro, readDefinition } from './macros.ts';
+import { TexReader } from './reader.ts';
 
 export interface TexProject {
   title?: string;

@@ -1,10 +1,10 @@
-import type { Macro } from '../../text/macros.ts';
-import { TexReader } from '../../text/tex-reader.ts';
+import type { Macro } from '../latex/macros.ts';
+import type { Environment, Outline } from '../latex/outline.ts';
+import { asPreamble, neededDefinitions } from '../latex/preamble.ts';
+import type { TexProject } from '../latex/project.ts';
+import { TexReader } from '../latex/reader.ts';
 import type { Candidate } from './problem.ts';
 import { type Span, settingSpans } from './prose.ts';
-import { asPreamble, neededDefinitions } from './tex-macros.ts';
-import type { Environment, Outline } from './tex-outline.ts';
-import type { TexProject } from './tex-project.ts';
 
 const EQUATION = /^(equation|align|alignat|flalign|gather|multline|eqnarray|subequations)\*?$/;
 const PICTURE = /^(figure|wrapfigure|tikzpicture|picture)\*?$/;

@@ -1,4 +1,4 @@
-import type { Macro } from '../../text/macros.ts';
+import type { Macro } from './macros.ts';
 
 /** A class's own version of these is layout, and would drag its internals along. */
 const LAYOUT = /^((sub)*(section|paragraph)|chapter|part|item|label|(eq)?ref|cite|caption|footnote|emph|maketitle|\W)$/;

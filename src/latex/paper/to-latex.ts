@@ -1,5 +1,5 @@
-import { escaped, SYMBOL_COMMANDS, tidied, verbatimLatex } from './latex-output/characters.ts';
-import { type Keep, NotMarkup, withIslandsKept } from './latex-output/islands.ts';
+import { escaped, SYMBOL_COMMANDS, tidied, verbatimLatex } from './characters.ts';
+import { type Keep, NotMarkup, withIslandsKept } from './islands.ts';
 
 export { verbatimLatex };
 

@@ -1,6 +1,6 @@
-import { expandMacros, readMacros } from './macros.ts';
-import { renderFormula } from './math-formula.ts';
-import { TexReader } from './tex-reader.ts';
+import { expandMacros, readMacros } from '../macros.ts';
+import { TexReader } from '../reader.ts';
+import { renderFormula } from './formula.ts';
 
 const MAX_FORMULA_LENGTH = 4000;
 const MAX_REMEMBERED = 2000;

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import { BadInput } from '../../errors.ts';
-import { readText } from '../../system/files.ts';
+import { BadInput } from '../errors.ts';
+import { readText } from '../system/files.ts';
 import { MAX_FILES, MAX_INPUT_DEPTH, MAX_PROJECT_CHARACTERS } from './limits.ts';
 
 function isFile(path: string): boolean {

@@ -1,12 +1,12 @@
-import { BadInput } from '../../errors.ts';
-import { readDefinition } from '../../text/macros.ts';
-import { TexReader } from '../../text/tex-reader.ts';
+import { MAX_NESTING } from '../documents/limits.ts';
+import type { Heading, Span } from '../documents/prose.ts';
+import { BadInput } from '../errors.ts';
+import { skipVerbatim } from './comments.ts';
+import { titleOption } from './declarations.ts';
 import { type Kind, kindOf, kindOfAnyWord } from './kinds.ts';
-import { MAX_NESTING } from './limits.ts';
-import type { Heading, Span } from './prose.ts';
-import { skipVerbatim } from './tex-comments.ts';
-import { titleOption } from './tex-declarations.ts';
-import type { TexProject } from './tex-project.ts';
+import { readDefinition } from './macros.ts';
+import type { TexProject } from './project.ts';
+import { TexReader } from './reader.ts';
 
 export interface Environment extends Span {
   name: string;
