@@ -1,11 +1,13 @@
-import { parse } from 'node:path';
+import { basename, parse } from 'node:path';
 import { BadInput } from '../errors.ts';
 import { readDefinitions } from '../latex/macros.ts';
 import { asPreamble, neededDefinitions } from '../latex/preamble.ts';
 import { hasPreamble, readTexProject } from '../latex/project.ts';
 import { readText } from '../system/files.ts';
+import { traced } from '../text/traced.ts';
 import { findInMarkdown, findInProse } from './markdown.ts';
 import type { Found, InputOptions, Problem } from './problem.ts';
+import { ProjectFiles } from './project-files.ts';
 import { findInTex, readableTitle } from './tex.ts';
 
 export type { Problem } from './problem.ts';
@@ -27,11 +29,12 @@ async function find(path: string, options: InputOptions): Promise<Found & Partia
   if (isPdf(path)) return { ...findInProse((await readPdf(path)).replace(/^\[Page \d+\]$/gm, '')), needsChoice: true };
   const text = readText(path);
   if (!isTex(path, text)) return findInMarkdown(text);
-  const project = readTexProject(path, text, options.allowOutside ?? false);
+  const files = new ProjectFiles(path, options.allowOutside ?? false);
+  const project = readTexProject(traced(text, basename(path)), files);
   return {
-    ...(await findInTex(project)),
+    ...findInTex(project),
     title: readableTitle(project.title ?? ''),
-    outsideFiles: project.outsideFiles,
+    outsideFiles: [...files.outside],
   };
 }
 
@@ -53,7 +56,10 @@ export async function readWhole(path: string, options: InputOptions = {}): Promi
   if (isPdf(path)) return { text: await readPdf(path), macros: '' };
   const text = readText(path);
   if (!isTex(path, text)) return { text, macros: asPreamble(neededDefinitions(text, readDefinitions(text))) };
-  const { body, definitions } = readTexProject(path, text, options.allowOutside ?? false);
+  const { body, definitions } = readTexProject(
+    traced(text, basename(path)),
+    new ProjectFiles(path, options.allowOutside ?? false),
+  );
   const macros = definitions.map(({ macro }) => macro);
-  return { text: body.trim(), macros: asPreamble(neededDefinitions(body, macros)) };
+  return { text: body.text.trim(), macros: asPreamble(neededDefinitions(body.text, macros)) };
 }

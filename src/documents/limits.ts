@@ -1,7 +1,5 @@
 export const MAX_PROJECT_CHARACTERS = 16_000_000;
 export const MAX_FILES = 2000;
-export const MAX_INPUT_DEPTH = 32;
-export const MAX_NESTING = 100;
 /** Lines in one Markdown paragraph or gap. Past about a million, the lexer's patterns overflow the stack. */
 export const MAX_BLOCK_LINES = 50_000;
 export const MAX_CANDIDATES = 5000;

@@ -1,8 +1,10 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { BadInput } from '../errors.ts';
+import { type Files, MAX_INPUT_DEPTH } from '../latex/project.ts';
 import { readText } from '../system/files.ts';
-import { MAX_FILES, MAX_INPUT_DEPTH, MAX_PROJECT_CHARACTERS } from './limits.ts';
+import { type Traced, traced } from '../text/traced.ts';
+import { MAX_FILES, MAX_PROJECT_CHARACTERS } from './limits.ts';
 
 function isFile(path: string): boolean {
   try {
@@ -13,7 +15,7 @@ function isFile(path: string): boolean {
 }
 
 /** The files of one LaTeX project: the main file's folder and all below it. */
-export class ProjectFiles {
+export class ProjectFiles implements Files {
   readonly outside = new Set<string>();
   private readonly root: string;
   private readonly allowOutside: boolean;
@@ -27,7 +29,6 @@ export class ProjectFiles {
     this.open = [resolve(this.root, relative(dirname(main), main))];
   }
 
-  /** The file being read, as a message names it. */
   get current(): string {
     return relative(this.root, this.open.at(-1) ?? '');
   }
@@ -41,8 +42,7 @@ export class ProjectFiles {
     return path && realpathSync(path);
   }
 
-  /** Hands the file's text to `use`, during which it is the current file. */
-  visit(path: string, use: (text: string) => void): void {
+  visit(path: string, use: (source: Traced) => void): void {
     const shown = relative(this.root, path);
     if (shown.split(sep)[0] === '..' || isAbsolute(shown)) {
       if (!this.allowOutside) {
@@ -64,7 +64,7 @@ export class ProjectFiles {
     const text = readText(path);
     this.count(text);
     this.open.push(path);
-    use(text);
+    use(traced(text, shown));
     this.open.pop();
   }
 

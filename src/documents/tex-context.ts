@@ -80,7 +80,7 @@ function distantDefinitions(statement: Span, body: string, definitions: Environm
 }
 
 export function texContext(statement: Span, project: TexProject, map: Outline): Pick<Candidate, 'context' | 'macros'> {
-  const { body } = project;
+  const body = project.body.text;
   const source = (span: Span): string => body.slice(span.start, span.end);
   const inScope = project.definitions.filter(({ at }) => (map.scopes.get(at)?.end ?? Infinity) > statement.start);
   const defined = new Set(inScope.filter(({ at }) => at < statement.end).map(({ macro }) => macro.name));

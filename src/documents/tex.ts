@@ -1,9 +1,8 @@
-import type { Node } from '@unified-latex/unified-latex-types';
-import { BadInput } from '../errors.ts';
 import { titleOption } from '../latex/declarations.ts';
 import { bestRanked } from '../latex/kinds.ts';
 import { type Environment, type Outline, outline } from '../latex/outline.ts';
 import type { TexProject } from '../latex/project.ts';
+import { TexReader } from '../latex/reader.ts';
 import { SHORT_DOCUMENT } from './limits.ts';
 import { candidate, type Found, refuseTooMany } from './problem.ts';
 import { findStatements, offered, type Span } from './prose.ts';
@@ -24,40 +23,13 @@ export function readableTitle(latex: string): string {
 }
 
 /** Parts an environment's arguments and label from its content. */
-async function splitHead(inner: string, arity: number): Promise<{ title: string; content: string }> {
-  const head = inner.slice(0, MAX_HEAD_LENGTH);
-  let title = '';
-  let end = 0;
-  if (arity > 0 || /^[ \t]*\n?[ \t]*\[/.test(head)) {
-    const { parseMinimal } = await import('@unified-latex/unified-latex-util-parse');
-    let nodes: Node[];
-    try {
-      nodes = parseMinimal(head.replaceAll('%', ' ')).content;
-    } catch {
-      throw new BadInput(
-        `Cannot parse the statement that begins "${readableTitle(head).slice(0, 40)}"; check its braces.`,
-      );
-    }
-    let optionStart: number | undefined;
-    let groups = 0;
-    for (const node of nodes) {
-      const [from, to] = [node.position?.start.offset ?? 0, node.position?.end.offset ?? 0];
-      const text = head.slice(from, to);
-      if (optionStart !== undefined) {
-        if (text !== ']') continue;
-        const option = head.slice(optionStart, from);
-        title = titleOption(option) ?? option;
-        [optionStart, end] = [undefined, to];
-      } else if (text === '[' && end === 0) {
-        optionStart = to;
-      } else if (node.type === 'group' && groups++ < arity) {
-        title ||= text.slice(1, -1);
-        end = to;
-      } else if (node.type !== 'whitespace') break;
-    }
-  }
+function splitHead(inner: string, arity: number): { title: string; content: string } {
+  const reader = new TexReader(inner);
+  const option = reader.option();
+  const [first] = Array.from({ length: arity }, () => reader.group());
+  const title = titleOption(option) ?? option ?? first ?? '';
   const content = inner
-    .slice(end)
+    .slice(reader.at)
     .trim()
     .replace(/^(\\label\{[^{}]*\}\s*)+/, '');
   return { title: readableTitle(title), content: content.replace(/\\label\{[^{}]*\}$/, '').trim() };
@@ -71,8 +43,8 @@ function statementsOf(map: Outline): Environment[] {
   return [...chosen].filter((each) => !each.parent || !chosen.has(each.parent));
 }
 
-export async function findInTex(project: TexProject): Promise<Found> {
-  const { body } = project;
+export function findInTex(project: TexProject): Found {
+  const body = project.body.text;
   const map = outline(project);
   const environments = statementsOf(map);
   const make = (label: string, statement: string, span: Span): ReturnType<typeof candidate> =>
@@ -85,7 +57,7 @@ export async function findInTex(project: TexProject): Promise<Found> {
     refuseTooMany(environments.length);
     const candidates = [];
     for (const each of environments) {
-      const { title, content } = await splitHead(body.slice(each.inner.start, each.inner.end), each.arity);
+      const { title, content } = splitHead(body.slice(each.inner.start, each.inner.end), each.arity);
       if (content) candidates.push(make(title ? `${each.printed} (${title})` : each.printed, content, each));
     }
     // One theorem in a long paper may be only a tool for what the person means.
@@ -106,7 +78,7 @@ export async function findInTex(project: TexProject): Promise<Found> {
 function afterLeadingDefinitions({ body, definitions }: TexProject): number {
   let start = 0;
   for (const { macro, at } of definitions) {
-    if (at >= start && body.slice(start, at).trim() === '') start = at + macro.source.length;
+    if (at >= start && body.text.slice(start, at).trim() === '') start = at + macro.source.length;
   }
   return start;
 }

@@ -1,3 +1,4 @@
+import { Splice, type Traced } from '../text/traced.ts';
 import { TexReader } from './reader.ts';
 
 const VERBATIM = /\{(?:[vV]erbatim\*?|lstlisting|minted|alltt|filecontents\*?)\}/y;
@@ -21,10 +22,11 @@ function isSurelyComment(before: string, after: string): boolean {
   );
 }
 
-export function stripComments(text: string, isFragment: boolean): string {
+export function stripComments(source: Traced, isFragment: boolean): Traced {
+  const { text } = source;
   const reader = new TexReader(text);
   const special = /\\([A-Za-z]+|[\s\S])|%/g;
-  const kept: string[] = [];
+  const kept = new Splice();
   let copied = 0;
   for (let found = reader.find(special); found; found = reader.find(special)) {
     if (found[1] !== undefined) {
@@ -34,7 +36,7 @@ export function stripComments(text: string, isFragment: boolean): string {
     const before = text.slice(Math.max(0, found.index - 80), found.index);
     const after = text.slice(reader.at, reader.at + 80).split('\n', 1)[0] ?? '';
     if (isFragment && !isSurelyComment(before, after)) continue;
-    kept.push(text.slice(copied, found.index));
+    kept.add(source, copied, found.index);
     reader.take(/[^\n]*/y);
     // A comment takes its line end with it, but neither a blank line that follows nor the end of a command's name.
     const ownsLine = found.index === 0 || before.endsWith('\n');
@@ -43,5 +45,5 @@ export function stripComments(text: string, isFragment: boolean): string {
     else if (!/\\[A-Za-z]+$|\s$/.test(before)) reader.take(/\n[ \t]*(?=\S)/y);
     copied = reader.at;
   }
-  return kept.join('') + text.slice(copied);
+  return kept.add(source, copied).done();
 }

@@ -41,10 +41,8 @@ export class Conditionals {
   }
 
   private skipBranch(reader: TexReader): true | 'unclosed' {
-    const commands = /\\([A-Za-z@]+|[\s\S])/g;
     let depth = 0;
-    for (let found = reader.find(commands); found; found = reader.find(commands)) {
-      const command = found[1] ?? '';
+    for (const { name: command } of reader.commands(true)) {
       if (command === 'newif') reader.name();
       else if (this.switches.has(command) || PRIMITIVE.test(command)) depth++;
       else if (command === 'else' && depth === 0) return true;

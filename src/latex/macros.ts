@@ -105,13 +105,7 @@ export function define(table: Map<string, Macro>, macro: Macro): boolean {
 /** The definitions in a text, in order, outside comments. */
 export function readDefinitions(latex: string): Macro[] {
   const reader = new TexReader(latex.replace(/(\\[\s\S])|%.*\n?[ \t]*/g, '$1'));
-  const command = /\\([A-Za-z]+|[\s\S])/g;
-  const macros: Macro[] = [];
-  for (let found = reader.find(command); found; found = reader.find(command)) {
-    const macro = readDefinition(found[1] ?? '', reader);
-    if (macro) macros.push(macro);
-  }
-  return macros;
+  return Array.from(reader.commands(), ({ name }) => readDefinition(name, reader) ?? []).flat();
 }
 
 export function readMacros(latex: string): MacroTable {
@@ -163,22 +157,21 @@ function braceArguments(name: string, reader: TexReader): string {
 /** A formula without the user's macros; undefined if one cannot be followed, or recurs or grows without end. */
 export function expandMacros(formula: string, table: MacroTable): string | undefined {
   if (table.size === 0) return formula;
-  const command = /\\([A-Za-z]+|[\s\S])/g;
   let done = '';
   let rest = formula;
   for (let expansions = 0; ; ) {
     const reader = new TexReader(rest);
-    const found = reader.find(command);
+    const [found] = reader.commands();
     if (!found) return join(done, rest);
-    const name = found[1] ?? '';
+    const { name, start } = found;
     const macro = table.get(name);
-    done = join(done, rest.slice(0, found.index));
+    done = join(done, rest.slice(0, start));
     let pending: string | undefined;
     if (macro && macro.form !== 'builtin') {
       pending = applyMacro(macro, reader);
       expansions++;
     } else {
-      const builtin = macro?.body ?? found[0];
+      const builtin = macro?.body ?? `\\${name}`;
       done = join(done, builtin);
       pending = braceArguments(builtin.slice(1), reader);
     }

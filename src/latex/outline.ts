@@ -1,12 +1,18 @@
-import { MAX_NESTING } from '../documents/limits.ts';
-import type { Heading, Span } from '../documents/prose.ts';
 import { BadInput } from '../errors.ts';
+import type { Span } from '../text/traced.ts';
 import { skipVerbatim } from './comments.ts';
 import { titleOption } from './declarations.ts';
 import { type Kind, kindOf, kindOfAnyWord } from './kinds.ts';
 import { readDefinition } from './macros.ts';
 import type { TexProject } from './project.ts';
 import { TexReader } from './reader.ts';
+
+const MAX_NESTING = 100;
+
+export interface Heading extends Span {
+  title: string;
+  level: number;
+}
 
 export interface Environment extends Span {
   name: string;
@@ -60,9 +66,9 @@ function shorthands(project: TexProject): Map<string, string[]> {
   return found;
 }
 
-/** One pass that finds where everything is, so that the slow parser sees only the heads of statements. */
+/** One pass that finds where everything is. */
 export function outline(project: TexProject): Outline {
-  const { body } = project;
+  const body = project.body.text;
   const result: Outline = { environments: [], headings: [], labels: new Map(), scopes: new Map() };
   const short = shorthands(project);
   const reader = new TexReader(body);

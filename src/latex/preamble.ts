@@ -1,10 +1,11 @@
 import type { Macro } from './macros.ts';
+import { TexReader } from './reader.ts';
 
 /** A class's own version of these is layout, and would drag its internals along. */
 const LAYOUT = /^((sub)*(section|paragraph)|chapter|part|item|label|(eq)?ref|cite|caption|footnote|emph|maketitle|\W)$/;
 
 function namesIn(text: string): string[] {
-  return (text.match(/\\(?:[A-Za-z@]+|[\s\S])/g) ?? []).map((command) => command.slice(1));
+  return Array.from(new TexReader(text).commands(true), ({ name }) => name);
 }
 
 /** Of definitions in order, those that `text` needs, directly or through others. */

@@ -1,20 +1,31 @@
-import { MAX_INPUT_DEPTH } from '../documents/limits.ts';
-import { ProjectFiles } from '../documents/project-files.ts';
 import { BadInput } from '../errors.ts';
+import { placeAt, Splice, type Traced, traced } from '../text/traced.ts';
 import { skipVerbatim, stripComments } from './comments.ts';
 import { Conditionals } from './conditionals.ts';
 import { type Declaration, readDeclaration } from './declarations.ts';
 import { applyMacro, define, type Macro, readDefinition } from './macros.ts';
 import { TexReader } from './reader.ts';
 
+export const MAX_INPUT_DEPTH = 32;
+
+/** How the reader reaches the files of a project. */
+export interface Files {
+  /** The file being read, as a message names it. */
+  readonly current: string;
+  locate(name: string, extensions: string[]): string | undefined;
+  /** Hands the file's text to `use`, during which it is the current file. */
+  visit(path: string, use: (source: Traced) => void): void;
+  /** Counts a text toward the limit of size. */
+  count(text: string): void;
+}
+
 export interface TexProject {
   title?: string;
   /** The document's body, with inputs in place and without what TeX would ignore. */
-  body: string;
+  body: Traced;
   /** In order. `at` is a place in the body, or -1 for the preamble. */
   definitions: { macro: Macro; at: number }[];
   declarations: Map<string, Declaration>;
-  outsideFiles: string[];
 }
 
 /** Files of the TeX distribution that papers load with `\input`. */
@@ -29,8 +40,9 @@ export function hasPreamble(text: string): boolean {
 
 /** Reads a project once, in TeX's order. */
 class Flattener {
-  readonly project: TexProject = { body: '', definitions: [], declarations: new Map(), outsideFiles: [] };
-  private readonly files: ProjectFiles;
+  readonly project: Omit<TexProject, 'body'> = { definitions: [], declarations: new Map() };
+  body = new Splice();
+  private readonly files: Files;
   private readonly isFragment: boolean;
   private readonly macros = new Map<string, Macro>();
   private readonly conditionals = new Conditionals();
@@ -44,33 +56,33 @@ class Flattener {
   private inSubfilePreamble = false;
   private finished = false;
 
-  constructor(files: ProjectFiles, isFragment: boolean) {
+  constructor(files: Files, isFragment: boolean) {
     this.files = files;
     this.isFragment = isFragment;
   }
 
-  readFile(text: string): void {
-    this.read(stripComments(text, this.isFragment && this.packageDepth === 0));
+  readFile(source: Traced): void {
+    this.read(stripComments(source, this.isFragment && this.packageDepth === 0));
   }
 
-  private emit(text: string): void {
-    if (this.packageDepth === 0 && !this.inSubfilePreamble) this.project.body += text;
+  private emit(source: Traced, start: number, end?: number): void {
+    if (this.packageDepth === 0 && !this.inSubfilePreamble) this.body.add(source, start, end);
   }
 
-  private read(text: string): void {
-    const reader = new TexReader(text);
-    const commands = this.packageDepth > 0 ? /\\([A-Za-z@]+|[\s\S])/g : /\\([A-Za-z]+|[\s\S])/g;
+  private read(source: Traced): void {
+    const reader = new TexReader(source.text);
     let copied = 0;
-    for (let found = reader.find(commands); found && !this.finished; found = reader.find(commands)) {
-      const command = found[1] ?? '';
-      if (skipVerbatim(command, reader)) continue;
-      const action = this.actionFor(command, reader, this.project.body.length + found.index - copied);
+    for (const { name, start } of reader.commands(this.packageDepth > 0)) {
+      if (skipVerbatim(name, reader)) continue;
+      const action =
+        this.actionFor(name, reader, this.body.text.length + start - copied) ?? this.macroAction(name, reader, source);
       if (!action) continue;
-      this.emit(text.slice(copied, found.index));
+      this.emit(source, copied, start);
       action();
+      if (this.finished) return;
       copied = reader.at;
     }
-    if (!this.finished) this.emit(text.slice(copied));
+    this.emit(source, copied);
   }
 
   /** A command with an action leaves the text, along with all that the reader passed; the action takes its place. */
@@ -103,11 +115,11 @@ class Flattener {
       this.project.title = reader.group();
       return drop;
     }
-    return this.macroAction(command, reader);
+    return undefined;
   }
 
   /** Two kinds of macro decide what the document holds: those that swallow text, and those that read a file. */
-  private macroAction(command: string, reader: TexReader): (() => void) | undefined {
+  private macroAction(command: string, reader: TexReader, source: Traced): (() => void) | undefined {
     const macro = this.macros.get(command);
     if (macro?.form !== 'plain' || this.packageDepth > 0 || macro.body.length > 500) return undefined;
     const swallows = macro.arity > 0 && macro.body.trim() === '';
@@ -119,7 +131,8 @@ class Flattener {
         throw new BadInput(`\\${command} is nested past the limit of ${MAX_INPUT_DEPTH}; check its definition.`);
       }
       this.files.count(macro.body.padEnd(100));
-      this.read(body);
+      const place = placeAt(source, reader.at - 1);
+      this.read(traced(body, place?.file, place?.line));
       this.macroDepth--;
     };
   }
@@ -144,7 +157,7 @@ class Flattener {
         this.finished = --this.documents <= 0;
         reader.at = reader.text.length;
       } else if (this.documents++ === 0) {
-        this.project.body = '';
+        this.body = new Splice();
         for (const definition of this.project.definitions) definition.at = -1;
       }
     };
@@ -162,7 +175,7 @@ class Flattener {
     return () => {
       if (command === 'include' && this.includeOnly && !this.includeOnly.includes(name)) return;
       const path = this.files.locate(name, ['.tex', '']);
-      if (path) this.files.visit(path, (text) => this.readFile(text));
+      if (path) this.files.visit(path, (source) => this.readFile(source));
       else if (command !== 'InputIfFileExists' && this.packageDepth === 0 && !DISTRIBUTED.test(name)) {
         const shown = name.replace(/\s+/g, ' ').slice(0, 200);
         throw new BadInput(
@@ -182,16 +195,14 @@ class Flattener {
       this.packages.add(file);
       const path = this.files.locate(name.trim(), [file.slice(-4)]);
       this.packageDepth++;
-      if (path) this.files.visit(path, (text) => this.conditionals.within(() => this.readFile(text)));
+      if (path) this.files.visit(path, (source) => this.conditionals.within(() => this.readFile(source)));
       this.packageDepth--;
     }
   }
 }
 
-export function readTexProject(path: string, text: string, allowOutside: boolean): TexProject {
-  const files = new ProjectFiles(path, allowOutside);
-  const flattener = new Flattener(files, !hasPreamble(text));
-  files.count(text);
-  flattener.readFile(text);
-  return { ...flattener.project, outsideFiles: [...files.outside] };
+export function readTexProject(main: Traced, files: Files): TexProject {
+  const flattener = new Flattener(files, !hasPreamble(main.text));
+  flattener.readFile(main);
+  return { ...flattener.project, body: flattener.body.done() };
 }

@@ -1,9 +1,18 @@
 const COMMAND = /\\(?:[A-Za-z]+|[\s\S])/y;
 const DEFINED_NAME = /\\(?:[A-Za-z@]+|[\s\S])/y;
+const NEXT_COMMAND = new RegExp(COMMAND, 'g');
+const NEXT_INTERNAL = new RegExp(DEFINED_NAME, 'g');
 const SPACE = /[ \t]*(?:\n[ \t]*)?/y;
 const MAX_OPTION_LENGTH = 2000;
 
-/** Reads arguments as TeX does. A method that finds nothing returns undefined and does not move. */
+/** What ends a formula, by what begins it. */
+export const FORMULA_CLOSERS: Record<string, string> = { $: '$', $$: '$$', '\\(': '\\)', '\\[': '\\]' };
+
+/**
+ * The one LaTeX reader, for input, screen and paper. It takes commands and arguments as TeX does, on demand, and builds
+ * no tree: the parser of unified-latex needed 2.8 s for 330 kB, and crashed on 3 MB.
+ * A method that finds nothing returns undefined and does not move.
+ */
 export class TexReader {
   readonly text: string;
   at: number;
@@ -29,6 +38,33 @@ export class TexReader {
     const found = pattern.exec(this.text);
     if (found) this.at = found.index + found[0].length;
     return found;
+  }
+
+  /** Each command from here on, with the reader just past its name. In a package, `@` is a letter. */
+  *commands(inPackage = false): Generator<{ name: string; start: number }> {
+    const pattern = inPackage ? NEXT_INTERNAL : NEXT_COMMAND;
+    for (let found = this.find(pattern); found; found = this.find(pattern)) {
+      yield { name: found[0].slice(1), start: found.index };
+    }
+  }
+
+  /** What comes before `closer`, passing over escaped characters and what `opener` nests. */
+  upTo(closer: string, opener = '{'): string | undefined {
+    const { text } = this;
+    for (let at = this.at, depth = 0; at < text.length; at++) {
+      if (text.startsWith(closer, at) && (depth === 0 || (opener === '{' && closer.startsWith('\\')))) {
+        const passed = text.slice(this.at, at);
+        this.at = at + closer.length;
+        return passed;
+      }
+      if (closer === '$' && text.startsWith('\n\n', at)) break;
+      // A title may hold an interval.
+      if (closer === ']' && text[at] === '$') at = Math.max(at, text.indexOf('$', at + 1));
+      else if (text.startsWith(opener, at)) depth++;
+      else if (depth > 0 && text.startsWith(opener === '{' ? '}' : closer, at)) depth--;
+      if (text[at] === '\\') at++;
+    }
+    return undefined;
   }
 
   star(): boolean {
@@ -57,19 +93,9 @@ export class TexReader {
   option(): string | undefined {
     return this.afterSpace(() => {
       if (this.text[this.at] !== '[') return undefined;
-      const end = Math.min(this.text.length, this.at + MAX_OPTION_LENGTH);
-      for (let at = this.at + 1, depth = 0; at < end && depth >= 0; at++) {
-        const character = this.text[at];
-        if (character === '\\') at++;
-        else if (character === '{') depth++;
-        else if (character === '}') depth--;
-        else if (character === ']' && depth === 0) {
-          const option = this.text.slice(this.at + 1, at);
-          this.at = at + 1;
-          return option;
-        }
-      }
-      return undefined;
+      const option = new TexReader(this.text.slice(this.at + 1, this.at + MAX_OPTION_LENGTH)).upTo(']');
+      if (option !== undefined) this.at += option.length + 2;
+      return option;
     });
   }
 

@@ -1,30 +1,4 @@
-/** Each entry is a character followed by the mathematics that draws it. */
-const SYMBOL_LIST = String.raw`
-α\alpha β\beta γ\gamma δ\delta ε\varepsilon ϵ\epsilon ζ\zeta η\eta θ\theta ϑ\vartheta ι\iota κ\kappa λ\lambda μ\mu µ\mu
-ν\nu ξ\xi οo π\pi ϖ\varpi ρ\rho ϱ\varrho σ\sigma ς\varsigma τ\tau υ\upsilon φ\varphi ϕ\phi χ\chi ψ\psi ω\omega Γ\Gamma
-Δ\Delta ∆\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega ΑA ΒB ΕE ΖZ ΗH ΙI ΚK ΜM ΝN ΟO ΡP ΤT ΧX
-ℕ\mathbb{N} ℤ\mathbb{Z} ℚ\mathbb{Q} ℝ\mathbb{R} ℂ\mathbb{C} ℙ\mathbb{P} ℍ\mathbb{H} ℒ\mathcal{L} ℱ\mathcal{F} ℎh
-ℬ\mathcal{B} ℰ\mathcal{E} ℋ\mathcal{H} ℐ\mathcal{I} ℳ\mathcal{M} ℛ\mathcal{R} ℓ\ell ℏ\hbar ℵ\aleph ℘\wp ℜ\Re ℑ\Im
-≤\leq ≥\geq ⩽\leqslant ⩾\geqslant ≦\leqq ≧\geqq ≠\neq ≡\equiv ≈\approx ≅\cong ≃\simeq ∼\sim ≍\asymp ∝\propto ≪\ll ≫\gg
-≲\lesssim ≳\gtrsim ≺\prec ≻\succ ⪯\preceq ⪰\succeq ≼\preccurlyeq ≽\succcurlyeq ≔\mathrel{:=} ≜\triangleq ∣\mid ∤\nmid
-∥\parallel ∦\nparallel ‖\| ⊥\bot ⟂\perp ⊤\top ⊢\vdash ⊨\models ∈\in ∉\notin ∋\ni ⊂\subset ⊃\supset ⊆\subseteq
-⊇\supseteq ⊊\subsetneq ⊋\supsetneq ⊲\lhd ⊴\unlhd ∪\cup ∩\cap ⊔\sqcup ⊓\sqcap ∖\setminus ∅\emptyset ⋃\bigcup ⋂\bigcap
-∀\forall ∃\exists ∄\nexists ¬\neg ∧\wedge ∨\vee ⋀\bigwedge ⋁\bigvee ∴\therefore ∵\because →\to ←\leftarrow
-↔\leftrightarrow ↦\mapsto ⇒\Rightarrow ⇐\Leftarrow ⇔\Leftrightarrow ⟹\Longrightarrow ⟸\Longleftarrow ↑\uparrow
-⟺\Longleftrightarrow ⟶\longrightarrow ⟵\longleftarrow ⟷\longleftrightarrow ⟼\longmapsto ↓\downarrow ↗\nearrow
-↘\searrow ↪\hookrightarrow ↠\twoheadrightarrow ⇀\rightharpoonup −- ±\pm ∓\mp ×\times ÷\div ·\cdot ⋅\cdot ∙\bullet
-•\bullet ∘\circ ∗\ast ⋆\star ★\bigstar ⊕\oplus ⊗\otimes ⊙\odot ⨁\bigoplus ⨂\bigotimes ⋊\rtimes ⋉\ltimes ∕/ ⁄/ ∶: √\surd
-∛\sqrt[3]{} ∜\sqrt[4]{} ∑\sum ∏\prod ∐\coprod ∫\int ∬\iint ∮\oint ∂\partial ∇\nabla ∞\infty ⌊\lfloor ⌋\rfloor ⌈\lceil
-⌉\rceil ⟨\langle ⟩\rangle 〈\langle 〉\rangle ⟦[\![ ⟧]\!] …\ldots ⋯\cdots ⋮\vdots ⋱\ddots ∠\angle ∡\measuredangle
-△\triangle □\square ◻\square ■\blacksquare ∎\blacksquare ▸\blacktriangleright ✓\checkmark ✔\checkmark ✗\times
-°{}^\circ ′{}' ″{}'' ‴{}''' †\dagger ‡\ddagger`;
-
-const SYMBOLS = new Map(
-  SYMBOL_LIST.trim()
-    .split(/\s+/)
-    .map((entry) => [entry.charAt(0), entry.slice(1)]),
-);
-export const SYMBOL_COMMANDS: string[] = SYMBOL_LIST.match(/(?<=\\)[a-zA-Z]+/g) ?? [];
+import { SCRIPTS, SYMBOLS } from '../symbols.ts';
 
 const ACCENTS = new Map(
   Array.from(
@@ -36,9 +10,7 @@ const ACCENTS = new Map(
 const NATIVE = /^[ßæÆœŒøØłŁđĐðÐþÞı–—‘’“”„«»§¶©®£€¡¿]$/;
 /** Unicode's mathematical alphabets of 52 letters, in order from U+1D400. */
 const ALPHABETS = 'mathbf mathnormal boldsymbol mathcal mathcal mathfrak mathbb mathfrak mathsf'.split(' ');
-const SUPERSCRIPTS = '⁰¹²³⁴-⁾ⁿⁱʰʲʳʷʸˡˢˣᵃᵇᶜᵈᵉᶠᵍᵏᵐᵒᵖᵗᵘᵛᶻᵀᴺ';
-const SUBSCRIPTS = '₀-₎ₐₑₒₓₕ-ₜᵢ-ᵥⱼ';
-const UNUSUAL = new RegExp(`([${SUPERSCRIPTS}]+)|([${SUBSCRIPTS}]+)|\\P{M}\\p{M}+|[^ -~\\n\\t\\ue000\\ue001]`, 'gu');
+const UNUSUAL = new RegExp(`([${SCRIPTS['^']}]+)|([${SCRIPTS._}]+)|\\P{M}\\p{M}+|[^ -~\\n\\t\\ue000\\ue001]`, 'gu');
 
 function asMath(character: string): string | undefined {
   const known = SYMBOLS.get(character);

@@ -1,3 +1,4 @@
+import { FORMULA_CLOSERS, TexReader } from '../reader.ts';
 import { escaped, typed, verbatimLatex } from './characters.ts';
 import { DISPLAY_ENVIRONMENT, formula, INNER_ENVIRONMENT, isActing } from './formula.ts';
 
@@ -11,7 +12,6 @@ const MAX_DEPTH = 20;
 const MAX_UNCLOSED = 200;
 const OPENING =
   /^[ \t]*(?<fence>`{3,}|~{3,})[^`\n]*\n|(?<!`)`(?<code>[^`\n]+)`(?!`)|(?<url>https?:\/\/[^\s<>(){}$|*]+)|\\verb(?<bar>[^\w\s*])(?<verb>.{0,500}?)\k<bar>|\\begin\{(?<environment>[a-zA-Z]+\*?)\}|\{\\(?<font>bf|it|em|tt|sc)(?:series|shape)?\b ?|\\(?<command>[a-zA-Z]+)|\\\\(?:\[[\d.]+(?:pt|mm|em|ex)\])?\n?|\\['"^`~=.](?:\{[a-zA-Z]\}|[a-zA-Z])|\\[^\n]|\$\$?/gmu;
-const CLOSING: Record<string, string> = { $: '$', $$: '$$', '\\(': '\\)', '\\[': '\\]' };
 const STYLES = new Map(
   Object.entries({
     textbf: '\\bfseries',
@@ -41,41 +41,25 @@ const WRAPPER =
 export function withIslandsKept(whole: string, keep: Keep): string {
   let unclosed = 0;
 
-  /** The offset of `closer`, skipping escaped characters and, where they balance, groups. */
-  function closerAt(text: string, from: number, closer: string, opener = '{'): number | undefined {
-    let depth = 0;
-    for (let at = from; at < text.length; at++) {
-      if (text.startsWith(closer, at) && (depth === 0 || (opener === '{' && closer.startsWith('\\')))) return at;
-      if (closer === '$' && text.startsWith('\n\n', at)) break;
-      if (text.startsWith(opener, at)) depth++;
-      else if (depth > 0 && text.startsWith(opener === '{' ? '}' : closer, at)) depth--;
-      if (text[at] === '\\') at++;
-    }
-    if (++unclosed > MAX_UNCLOSED) throw new NotMarkup();
-    return undefined;
-  }
-
   function scan(text: string, depth: number, nextLabel = (): string => '\\textbullet'): string {
     if (depth > MAX_DEPTH) throw new NotMarkup();
-    const opening = new RegExp(OPENING);
-    let at = 0;
+    const reader = new TexReader(text);
     const inner = (part: string): string => scan(part, depth + 1);
-    const upTo = (closer: string, opener?: string, skip = 0): string | undefined => {
-      const end = closerAt(text, at + skip, closer, opener);
-      if (end === undefined) return undefined;
-      const body = text.slice(at + skip, end);
-      at = end + closer.length;
+    const upTo = (closer: string, opener?: string): string | undefined => {
+      const body = reader.upTo(closer, opener);
+      if (body === undefined && ++unclosed > MAX_UNCLOSED) throw new NotMarkup();
       return body;
     };
-    const argument = (): string | undefined => (text[at] === '{' ? upTo('}', '{', 1) : undefined);
-    const option = (): string | undefined => (text[at] === '[' ? upTo(']', '{', 1) : undefined);
+    // In running text, a bracket or brace after a space is no argument.
+    const argument = (): string | undefined => (text[reader.at] === '{' ? reader.group() : undefined);
+    const option = (): string | undefined => (text[reader.at] === '[' ? reader.option() : undefined);
     const styled = (style: string, body: string): string => keep(`{${style}{}`) + inner(body) + keep('}');
 
     function environment(name: string, token: string): string {
-      const start = at - token.length;
+      const start = reader.at - token.length;
       const title = THEOREM.test(name) || WRAPPER.test(name) ? option() : undefined;
       const body = upTo(`\\end{${name}}`, token);
-      const source = text.slice(start, at);
+      const source = text.slice(start, reader.at);
       if (body === undefined) return keep(typed(source));
       if (DISPLAY_ENVIRONMENT.test(name) || INNER_ENVIRONMENT.test(name)) return keep(formula(source, true), true);
       if (name === 'tabular') return keep(formula(source, true), true);
@@ -101,7 +85,7 @@ export function withIslandsKept(whole: string, keep: Keep): string {
     }
 
     function command(name: string, token: string): string {
-      const start = at - token.length;
+      const start = reader.at - token.length;
       if (name === 'item') {
         const label = option();
         return (
@@ -109,11 +93,10 @@ export function withIslandsKept(whole: string, keep: Keep): string {
         );
       }
       if (TEXT_COMMAND.test(name)) {
-        if (text.startsWith('{}', at)) at += 2;
-        else if (/^(ss|ae|oe|aa|[oOlLi])$/.test(name) && text[at] === ' ') at++;
+        reader.take(/^(ss|ae|oe|aa|[oOlLi])$/.test(name) ? /\{\}| /y : /\{\}/y);
         return keep(name === 'newline' ? '\\belaybreak{}' : `${token}{}`, name === 'newline');
       }
-      if (text[at] === '*' && text[at + 1] === '{') at++;
+      reader.take(/\*(?=\{)/y);
       const note = /^(cite[pt]?|sqrt)$/.test(name) ? option() : undefined;
       const first = argument();
       if (LAYOUT.test(name) && (first === undefined || name.endsWith('space'))) return '';
@@ -130,7 +113,7 @@ export function withIslandsKept(whole: string, keep: Keep): string {
           return keep(`\\belayref{${name === 'eqref' ? 'eqref' : 'ref'}}{${first}}{${escaped(first)}}`);
         while (argument() !== undefined);
       }
-      const source = text.slice(start, at);
+      const source = text.slice(start, reader.at);
       // Anything else is mathematics without its dollars, or one of the user's macros. Math mode would eat prose's spaces.
       const unfit =
         /^(begin|end|left|right|[bB]igg?[lr]?|[dt]?frac|binom|sqrt|math[a-z]+|hat|bar|tilde|vec|overline|pmod|hline|tag)$/;
@@ -146,11 +129,9 @@ export function withIslandsKept(whole: string, keep: Keep): string {
     function island({ 0: token, groups = {} }: RegExpExecArray): string {
       const { fence, code, url, verb, font } = groups;
       if (fence) {
-        const end = new RegExp(`^[ \\t]*${fence}+[ \\t]*$|$(?![^])`, 'gm');
-        end.lastIndex = at;
-        const body = text.slice(at, end.exec(text)?.index);
-        at = end.lastIndex;
-        return keep(verbatimLatex(body), true);
+        const start = reader.at;
+        const end = reader.find(new RegExp(`^[ \\t]*${fence}+[ \\t]*$|$(?![^])`, 'gm'));
+        return keep(verbatimLatex(text.slice(start, end?.index)), true);
       }
       const literal = code ?? url ?? verb;
       if (literal !== undefined) return keep(typed(literal));
@@ -160,9 +141,10 @@ export function withIslandsKept(whole: string, keep: Keep): string {
         const body = upTo('}');
         return body === undefined ? keep(escaped(token)) : styled(STYLES.get(`text${font}`) ?? '\\em', body);
       }
-      const closer = CLOSING[token];
+      const closer = FORMULA_CLOSERS[token];
       if (closer) {
-        const price = token === '$' && /^\d[\d.,]*( [a-z]{2}[^$\\]*\s|,? )\$\d/.test(text.slice(at, at + 200));
+        const price =
+          token === '$' && /^\d[\d.,]*( [a-z]{2}[^$\\]*\s|,? )\$\d/.test(text.slice(reader.at, reader.at + 200));
         const body = price ? undefined : upTo(closer);
         const display = token === '$$' || token === '\\[';
         return body === undefined ? keep(escaped(token)) : keep(formula(body, display), display);
@@ -173,13 +155,12 @@ export function withIslandsKept(whole: string, keep: Keep): string {
     }
 
     let result = '';
-    for (let match = opening.exec(text); match; match = opening.exec(text)) {
-      result += text.slice(at, match.index);
-      at = opening.lastIndex;
-      result += island(match);
-      opening.lastIndex = at;
+    let copied = 0;
+    for (let match = reader.find(OPENING); match; match = reader.find(OPENING)) {
+      result += text.slice(copied, match.index) + island(match);
+      copied = reader.at;
     }
-    return result + text.slice(at);
+    return result + text.slice(copied);
   }
 
   return scan(whole, 0);

@@ -1,8 +1,7 @@
 import { spaceNumberLists, TexReader } from '../reader.ts';
 import { accentFor, inFont, isFont, negated, smallScript, symbolFor } from './symbols.ts';
 
-// `renderLatex` flattens structure without brackets (`\frac{a}{b}c` becomes `a/bc`) and drops fonts, so it draws
-// only the symbols and small scripts. The brackets are decided here, from each atom's neighbours.
+// A formula on one line needs brackets that its source lacks: `\frac{a}{b}c` is not `a/bc`. Each atom's neighbours decide.
 
 interface Atom {
   text: string;
@@ -79,10 +78,7 @@ function attachScript(atoms: Atom[], sign: string, text: string): void {
 
 function readEnvironment(reader: TexReader, depth: number): Atom[] {
   const name = sure(reader.group());
-  const end = reader.text.indexOf(`\\end{${name}}`, reader.at);
-  if (end < 0) throw DOUBT;
-  const body = reader.text.slice(reader.at, end);
-  reader.at = end + `\\end{${name}}`.length;
+  const body = sure(reader.upTo(`\\end{${name}}`));
   if (ROWS.test(name)) return readAtoms(body, depth, true);
   if (!/^d?cases$/.test(name)) throw DOUBT;
   const cell = (source: string): string => print(readAtoms(source, depth)).replace(/[,;]$/, '');
@@ -130,7 +126,7 @@ function readCommand(command: string, reader: TexReader, depth: number): Atom[] 
     case '\\not': {
       const relation = print(argument());
       if (!RELATION.test(relation)) throw DOUBT;
-      return [SPACE, { text: sure(negated(relation)) }, SPACE];
+      return [SPACE, { text: negated(relation) }, SPACE];
     }
     case '\\pmod':
       return [SPACE, { text: `(mod ${print(argument())})` }];
@@ -184,7 +180,7 @@ const GAP: Atom = { text: '\u00a0', kind: 'space' };
 function columnBreak(atoms: Atom[], reader: TexReader): Atom {
   const before = atoms.findLast((atom) => atom.kind !== 'space')?.text ?? '\n';
   const next = /^\s*(\\[A-Za-z]+|\S)/.exec(reader.text.slice(reader.at))?.[1] ?? '';
-  return before === '\n' || RELATION.test(before) || RELATION.test(symbolFor(next) ?? '') ? SPACE : GAP;
+  return before === '\n' || RELATION.test(before) || RELATION.test(symbolFor(next) ?? next) ? SPACE : GAP;
 }
 
 /** One formula, with no macros of the user's, as Unicode; undefined if it might be misread. */

@@ -1,5 +1,5 @@
 import { expandMacros, readMacros } from '../macros.ts';
-import { TexReader } from '../reader.ts';
+import { FORMULA_CLOSERS, TexReader } from '../reader.ts';
 import { renderFormula } from './formula.ts';
 
 const MAX_FORMULA_LENGTH = 4000;
@@ -8,8 +8,7 @@ const OPENER = /`+|\$\$?|\\begin\{(?:equation|displaymath|align|gather|multline|
 
 function closerOf(opener: string): string | undefined {
   if (opener.startsWith('\\begin')) return opener.replace('begin', 'end');
-  if (!opener.startsWith('\\')) return opener;
-  return opener === '\\[' ? '\\]' : opener === '\\(' ? '\\)' : undefined;
+  return opener.startsWith('`') ? opener : FORMULA_CLOSERS[opener];
 }
 
 /** Tells `$x$` from the stretch between two prices or two shell variables. */

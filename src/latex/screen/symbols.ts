@@ -1,41 +1,48 @@
-import { renderLatex } from '@earendil-works/pi-tui/dist/latex.js';
+import { OPERATOR_NAMES, SCRIPTS, SYMBOLS } from '../symbols.ts';
 
-/** Common symbols that `renderLatex` lacks, or draws like a different one. */
-const EXTRA = new Map(
-  `nmid∤ lesssim≲ gtrsim≳ subsetneq⊊ supsetneq⊋ nsubseteq⊈ nleq≰ ngeq≱ coloneqq≔ triangleq≜ lnot¬ lt< gt> dotsc… dotsb⋯
-   smallsetminus∖ impliedby⇐ sharp♯ flat♭ Box□ blacksquare■ diamond⋄ trianglelefteq⊴ upharpoonright↾ lbrack[ rbrack]`
-    .split(/\s+/)
-    .map((entry) => [`\\${entry.slice(0, -1)}`, entry.slice(-1)]),
-);
+/** Second names, and the commands whose own character is too wide for a terminal's cell. */
+const ALIASES = `le≤ ge≥ leqslant≤ geqslant≥ ne≠ lt< gt> coloneqq≔ land∧ lor∨ lnot¬ rightarrow→ gets← implies⇒ impliedby⇐ iff⇔
+  Longrightarrow⇒ Longleftarrow⇐ Longleftrightarrow⇔ longrightarrow→ longleftarrow← longleftrightarrow↔ longmapsto↦
+  leadsto⇝ preceq≼ succeq≽ perp⊥ bullet• varnothing∅ smallsetminus∖ trianglelefteq⊴ Box□ prime′ dots… dotsc… dotsb⋯
+  vert| lvert| rvert| Vert‖ lVert‖ rVert‖ lbrace{ rbrace} lbrack[ rbrack] backslash\\ colon: {{ }} ## $$ %% && __`;
 
-const known = new Map<string, string>(EXTRA);
+const DRAWN = new Map<string, string>([
+  // Of two characters for one command, the first counts.
+  ...Array.from(SYMBOLS, ([character, command]) => [command, character] as const).reverse(),
+  ...[...OPERATOR_NAMES, 'argmax', 'argmin', 'mod'].map((name) => [`\\${name}`, name] as const),
+  ...ALIASES.split(/\s+/).map((entry) => [`\\${entry.slice(0, -1)}`, entry.slice(-1)] as const),
+  ['\\bmod', 'mod'],
+]);
 
 /** What a command with no arguments draws. */
 export function symbolFor(command: string): string | undefined {
-  // The library looks names up in plain objects, where `\constructor` would be found.
-  if (command.slice(1) in Object.prototype) return undefined;
-  const symbol = known.get(command) ?? renderLatex(command);
-  if (symbol) known.set(command, symbol);
-  return symbol || undefined;
+  return DRAWN.get(command);
 }
 
 /** In raised or lowered characters, if Unicode has them all. */
 export function smallScript(sign: string, text: string): string | undefined {
-  if (!/^[a-z0-9+=() -]+$/.test(text)) return undefined;
-  const small = renderLatex(`${sign}{${text}}`);
-  return small?.startsWith(sign) ? undefined : small;
+  const small = [...(sign === '^' ? SCRIPTS['^'] : SCRIPTS._)];
+  const found = Array.from(text.replace(/ ?([-+=]) ?/g, '$1').replaceAll('-', '−'), (character) =>
+    /[A-Z]/.test(character) ? undefined : small.find((each) => each.normalize('NFKC') === character),
+  );
+  return found.length > 0 && found.every(Boolean) ? found.join('') : undefined;
 }
 
-export function negated(relation: string): string | undefined {
-  return renderLatex(`\\not{${relation}}`);
+export function negated(relation: string): string {
+  return `${relation}\u0338`.normalize('NFC');
 }
 
-/** The combining mark of an accent command. A bar stays short, so that two bars do not read as one overline. */
+/** A bar stays short, so that two bars do not read as one overline. */
+const ACCENTS = new Map(
+  `hat\u0302 widehat\u0302 tilde\u0303 widetilde\u0303 bar\u0304 overline\u0305 underline\u0332 dot\u0307 ddot\u0308
+  vec\u20d7 check\u030c breve\u0306 acute\u0301 grave\u0300 mathring\u030a`
+    .split(/\s+/)
+    .map((entry) => [`\\${entry.slice(0, -1)}`, entry.slice(-1)]),
+);
+
+/** The combining mark of an accent command. */
 export function accentFor(command: string): string | undefined {
-  if (command === '\\bar') return '\u0304';
-  return /^\\((wide)?(hat|tilde)|d?dot|vec|check|breve|acute|grave|mathring|(over|under)line)$/.test(command)
-    ? renderLatex(`${command}{x}`)?.slice(1)
-    : undefined;
+  return ACCENTS.get(command);
 }
 
 interface Alphabet {

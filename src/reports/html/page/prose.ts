@@ -1,9 +1,7 @@
 import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
+import { isProduct, LONGEST_TYPESET, NOT_MARKUP } from '../../../text/markdown.ts';
 import { type Content, html } from './dom.ts';
 import { formula } from './formula.ts';
-
-/** Longer texts are shown as their source, since Markdown takes more than linear time on some of them. */
-const LONGEST_TYPESET = 200_000;
 
 const PIECE = new RegExp(
   [
@@ -21,11 +19,8 @@ const PIECE = new RegExp(
 );
 const PLACEHOLDER = /\ue000(\d+)\ue001/;
 
-const never = (): undefined => undefined;
-// In mathematics `a<b`, `Lemma~1`, `[GAP]: …` and indentation are not markup, and no text may become a link.
-const off = { html: never, tag: never, def: never, code: never, del: never, link: never, autolink: never, url: never };
 const markdown = new Marked({
-  tokenizer: off,
+  tokenizer: NOT_MARKUP,
   extensions: [
     {
       name: 'latexEmphasis',
@@ -82,8 +77,7 @@ function nodesOf(tokens: Token[], restored: (text: string, typeset?: boolean) =>
         return html('blockquote', {}, inside(token));
       case 'em':
       case 'strong':
-        // 2*3*4 is a product.
-        if (/[\p{L}\p{N})^]$/u.test(tokens[index - 1]?.raw ?? '') && token.raw[0] === '*') return restored(token.raw);
+        if (isProduct(token, tokens[index - 1])) return restored(token.raw);
         return html(token.type, {}, inside(token));
       case 'list': {
         // Each item keeps its own number, which the argument may cite.
