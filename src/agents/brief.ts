@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inert } from '../campaign/certification/bundle.ts';
+import { inert, stepElement } from '../campaign/certification/bundle.ts';
 import { EMPHASES } from '../campaign/certification/passes.ts';
 import { countedTurns, type Job, toolRuns } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
@@ -57,9 +57,8 @@ function transcript(state: State, job: Job): string {
 }
 
 function finishedSteps(job: Job): string {
-  const steps = job.steps.map(
-    ({ local, kind, status, statement, argument }) =>
-      `<step id="${local}" kind="${kind}" status="${status}">\n<statement>${inert(statement)}</statement>\n<argument>${inert(argument)}</argument>\n</step>`,
+  const steps = job.steps.map(({ local, kind, status, statement, argument }) =>
+    stepElement({ id: local, kind, status }, Object.entries({ statement, argument })),
   );
   return titled('# STEPS THAT YOU HAVE ALREADY FINISHED\n', steps.join('\n'));
 }

@@ -1,6 +1,8 @@
 import { MAIN, MAX_PIECES_PER_REPLY, pieceName } from '../campaign/lean/pieces.ts';
 import { codeOf } from '../campaign/lean/source.ts';
 import { isYes } from '../campaign/model/job.ts';
+import { OUTCOMES } from '../campaign/replies.ts';
+import { termsOf } from '../campaign/teams/terms.ts';
 import { type Requirement, verdict } from './returns.ts';
 import type { Role } from './roles.ts';
 
@@ -16,7 +18,7 @@ const pieces: Requirement = (steps, job) => {
   const names = steps.filter(codeOf).map(pieceName);
   if (names.length > MAX_PIECES_PER_REPLY) return `it has more than ${MAX_PIECES_PER_REPLY} steps with code`;
   if (new Set(names).size < names.length) return 'two of its steps have the same id, or both declare `main`';
-  const isFirst = !job.given.lean?.text.includes('\nimport Statement\n');
+  const isFirst = termsOf(job).opens;
   if (isFirst && !names.includes(MAIN)) return 'it needs a step whose <code> field is `theorem main : Goal := …`';
   return names.length > 0 || steps.some((step) => isYes(step, 'drop')) ? undefined : 'no step has a <code> field';
 };
@@ -46,7 +48,7 @@ export const leanRoles: Record<'formalizer' | 'translator' | 'comparer' | 'tacti
     effort: 'medium',
     maxTokens: 8000,
     words: 400,
-    returns: verdict('same', 'differs'),
+    returns: verdict(...OUTCOMES.comparer),
   },
   tactician: {
     sees: ['contract', 'proof', 'lean', 'task'],

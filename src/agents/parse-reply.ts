@@ -1,4 +1,4 @@
-import type { ReplyStep, ToolRequest } from '../campaign/model/job.ts';
+import type { ReplyStep } from '../campaign/model/job.ts';
 import { STEP_KINDS, STEP_STATUSES, type StepKind, type StepStatus } from '../record/types.ts';
 import { paragraphs } from '../text/format.ts';
 import { FIELDS, MISPLACED, type Tag, tagsIn } from './tags.ts';
@@ -12,7 +12,7 @@ export interface ParsedStep extends ReplyStep {
 
 export interface ParsedReply {
   steps: ParsedStep[];
-  tools: ToolRequest[];
+  tools: { name: string; input: string }[];
   /** The end marker follows the last step, and no step was left unfinished. */
   ended: boolean;
   /** Something looked like a step and could not be read as one. It might have been an objection. */

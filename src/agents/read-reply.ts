@@ -1,5 +1,5 @@
 import { inert } from '../campaign/certification/bundle.ts';
-import type { Job, Reading, ReplyStep } from '../campaign/model/job.ts';
+import type { Job, Reading, ReplyStep, ToolRequest } from '../campaign/model/job.ts';
 import type { Prompt, Stop } from '../campaign/model-call.ts';
 import { mergeSteps } from '../campaign/work/apply.ts';
 import { withoutSpace } from '../text/format.ts';
@@ -47,7 +47,9 @@ export function readReply(job: Job, prompt: Prompt, reply: RawReply): Reading {
   const role = ROLES[job.role];
   const parsed = parseReply(reply.text, reply.callId);
   const steps = withoutEchoes(parsed.steps, prompt).map(({ source: _source, ...step }): ReplyStep => step);
-  const tools = parsed.tools.filter(({ name }) => role.tools?.includes(name)).slice(0, TOOLS_PER_REPLY);
+  const tools = parsed.tools
+    .filter((tool): tool is ToolRequest => role.tools?.some((name) => name === tool.name) === true)
+    .slice(0, TOOLS_PER_REPLY);
   if (tools.length > 0 && reply.stop === 'finished' && toolTurnsLeft(role, job) > 0) {
     // Whatever it concluded beside its tool calls, it concluded without their results.
     return { steps: [], next: 'tools', tools, wasted: false };

@@ -1,7 +1,15 @@
-import { PLAN_CLASSES } from '../campaign/attack/strategy.ts';
 import { isObjection } from '../campaign/certification/passes.ts';
 import { RULINGS } from '../campaign/certification/triage.ts';
-import { isYes, type Job, partsOf, type ReplyStep } from '../campaign/model/job.ts';
+import { field, type Job, partsOf, type ReplyStep } from '../campaign/model/job.ts';
+import {
+  OUTCOMES,
+  PLAN_CLASSES,
+  readContract,
+  readMenu,
+  readPlans,
+  readRanking,
+  readRungs,
+} from '../campaign/replies.ts';
 import { oneLine } from '../text/format.ts';
 import { locateQuote } from '../text/quotation.ts';
 
@@ -20,7 +28,7 @@ export function verdict(...outcomes: string[]): Requirement {
   };
 }
 
-export const proof = verdict('complete', 'partial', 'plan-refuted', 'no-progress');
+export const proof = verdict(...OUTCOMES.prover);
 
 export const report: Requirement = (steps, job) => {
   const ending = steps.find((step) => step.kind === 'verdict');
@@ -38,43 +46,44 @@ export const rulings: Requirement = (steps) =>
     ? undefined
     : `it needs a check for each finding, with about="F1" and an outcome of ${RULINGS.join(', ')}`;
 
-export const refutation = verdict('falsified', 'near-miss', 'no-counterexample', 'infeasible');
+export const refutation = verdict(...OUTCOMES.refuter);
 
 export const contract: Requirement = (steps) =>
-  partsOf({ steps }, 'reading').some((step) => step.statement && !isYes(step, 'degenerate'))
+  readContract({ steps }).readings.some(({ statement, degenerate }) => statement && !degenerate)
     ? undefined
     : 'it needs at least one step with part="reading" that is not degenerate';
 
 export const ladder: Requirement = (steps, job) =>
-  partsOf({ steps }, 'rung').every((step) => step.statement) ? verdict()(steps, job) : 'each rung needs a statement';
+  readRungs({ steps }).every((step) => step.statement) ? verdict()(steps, job) : 'each rung needs a statement';
 
 export const plans: Requirement = (steps) => {
-  const given = steps.flatMap((step) => step.extra.plan?.toLowerCase() ?? []);
+  const given = readPlans({ steps }).map((plan) => plan.class);
   const isWhole = given.length === PLAN_CLASSES.length && PLAN_CLASSES.every((name) => given.includes(name));
   return isWhole ? undefined : `it needs exactly six plans, one of each: ${PLAN_CLASSES.join(', ')}`;
 };
 
 export const menu: Requirement = (steps, job) => {
-  const candidates = partsOf({ steps }, 'candidate').filter((step) => !isYes(step, 'discarded'));
-  if (partsOf({ steps }, 'obstruction').length === 0) return 'it needs a step with part="obstruction"';
-  if (candidates.length < 5 || !candidates.every((step) => step.statement && step.extra.axis && step.extra.evades)) {
+  const { obstruction, candidates } = readMenu({ steps });
+  const offered = candidates.filter(({ discarded }) => !discarded);
+  if (!obstruction) return 'it needs a step with part="obstruction"';
+  if (offered.length < 5 || !offered.every(({ statement, axis, evades }) => statement && axis && evades)) {
     return 'it needs five to seven candidates, each with a statement, an axis and an <evades> field';
   }
-  return verdict('retreat', 'against')(steps, job);
+  return verdict(...OUTCOMES.weakener)(steps, job);
 };
 
 /** Each step of this part quotes the job's document, and Belay finds the quotation there. */
 export function quoting(part: string): Requirement {
   return (steps, job) => {
     const document = job.given.document?.text ?? '';
-    const forged = partsOf({ steps }, part).find(({ extra }) => !extra.quote || !locateQuote(document, extra.quote));
-    return forged
-      ? `this quotation is not in the document; copy it exactly as it stands there: "${oneLine(forged.extra.quote ?? '', 120)}"`
+    const forged = partsOf({ steps }, part)
+      .map((step) => field(step, 'quote'))
+      .find((quote) => !quote || !locateQuote(document, quote));
+    return forged !== undefined
+      ? `this quotation is not in the document; copy it exactly as it stands there: "${oneLine(forged, 120)}"`
       : verdict('found', 'nothing')(steps, job);
   };
 }
 
 export const ranking: Requirement = (steps) =>
-  partsOf({ steps }, 'ranking').some((step) => step.about.length > 0)
-    ? undefined
-    : 'it needs a step with part="ranking" and about="Q1" for each problem';
+  readRanking({ steps }).length > 0 ? undefined : 'it needs a step with part="ranking" and about="Q1" for each problem';

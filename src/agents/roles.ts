@@ -1,5 +1,7 @@
+import type { ModelTool } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
 import type { Effort } from '../campaign/model-call.ts';
+import { OUTCOMES } from '../campaign/replies.ts';
 import { leanRoles } from './lean-roles.ts';
 import type { MaterialKind } from './materials.ts';
 import * as returns from './returns.ts';
@@ -10,7 +12,7 @@ export interface Role {
   sees: MaterialKind[];
   /** The files of `prompts/protocols/` that follow its own prompt. */
   protocols: string[];
-  tools?: string[];
+  tools?: ModelTool[];
   /** How many of its replies may end in tool calls. */
   toolTurns?: number;
   effort: Effort;
@@ -50,7 +52,7 @@ export const ROLES: Record<RoleName, Role> = {
     effort: 'high',
     maxTokens: 12_000,
     words: 1200,
-    returns: returns.verdict('settled', 'partial', 'none-found', 'unclear'),
+    returns: returns.verdict(...OUTCOMES.scout),
   },
   reader: {
     sees: ['contract', 'requests', 'document'],
@@ -155,7 +157,7 @@ export const ROLES: Record<RoleName, Role> = {
     effort: 'high',
     maxTokens: 24_000,
     words: 1200,
-    returns: returns.verdict('same-obstruction', 'different-obstruction', 'no-obstruction'),
+    returns: returns.verdict(...OUTCOMES.lifter),
   },
   explainer: {
     sees: ['contract', 'proof', 'note'],

@@ -1,9 +1,9 @@
 import { type Job, type ReplyStep, stepText } from '../campaign/model/job.ts';
 import { addresseesOf, isPart, nameSteps, parentsOf } from '../campaign/teams/steps.ts';
-import { inCitingOrder } from '../campaign/teams/support.ts';
 import { termsOf } from '../campaign/teams/terms.ts';
 import { turnOf } from '../campaign/teams/turns.ts';
 import { VERDICT_OUTCOMES } from '../campaign/teams/verdict.ts';
+import { circularIn } from '../record/order.ts';
 import { isClaim } from '../record/support.ts';
 import { clip } from '../text/format.ts';
 import { type Requirement, verdict } from './returns.ts';
@@ -23,9 +23,7 @@ function citationProblem(steps: ReplyStep[], job: Job): string | undefined {
     if (unknown.length > 0)
       return `step ${step.local} cites ${listed(unknown)}, but may cite only steps that you were shown and other steps of your own`;
   }
-  const named = nameSteps(turnOf(job.id), steps);
-  const grounded = new Set(inCitingOrder(named));
-  const circular = named.filter((step) => !grounded.has(step)).map(({ local }) => local);
+  const circular = circularIn(nameSteps(turnOf(job.id), steps), parentsOf).map(({ local }) => local);
   return circular.length > 0 ? `its citations go in a circle, among ${listed(circular)}` : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { OUTCOMES } from '../campaign/replies.ts';
 import { verdict } from './returns.ts';
 import type { Role } from './roles.ts';
 import { checkerReturn, rootReturn, solverReturn } from './team-returns.ts';
@@ -42,6 +43,6 @@ export const teamRoles: Record<'root' | 'memory-root' | 'solver' | 'checker' | '
     effort: 'high',
     maxTokens: 12_000,
     words: 400,
-    returns: verdict('correct', 'wrong'),
+    returns: verdict(...OUTCOMES.judge),
   },
 };

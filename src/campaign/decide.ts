@@ -16,9 +16,6 @@ export interface Decision {
   wakeAt?: string;
 }
 
-/** Events that no other decision depends on, so that several can be taken from one look at the state. */
-const INDEPENDENT = new Set<Event['type']>(['job_opened', 'task_opened', 'gate_opened']);
-
 function unwanted({ state, jobKeys, taskKeys, gateKeys }: Agenda): Event[] {
   return [
     ...state.jobs.open().flatMap(({ id }): Event[] => (jobKeys.has(id) ? [] : [{ type: 'job_cancelled', key: id }])),
@@ -37,9 +34,7 @@ export function decide(state: State, now: string): Decision {
   const { ready, wakeAt } = advanceJobs(agenda);
   obeyStandingOrders(agenda);
 
-  // The first real change may outdate all that was decided beside it, so it is recorded alone.
-  const change = agenda.changes.find((events) => !events.every(({ type }) => INDEPENDENT.has(type)));
-  const events = change ?? [...agenda.changes.flat(), ...unwanted(agenda)];
+  const events = agenda.change ?? [...agenda.requests, ...unwanted(agenda)];
   if (events.length > 0) return { events, calls: [], tasks: [] };
   const { paused, unconfirmed, discrepancy } = agenda.campaign;
   const held = paused || unconfirmed || discrepancy !== undefined;

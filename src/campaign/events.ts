@@ -5,7 +5,7 @@ import type { LeanEvent } from './lean/model.ts';
 import type { BudgetState, Campaign, Errand, Hint, News, Origin, Outcome, Policy } from './model/campaign.ts';
 import type { Attempt, ClaimStatus, Core, KeptLemma, NewClaim, Weakening } from './model/claim.ts';
 import type { Answer, NewGate } from './model/gate.ts';
-import type { NewJob, Reading, TaskResult } from './model/job.ts';
+import type { NewJob, Reading, TaskResult, ToolName } from './model/job.ts';
 import type { RoleName } from './model/role.ts';
 import type { Effort, Fault, Price, Prompt, Stop, Usage } from './model-call.ts';
 import type { Card, SourceDocument, SourceRequest } from './sources/model.ts';
@@ -77,7 +77,7 @@ export type WorkEvent =
   | CallStarted
   | CallFinished
   | { type: 'call_failed'; id: string; fault: Fault; message: string; retryAt?: string }
-  | { type: 'task_opened'; key: string; claimId: string; tool: string; input: string }
+  | { type: 'task_opened'; key: string; claimId: string; tool: ToolName; input: string }
   | { type: 'task_finished'; key: string; result: TaskResult }
   | { type: 'task_cancelled'; key: string };
 

@@ -39,7 +39,7 @@ function claimsTouchedBy(state: State, event: Event): string[] {
     const negations = role === 'refuter' && event.reading.steps.some(({ outcome }) => outcome === 'falsified');
     return negations ? negationsOf(state, must(state.claims, claimId)).map(({ id }) => id) : [];
   }
-  if (/^(job|call|task|gate|command|session|hint|errand|noted)/.test(event.type)) return [];
+  if (event.type === 'task_opened' || event.type === 'noted') return [];
   if (event.type === 'claim_retracted') return state.claims.all().map(({ id }) => id);
   if (event.type === 'proof_submitted') return [event.proof.claimId];
   if (event.type === 'claim_added') {

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { Task, TaskResult } from '../campaign/model/job.ts';
+import type { ModelTool, Task, TaskResult, ToolName } from '../campaign/model/job.ts';
 import { recordedPath, recordingFolder } from '../providers/recording.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Librarian } from '../tools/literature/index.ts';
@@ -28,7 +28,7 @@ function paged(input: string): [text: string, page: number] {
 }
 
 /** The tools whose results a recording keeps, so that it replays with no network, sandbox or Python. */
-export const RECORDED_TOOLS: Record<string, Tool> = {
+export const RECORDED_TOOLS: Record<Exclude<ModelTool, 'recall'>, Tool> = {
   async search({ input }, { settings, signal }) {
     const [text, page] = paged(input);
     const [service = '', ...query] = text.split(':');
@@ -55,6 +55,12 @@ export const RECORDED_TOOLS: Record<string, Tool> = {
   },
 };
 
+const TOOLS: Record<ToolName, Tool> = {
+  ...RECORDED_TOOLS,
+  ...leanTools,
+  recall: async ({ input }, { writer }) => recall(writer, input),
+};
+
 export function taskIdentity({ id, input }: Task): string {
   return `${id}/${shortHash(input).slice(0, 8)}`;
 }
@@ -66,8 +72,5 @@ export async function runTool(task: Task, context: ToolContext): Promise<TaskRes
     if (!existsSync(path)) throw new Error(`The recording has no result for ${taskIdentity(task)}`);
     return JSON.parse(readFileSync(path, 'utf8'));
   }
-  if (task.tool === 'recall') return recall(context.writer, task.input);
-  const tool = { ...RECORDED_TOOLS, ...leanTools }[task.tool];
-  if (!tool) throw new Error(`There is no tool ${task.tool}`);
-  return tool(task, context);
+  return TOOLS[task.tool](task, context);
 }

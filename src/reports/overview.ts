@@ -32,8 +32,7 @@ interface DeadPlan {
 
 export function deadPlansOf(claim: Claim): DeadPlan[] {
   return claim.attempts.flatMap(({ number, plan, ended, cycle }) => {
-    // Success ends every attempt that is still alive; none of those has failed.
-    if (!ended || ended.reason === 'Certified') return [];
+    if (!ended || ended.certified) return [];
     const name = `${claim.id}, attempt ${number}${plan ? ` (${plan.text})` : ''}`;
     return [{ name, plan: plan?.text, reason: ended.reason, cycle }];
   });

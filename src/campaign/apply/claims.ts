@@ -11,9 +11,9 @@ import { campaignOf, must, type State, update, updateCampaign } from '../state.t
 import type { Handlers } from './handlers.ts';
 
 /** Ends whatever is still being tried for a claim. */
-function stopWork(state: State, id: string, reason: string): void {
+function stopWork(state: State, id: string, reason: string, certified?: true): void {
   update(state.claims, id, ({ attempts }) => ({
-    attempts: attempts.map((attempt) => (attempt.ended ? attempt : { ...attempt, ended: { reason } })),
+    attempts: attempts.map((attempt) => (attempt.ended ? attempt : { ...attempt, ended: { reason, certified } })),
   }));
   for (const proof of state.proofs.open()) {
     if (proof.claimId === id && proof.status === 'in-review') state.proofs.put({ ...proof, status: 'withdrawn' });
@@ -99,7 +99,7 @@ export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
       externalsHeard: proof.externals.length,
       externalsClean: clean.filter((pass) => pass.external).length,
     });
-    stopWork(state, id, 'Certified');
+    stopWork(state, id, 'Certified', true);
     const status: ClaimStatus = isConditional(state, proof) ? 'conditional' : 'frozen';
     const claim = update(state.claims, id, ({ kind }) => ({
       status,

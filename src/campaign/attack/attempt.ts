@@ -122,34 +122,39 @@ function revise(agenda: Agenda, claim: Claim, proof: Proof, versions: Proof[]): 
   return agenda.record(submit(state, claim, { ...revised, shown: [...proof.cites, ...job.shown] }));
 }
 
+/** Whether a Prover that is still wanted was shown a result that has since fallen. */
+function buildsOnFallen({ state, jobKeys }: Agenda, claim: Claim): boolean {
+  const hasFallen = (id: string): boolean => ['retracted', 'suspended'].includes(state.claims.get(id)?.status ?? '');
+  return state.jobs
+    .open()
+    .some(
+      (job) => job.role === 'prover' && job.claimId === claim.id && jobKeys.has(job.id) && job.shown.some(hasFallen),
+    );
+}
+
+function advanceProof(agenda: Agenda, claim: Claim, versions: Proof[]): void {
+  const proof = versions.at(-1) as Proof;
+  if (proof.status === 'in-review') referee(agenda, claim, proof);
+  else if (proof.status === 'rejected') revise(agenda, claim, proof, versions);
+  else endAttempt(agenda, claim, proof.attempt, 'A result that the proof cites has been retracted');
+}
+
 /** Provers of a wave work side by side. Their proofs are then refereed one at a time, so that one success ends the spending. */
 export function runAttempts(agenda: Agenda, claim: Claim): void {
-  const { state } = agenda;
-  const proofs = state.proofs.of(claim.id);
-  const live = claim.attempts
-    .filter((attempt) => !attempt.ended)
-    .map((attempt) => ({ attempt, versions: proofs.filter((proof) => proof.attempt === attempt.number) }));
-  const drafts = live.map(({ attempt, versions }) => versions.length === 0 && draftProof(agenda, claim, attempt));
+  const proofs = agenda.state.proofs.of(claim.id);
+  const versionsOf = ({ number }: Attempt): Proof[] => proofs.filter(({ attempt }) => attempt === number);
+  const live = claim.attempts.filter(({ ended }) => !ended);
+  const submitted = live.filter((attempt) => versionsOf(attempt).length > 0);
+  const drafts = live
+    .filter((attempt) => !submitted.includes(attempt))
+    .map((attempt) => draftProof(agenda, claim, attempt));
 
-  const hasFallen = (id: string): boolean => ['retracted', 'suspended'].includes(state.claims.get(id)?.status ?? '');
-  // Only the jobs just asked for: those of an attempt that has ended are about to be cancelled anyway.
-  const atWork = state.jobs
-    .open()
-    .filter((job) => job.role === 'prover' && job.claimId === claim.id && agenda.jobKeys.has(job.id));
-  if (atWork.some((job) => job.shown.some(hasFallen))) {
+  if (buildsOnFallen(agenda, claim)) {
     agenda.record({ type: 'claim_revived', id: claim.id, reason: 'a result that its Provers were shown has fallen' });
     return;
   }
-
-  const submitted = live.filter(({ versions }) => versions.length > 0);
-  for (const { attempt, versions } of submitted) {
-    const proof = versions.at(-1) as Proof;
-    if (proof.status === 'in-review') referee(agenda, claim, proof);
-    else if (proof.status === 'rejected') revise(agenda, claim, proof, versions);
-    else endAttempt(agenda, claim, attempt.number, 'A result that the proof cites has been retracted');
-  }
-  const place = drafts.findIndex(Boolean);
-  const [draft, next] = [drafts[place], live[place]];
-  if (draft && next && submitted.length === 0 && !drafts.includes(undefined))
-    takeDraft(agenda, claim, next.attempt, draft);
+  for (const attempt of submitted) advanceProof(agenda, claim, versionsOf(attempt));
+  const [attempt] = live;
+  const [draft] = drafts;
+  if (attempt && draft && submitted.length === 0 && drafts.every(Boolean)) takeDraft(agenda, claim, attempt, draft);
 }

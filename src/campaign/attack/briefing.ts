@@ -1,6 +1,7 @@
 import { clip, oneLine, paragraphs, titled } from '../../text/format.ts';
 import type { Claim } from '../model/claim.ts';
 import { type Material, stepText, verdictOf } from '../model/job.ts';
+import type { OutcomeOf } from '../replies.ts';
 import { jobsOf, type State } from '../state.ts';
 
 const RECENT_ATTEMPTS = 9;
@@ -33,7 +34,7 @@ export function deadPlansText(claim: Claim): string {
 }
 
 /** The Refuter's conclusions on a claim. With `outcome`, only those that ended that way. */
-export function refuterReports(state: State, claim: Claim, outcome?: string): Material {
+export function refuterReports(state: State, claim: Claim, outcome?: OutcomeOf<'refuter'>): Material {
   const verdicts = jobsOf(state, 'refuter', claim.id)
     .slice(-3)
     .flatMap((job) => (job.status === 'done' && verdictOf(job)) || [])

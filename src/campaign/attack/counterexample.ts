@@ -1,4 +1,4 @@
-import type { Agenda } from '../agenda.ts';
+import type { Agenda, WantedJob } from '../agenda.ts';
 import { negationsOf } from '../certification/freeze.ts';
 import type { Finding } from '../certification/model.ts';
 import { negationClaim } from '../certification/negation.ts';
@@ -8,23 +8,23 @@ import { claimKey, nextId } from '../ids.ts';
 import { rungClaim } from '../ladder/rungs.ts';
 import { ATTEMPTS_PER_ROUND } from '../limits.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
-import { type Job, type Material, stepText } from '../model/job.ts';
+import { field, type Job, type Material, stepText } from '../model/job.ts';
 import { must, type State } from '../state.ts';
 import { proofStepsOf } from './steps.ts';
 
-export function refuterKey(claim: Claim, name: string): string {
-  return `refuter/${claimKey(claim)}/${name}`;
-}
-
-/** Sets the Refuter on a claim. What it claims to have found becomes a statement of its own as its reply is recorded. */
-export function refute(agenda: Agenda, claim: Claim, name: string, plan?: Material): Job | undefined {
-  return agenda.job({
-    key: refuterKey(claim, name),
+export function refuterJob(claim: Claim, name: string, plan?: Material): WantedJob {
+  return {
+    key: `refuter/${claimKey(claim)}/${name}`,
     role: 'refuter',
     label: `Hunt a counterexample to ${claim.id}`,
     claimId: claim.id,
     given: () => ({ plan }),
-  });
+  };
+}
+
+/** Sets the Refuter on a claim. What it claims to have found becomes a statement of its own as its reply is recorded. */
+export function refute(agenda: Agenda, claim: Claim, name: string, plan?: Material): Job | undefined {
+  return agenda.job(refuterJob(claim, name, plan));
 }
 
 /** The sanity check: whether a bounded search has ended and left the claim standing. */
@@ -66,7 +66,7 @@ export function handInCounterexample(agenda: Agenda, negation: Claim): void {
   );
   const methods = job.steps
     .filter((step) => step.kind === 'computation')
-    .map((step) => step.extra.method?.toLowerCase());
+    .map((step) => field(step, 'method').toLowerCase());
   const isConfirmed = methods.length >= 2 && methods.some((method) => method !== 'numeric');
   agenda.record(
     ...handIn(state, negation, { own: false, steps, shown: job.shown, findings: isConfirmed ? [] : [ONE_METHOD] }),

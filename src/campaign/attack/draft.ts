@@ -7,6 +7,7 @@ import { claimKey } from '../ids.ts';
 import { OPEN_LEMMAS_PER_SKETCH } from '../limits.ts';
 import type { Attempt, Claim } from '../model/claim.ts';
 import { type Job, type Material, stepText, verdictOf } from '../model/job.ts';
+import { outcomeOf } from '../replies.ts';
 import { proofStepsOf, provenLemma } from './steps.ts';
 
 export interface Draft {
@@ -18,7 +19,7 @@ export interface Draft {
 
 export function shortfallOf(job: Job, what = ''): string | undefined {
   const verdict = verdictOf(job);
-  if (verdict?.outcome === 'complete') return undefined;
+  if (outcomeOf('prover', job) === 'complete') return undefined;
   return verdict ? `${what}${verdict.outcome}: ${stepText(verdict)}` : `${what}no usable reply`;
 }
 
@@ -44,7 +45,8 @@ export function draftProof(agenda: Agenda, claim: Claim, attempt: Attempt): Draf
   const sketch = proofStepsOf(state, first);
   const openIds = new Set(first.steps.filter((step) => step.status === 'open').map((step) => step.id));
   const open = sketch.filter((step) => step.kind === 'lemma' && step.origins.some((id) => openIds.has(id)));
-  const isSketch = open.length > 0 && ['complete', 'partial'].includes(verdictOf(first)?.outcome ?? '');
+  const outcome = outcomeOf('prover', first);
+  const isSketch = open.length > 0 && (outcome === 'complete' || outcome === 'partial');
   if (!isSketch) return { steps: sketch, jobs: [first], shortfall: shortfallOf(first) };
   if (open.length > OPEN_LEMMAS_PER_SKETCH) {
     return { steps: sketch, jobs: [first], shortfall: `The sketch has over ${OPEN_LEMMAS_PER_SKETCH} open lemmas` };

@@ -1,6 +1,6 @@
 import { argumentKeepingMarks } from '../certification/free-checks.ts';
 import type { ProofStep } from '../certification/model.ts';
-import { type Job, type ReplyStep, toolRuns } from '../model/job.ts';
+import { field, type Job, type ReplyStep, toolRuns } from '../model/job.ts';
 import type { State } from '../state.ts';
 
 /** Ideas, requests and text outside steps are remarks. They stay in the record and never reach a referee. */
@@ -10,7 +10,7 @@ function isPartOfProof(step: ReplyStep): step is ReplyStep & Pick<ProofStep, 'ki
 
 /** The scripts that a step names, with what Belay saw them print. A model's own word for an output is never attached. */
 function runsOf(state: State, job: Job, step: ReplyStep): ProofStep['runs'] {
-  const numbers = (step.extra.run ?? '').match(/\d+/g)?.map(Number) ?? [];
+  const numbers = field(step, 'run').match(/\d+/g)?.map(Number) ?? [];
   const runs = toolRuns(job)
     .filter((run) => run.name === 'python' && numbers.includes(run.number))
     .map((run) => ({ script: run.input, output: state.tasks.get(run.key)?.result?.text ?? '' }));

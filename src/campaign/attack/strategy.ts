@@ -1,13 +1,12 @@
-import { oneLine, paragraphs, titled } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
 import { claimKey } from '../ids.ts';
 import type { Attempt, Claim } from '../model/claim.ts';
-import { type Job, type ReplyStep, stepText } from '../model/job.ts';
+import { type Plan, readPlans } from '../replies.ts';
 import { pool } from '../retreat/pool.ts';
-import { refute, refuterKey } from './counterexample.ts';
+import { refuterJob } from './counterexample.ts';
 
-export const PLAN_CLASSES = ['reduction', 'construction', 'refutation', 'weakening', 'transfer', 'barrier'];
-const FOR_PROVERS = ['reduction', 'construction', 'transfer'];
+const FOR_PROVERS: Plan['class'][] = ['reduction', 'construction', 'transfer'];
+const FOR_THE_POOL: Plan['class'][] = ['weakening', 'barrier'];
 
 export function strategyKey(claim: Claim): string {
   return `strategist/${claimKey(claim)}/round-${claim.round}`;
@@ -20,32 +19,15 @@ export function wantsPlans({ campaign, state }: Agenda, claim: Claim, made: Atte
   return made.length > 0 || claim.jump === true || claim.kind === 'root' || claim.kind === 'weakening';
 }
 
-function plansOf(job: Job, classes: string[]): ReplyStep[] {
-  return job.steps.filter((step) => classes.includes(step.extra.plan?.toLowerCase() ?? ''));
-}
-
-function planText(step: ReplyStep): string {
-  return paragraphs(`${step.extra.plan}: ${stepText(step)}`, titled('Milestone:', step.extra.milestone));
-}
-
 /** The plans for Provers, best first, once the others have gone where they belong: to the Refuter and to the pool. */
 export function plansFor(agenda: Agenda, claim: Claim): NonNullable<Attempt['plan']>[] | undefined {
   const key = strategyKey(claim);
   const job = agenda.job({ key, role: 'strategist', label: `Plan six attacks on ${claim.id}`, claimId: claim.id });
   if (!job) return undefined;
-  const retreats = plansOf(job, ['weakening', 'barrier']).filter((step) => step.extra.target);
-  const candidates = retreats.map((step) => ({
-    ...step,
-    statement: step.extra.target ?? '',
-    argument: stepText(step),
-    extra: { title: oneLine(step.statement, 70), axis: step.extra.plan ?? '', ...step.extra },
-  }));
+  const plans = readPlans(job);
+  const candidates = plans.flatMap((plan) => (FOR_THE_POOL.includes(plan.class) && plan.target) || []);
   if (!pool(agenda, claim, job.id, candidates)) return undefined;
-  const [attack] = plansOf(job, ['refutation']);
-  const name = `plan-${claim.round}`;
-  if (attack && !agenda.state.jobs.get(refuterKey(claim, name))) {
-    refute(agenda, claim, name, { text: planText(attack), ids: [attack.id] });
-    return undefined;
-  }
-  return plansOf(job, FOR_PROVERS).map((step) => ({ id: step.id, text: planText(step) }));
+  const attack = plans.find((plan) => plan.class === 'refutation');
+  if (attack) agenda.launch(refuterJob(claim, `plan-${claim.round}`, { text: attack.text, ids: [attack.id] }));
+  return plans.filter((plan) => FOR_PROVERS.includes(plan.class)).map(({ id, text }) => ({ id, text }));
 }

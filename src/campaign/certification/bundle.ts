@@ -13,20 +13,25 @@ export function inert(text: string): string {
     .replace(/(END\sOF)\s(ARTIFACT)/gi, '$1·$2');
 }
 
-function stepMarkup(step: ProofStep): string {
-  const uses = step.uses.length > 0 ? ` uses="${step.uses.join(' ')}"` : '';
-  const status = step.proved ? '' : ' status="open"';
-  const runs = (step.runs ?? []).map(
-    ({ script, output }) =>
-      `<script>\n${inert(script)}\n</script>\n<output captured-by="Belay">\n${inert(output)}\n</output>`,
-  );
-  return [
-    `<step id="${step.id}" kind="${step.kind}"${status}${uses}>`,
-    `<statement>${inert(step.statement)}</statement>`,
-    `<argument>${inert(step.argument)}</argument>`,
-    ...runs,
-    '</step>',
-  ].join('\n');
+/** A step as a model is shown it. An attribute with no value is left out. */
+export function stepElement(
+  attributes: Record<string, string | undefined>,
+  fields: [tag: string, text: string][],
+): string {
+  const written = Object.entries(attributes).flatMap(([name, value]) => (value ? [`${name}="${value}"`] : []));
+  const body = fields.map(([tag, text]) => `<${tag}>${inert(text)}</${tag.split(' ')[0]}>`);
+  return [`<step ${written.join(' ')}>`, ...body, '</step>'].join('\n');
+}
+
+function stepMarkup({ id, kind, proved, uses, statement, argument, runs = [] }: ProofStep): string {
+  return stepElement({ id, kind, status: proved ? undefined : 'open', uses: uses.join(' ') }, [
+    ['statement', statement],
+    ['argument', argument],
+    ...runs.flatMap(({ script, output }): [string, string][] => [
+      ['script', `\n${script}\n`],
+      ['output captured-by="Belay"', `\n${output}\n`],
+    ]),
+  ]);
 }
 
 export function stepsMarkup(steps: ProofStep[]): string {

@@ -1,3 +1,4 @@
+import { circularIn } from '../../record/order.ts';
 import { clip, withoutSpace } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import { stepText } from '../model/job.ts';
@@ -13,23 +14,6 @@ export function argumentKeepingMarks(step: ProofStep, pinned: string): string {
   return isMarked && step.statement !== pinned ? stepText(step) : step.argument;
 }
 
-/** The steps that rest on themselves, or on such a step. */
-function circularSteps(steps: ProofStep[]): string[] {
-  const local = new Set(steps.map((step) => step.id));
-  const waiting = new Map(steps.map((step) => [step.id, new Set(step.uses.filter((id) => local.has(id)))]));
-  const users = new Map<string, string[]>(steps.map((step) => [step.id, []]));
-  for (const [id, uses] of waiting) for (const used of uses) users.get(used)?.push(id);
-  const grounded = steps.map((step) => step.id).filter((id) => waiting.get(id)?.size === 0);
-  for (const id of grounded) {
-    waiting.delete(id);
-    for (const user of users.get(id) ?? []) {
-      const uses = waiting.get(user);
-      if (uses?.delete(id) && uses.size === 0) grounded.push(user);
-    }
-  }
-  return [...waiting.keys()];
-}
-
 /** What code can see is wrong, so that no referee is paid to say it. */
 export function freeChecks(steps: ProofStep[], mayCite: (id: string) => boolean): string[] {
   const local = new Set(steps.map((step) => step.id));
@@ -43,7 +27,7 @@ export function freeChecks(steps: ProofStep[], mayCite: (id: string) => boolean)
       defects.push(`Step ${step.id} cites ${id}, which is no step of the proof, frozen result or source card.`);
     }
   }
-  const circular = circularSteps(steps);
+  const circular = circularIn(steps, ({ uses }) => uses).map(({ id }) => id);
   if (circular.length > 0) defects.push(`The argument is circular in steps ${circular.join(', ')}.`);
   return defects;
 }

@@ -4,6 +4,7 @@ import type { Event } from '../events.ts';
 import { chosenRungs } from '../ladder/plan.ts';
 import type { Answer, Gate, GateKind } from '../model/gate.ts';
 import { documentEvents } from '../sources/documents.ts';
+import { sourceGateKey } from '../sources/requests.ts';
 import { campaignOf, type State } from '../state.ts';
 import { parseDollars } from '../work/safeguards.ts';
 import type { Command } from './command.ts';
@@ -51,5 +52,6 @@ export function answerEvents(state: State, command: Extract<Command, { type: 'an
   const answered: Event = { type: 'gate_answered', id: gate.id, answer };
   if (gate.kind !== 'source' || choice.id !== 'provide') return [answered];
   if (!command.document) throw new BadInput('"provide" needs the path of a PDF or text file as its note.');
-  return [answered, ...documentEvents(state, command.document, false, gate.key.split('/')[1])];
+  const request = state.requests.all().find((one) => sourceGateKey(one) === gate.key);
+  return [answered, ...documentEvents(state, command.document, false, request?.id)];
 }

@@ -140,89 +140,61 @@ function certifyLemma(state: State, { lemmaId }: Of<'certify-lemma'>): CommandSt
   return withProof({ ...claim, kind: 'lemma', pinned: true, attemptLimit: 0 }, steps, false, { lemmaId: lemma.id });
 }
 
-function eventsOf(
-  state: State,
-  command: Exclude<Command, Of<'certify-lemma' | 'counterexample' | 'submit-proof'>>,
-): Event[] {
-  switch (command.type) {
-    case 'answer':
-      return answerEvents(state, command);
-    case 'pause':
-      return [{ type: 'pause_set', paused: command.paused }];
-    case 'set-cap':
-      return [{ type: 'cap_set', capUsd: command.capUsd }];
-    case 'set-floor':
-      return [{ type: 'floor_set', floor: command.floor }];
-    case 'order':
-      return standingOrder(command);
-    case 'hint':
-      return hint(state, command);
-    case 'add-rung':
-      return addRung(state, command);
-    case 'skip':
-      return [
-        {
-          type: 'claim_closed',
-          id: claimNamed(state, command.claimId, 'open').id,
-          status: 'set-aside',
-          reason: command.reason || 'You skipped it',
-        },
-      ];
-    case 'correct': {
-      const claim = correctionOf(
-        state,
-        claimNamed(state, command.claimId, ...CERTIFIED),
-        required(command.statement, 'statement'),
-      );
-      const before = campaignOf(state).ladder.find((id) => must(state.claims, id).status === 'open');
-      return [{ type: 'claim_added', claim, before: before ?? ladderRoot(state).id }];
-    }
-    case 'challenge':
-      return [
-        {
-          type: 'claim_challenged',
-          id: claimNamed(state, command.claimId, ...CERTIFIED).id,
-          reason: required(command.reason, 'reason'),
-        },
-      ];
-    case 'external-verdict':
-      return externalVerdict(state, command);
-    case 'add-source':
-      return documentEvents(state, command.document, command.asCard === true);
-    case 'errand':
-      return errand(state, command);
-    case 'mark-read':
-      return [{ type: 'claim_read', id: claimNamed(state, command.claimId, ...CERTIFIED).id }];
-    case 'certify-verdict':
-      return certifyVerdictEvents(state);
-    case 'set-repair':
-      return [{ type: 'repair_set', allowed: command.allowed }];
-    default:
-      return leanCommandEvents(state, command);
-  }
+function correct(state: State, { claimId, statement }: Of<'correct'>): Event[] {
+  const claim = correctionOf(state, claimNamed(state, claimId, ...CERTIFIED), required(statement, 'statement'));
+  const before = campaignOf(state).ladder.find((id) => must(state.claims, id).status === 'open');
+  return [{ type: 'claim_added', claim, before: before ?? ladderRoot(state).id }];
 }
+
+function counterexample(state: State, { claimId, text }: Of<'counterexample'>): CommandStep[] {
+  const claim = pinnedClaim(state, claimId, 'open', 'set-aside', ...CERTIFIED);
+  return withProof(negationClaim(state, claim, 0), ownSteps(required(text, 'counterexample')), true);
+}
+
+function submitProof(state: State, { claimId, text }: Of<'submit-proof'>): CommandStep[] {
+  const { id, status } = pinnedClaim(state, claimId, ...UNPROVED);
+  const steps = ownSteps(required(text, 'proof'));
+  const revival: Event[] = status === 'open' ? [] : [{ type: 'claim_revived', id, reason: 'you handed in a proof' }];
+  return [() => revival, (revived) => handIn(revived, must(revived.claims, id), { own: true, steps })];
+}
+
+const HANDLERS: { [Type in Command['type']]: (state: State, command: Of<Type>) => (Event | CommandStep)[] } = {
+  answer: answerEvents,
+  pause: (_state, { paused }) => [{ type: 'pause_set', paused }],
+  'set-cap': (_state, { capUsd }) => [{ type: 'cap_set', capUsd }],
+  'set-floor': (_state, { floor }) => [{ type: 'floor_set', floor }],
+  'set-repair': (_state, { allowed }) => [{ type: 'repair_set', allowed }],
+  order: (_state, command) => standingOrder(command),
+  hint,
+  'add-rung': addRung,
+  skip: (state, { claimId, reason }) => [
+    {
+      type: 'claim_closed',
+      id: claimNamed(state, claimId, 'open').id,
+      status: 'set-aside',
+      reason: reason || 'You skipped it',
+    },
+  ],
+  correct,
+  challenge: (state, { claimId, reason }) => [
+    { type: 'claim_challenged', id: claimNamed(state, claimId, ...CERTIFIED).id, reason: required(reason, 'reason') },
+  ],
+  counterexample,
+  'submit-proof': submitProof,
+  'certify-lemma': certifyLemma,
+  'certify-verdict': certifyVerdictEvents,
+  'external-verdict': externalVerdict,
+  'add-source': (state, { document, asCard }) => documentEvents(state, document, asCard === true),
+  errand,
+  'mark-read': (state, { claimId }) => [{ type: 'claim_read', id: claimNamed(state, claimId, ...CERTIFIED).id }],
+  formalize: leanCommandEvents,
+};
 
 /** What a command does. It, or one of its steps, throws BadInput when the command cannot be carried out. */
 export function stepsOf(state: State, command: Command): CommandStep[] {
   if (campaignOf(state).mode === 'imported')
     throw new BadInput('This is an imported record; it can be looked at, not changed.');
-  switch (command.type) {
-    case 'certify-lemma':
-      return certifyLemma(state, command);
-    case 'counterexample': {
-      const claim = pinnedClaim(state, command.claimId, 'open', 'set-aside', ...CERTIFIED);
-      return withProof(negationClaim(state, claim, 0), ownSteps(required(command.text, 'counterexample')), true);
-    }
-    case 'submit-proof': {
-      const { id, status } = pinnedClaim(state, command.claimId, ...UNPROVED);
-      const steps = ownSteps(required(command.text, 'proof'));
-      const revival: Event[] =
-        status === 'open' ? [] : [{ type: 'claim_revived', id, reason: 'you handed in a proof' }];
-      return [() => revival, (revived) => handIn(revived, must(revived.claims, id), { own: true, steps })];
-    }
-    default: {
-      const events = eventsOf(state, command);
-      return [() => events];
-    }
-  }
+  return HANDLERS[command.type](state, command as never).map((step) =>
+    typeof step === 'function' ? step : () => [step],
+  );
 }

@@ -1,29 +1,25 @@
-import { oneLine, paragraphs, titled } from '../../text/format.ts';
+import { paragraphs, titled } from '../../text/format.ts';
 import type { Agenda, GatePage, Offer } from '../agenda.ts';
 import { descentText } from '../attack/briefing.ts';
 import { claimKey } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
-import { isYes, type Job, partsOf, type ReplyStep, stepText } from '../model/job.ts';
+import type { Job } from '../model/job.ts';
+import { readContract } from '../replies.ts';
 import { coreText, FULL_PROOF, parseCore } from './core.ts';
 
-function partText(job: Job, part: string): string {
-  return paragraphs(...partsOf(job, part).map(stepText));
-}
-
 function contractPage({ campaign }: Agenda, claim: Claim, job: Job): GatePage<'contract'> {
-  const readings = partsOf(job, 'reading');
-  const sound = readings.filter((reading) => !isYes(reading, 'degenerate'));
-  const traps = readings.filter((reading) => isYes(reading, 'degenerate'));
+  const { readings, barriers, definitions, conventions, solution, known } = readContract(job);
+  const sound = readings.filter(({ degenerate }) => !degenerate);
+  const traps = readings.filter(({ degenerate }) => degenerate);
   const shared = {
-    definitions: paragraphs(campaign.macros && titled('LaTeX macros:', campaign.macros), partText(job, 'definitions')),
-    conventions: partText(job, 'conventions'),
-    solution: partText(job, 'solution') || FULL_PROOF,
-    known: partText(job, 'known'),
+    definitions: paragraphs(titled('LaTeX macros:', campaign.macros), definitions),
+    conventions,
+    solution: solution || FULL_PROOF,
+    known,
   };
-  const titleOf = (reading: ReplyStep): string => oneLine(reading.extra.title ?? reading.statement, 90);
   const favourite = Math.max(
     0,
-    sound.findIndex((reading) => isYes(reading, 'recommended')),
+    sound.findIndex(({ recommended }) => recommended),
   );
   return {
     kind: 'contract',
@@ -35,29 +31,25 @@ function contractPage({ campaign }: Agenda, claim: Claim, job: Job): GatePage<'c
     evidence: [
       { heading: 'As posed', text: claim.statement },
       ...sound.map((reading, index) => ({
-        heading: `Reading ${index + 1}: ${titleOf(reading)}`,
-        text: paragraphs(
-          reading.statement,
-          titled('Quantifiers:', reading.argument),
-          titled('Why:', reading.extra.note),
-        ),
+        heading: `Reading ${index + 1}: ${reading.title}`,
+        text: paragraphs(reading.statement, titled('Quantifiers:', reading.argument), titled('Why:', reading.note)),
       })),
       ...traps.map((reading) => ({
-        heading: `Degenerate, not offered: ${titleOf(reading)}`,
-        text: paragraphs(reading.statement, reading.extra.note ?? reading.argument),
+        heading: `Degenerate, not offered: ${reading.title}`,
+        text: paragraphs(reading.statement, reading.note || reading.argument),
       })),
       { heading: 'Definitions', text: shared.definitions },
       { heading: 'Conventions', text: shared.conventions },
       { heading: 'What counts as a solution', text: shared.solution },
       { heading: 'Known results: referees will accept these without proof', text: shared.known },
-      { heading: 'Known barriers: referees never see these', text: partText(job, 'barriers') },
+      { heading: 'Known barriers: referees never see these', text: barriers },
       { heading: 'Descent', text: descentText(claim) },
     ].filter(({ text }) => text),
     choices: [
       ...sound.map(
         (reading, index): Offer<'contract'> => ({
           id: `reading-${index + 1}`,
-          label: `Approve: ${titleOf(reading)}`,
+          label: `Approve: ${reading.title}`,
           draft: coreText({ statement: reading.statement, core: { ...shared, quantifiers: reading.argument } }),
           leadsTo: ['scout', 'refuter', 'planner'],
         }),
@@ -86,7 +78,7 @@ export function pinContract(agenda: Agenda, claim: Claim): boolean {
     if (!answer) return false;
     const draft = page.choices.find(({ id }) => id === answer.choice)?.draft;
     if (draft) {
-      const barriers = paragraphs(partText(job, 'barriers'), titled('From the person:', answer.note));
+      const barriers = paragraphs(readContract(job).barriers, titled('From the person:', answer.note));
       agenda.record({ type: 'claim_pinned', id: claim.id, ...parseCore(answer.edited ?? draft), barriers });
       return false;
     }

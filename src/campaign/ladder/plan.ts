@@ -1,41 +1,34 @@
-import { oneLine, paragraphs, titled } from '../../text/format.ts';
+import { paragraphs, titled } from '../../text/format.ts';
 import type { Agenda, GatePage } from '../agenda.ts';
 import { survivesRefuter } from '../attack/counterexample.ts';
 import type { Event } from '../events.ts';
 import { claimKey, nextId } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
 import type { Answer } from '../model/gate.ts';
-import { isYes, type Job, partsOf, type ReplyStep, stepText, verdictOf } from '../model/job.ts';
+import { type Job, stepText, verdictOf } from '../model/job.ts';
+import { readRungs } from '../replies.ts';
 import { scout } from '../sources/scout.ts';
 import { ladderText, ONE_RUNG, parseLadder, type Rung, reordered, rungClaim } from './rungs.ts';
 
-function rungOf(step: ReplyStep): Rung {
-  return {
-    title: oneLine(step.extra.title ?? step.statement, 70),
-    statement: step.statement,
-    jump: isYes(step, 'jump'),
-  };
-}
-
 function ladderPage(root: Claim, job: Job): GatePage<'ladder'> {
-  const steps = partsOf(job, 'rung');
-  const kept = steps.filter((step) => !isYes(step, 'settled'));
+  const rungs = readRungs(job);
+  const kept = rungs.filter((rung) => !rung.settled);
   const verdict = verdictOf(job);
   return {
     kind: 'ladder',
     claimId: root.id,
     question: `Climb these ${kept.length} rungs, in this order, and then attack the conjecture?`,
     evidence: [
-      ...kept.map((step, index) => ({
-        heading: `${index + 1}. ${rungOf(step).title}${isYes(step, 'jump') ? ' (difficulty jumps here)' : ''}`,
-        text: paragraphs(step.statement, titled('What it adds:', step.argument)),
+      ...kept.map((rung, index) => ({
+        heading: `${index + 1}. ${rung.title}${rung.jump ? ' (difficulty jumps here)' : ''}`,
+        text: paragraphs(rung.statement, titled('What it adds:', rung.argument)),
       })),
       { heading: 'Top: the conjecture', text: root.statement },
-      ...steps
-        .filter((step) => isYes(step, 'settled'))
-        .map((step) => ({
-          heading: `Left out, as already in the literature: ${rungOf(step).title}`,
-          text: stepText(step),
+      ...rungs
+        .filter((rung) => rung.settled)
+        .map((rung) => ({
+          heading: `Left out, as already in the literature: ${rung.title}`,
+          text: stepText(rung),
         })),
       ...(verdict ? [{ heading: "The planner's view", text: stepText(verdict) }] : []),
     ],
@@ -43,7 +36,7 @@ function ladderPage(root: Claim, job: Job): GatePage<'ladder'> {
       {
         id: 'approve',
         label: 'Approve the ladder',
-        draft: ladderText(kept.map(rungOf)),
+        draft: ladderText(kept),
         leadsTo: kept.flatMap(() => ONE_RUNG),
       },
       { id: 'reorder', label: 'Keep some rungs, in another order', needsNote: 'their numbers, such as "2 1 4"' },

@@ -32,7 +32,7 @@ function askTactician(agenda: Agenda, claim: Claim, row: Formalization, assignme
           titled('## WHAT LEAN SAID', said),
         ),
       },
-      task: { text: `${task} ${settingText(row)}` },
+      task: { text: `${task} ${settingText(row)}`, terms: { opens: !row.proof } },
     }),
   });
   if (!job) return undefined;

@@ -4,7 +4,8 @@ import type { Agenda, GatePage } from '../agenda.ts';
 import { coreText } from '../contract/core.ts';
 import { claimKey } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
-import { type Job, stepText, verdictOf } from '../model/job.ts';
+import { type Job, stepText } from '../model/job.ts';
+import { outcomeOf } from '../replies.ts';
 import type { State } from '../state.ts';
 import { sourceOfAxiom } from './axioms.ts';
 import type { LeanFile, StatementRun } from './model.ts';
@@ -61,7 +62,7 @@ export function roundTrip(agenda: Agenda, claim: Claim, statement: LeanFile, run
       },
     }),
   });
-  return comparer && { translation, differences: textOf(comparer), agrees: verdictOf(comparer)?.outcome === 'same' };
+  return comparer && { translation, differences: textOf(comparer), agrees: outcomeOf('comparer', comparer) === 'same' };
 }
 
 export function statementPage(

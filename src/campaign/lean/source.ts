@@ -1,4 +1,4 @@
-import type { ReplyStep } from '../model/job.ts';
+import { field, type ReplyStep } from '../model/job.ts';
 
 // Whatever may hold a comment mark without starting a comment comes first: strings, characters and quoted names.
 const TOKEN =
@@ -42,5 +42,7 @@ export function disguiseIn(statement: string): string | undefined {
 
 /** A step's Lean, without the Markdown fence that models like to add. */
 export function codeOf(step: ReplyStep): string {
-  return (step.extra.code ?? '').replace(/^[ \t]*```\w*[ \t]*$/gm, '').trim();
+  return field(step, 'code')
+    .replace(/^[ \t]*```\w*[ \t]*$/gm, '')
+    .trim();
 }

@@ -27,7 +27,8 @@ export interface Attempt {
   /** Attempts of one cycle are one wave of Provers. A proof that was handed in belongs to none. */
   cycle?: number;
   plan?: { id: string; text: string };
-  ended?: { reason: string; survivingDefect?: string };
+  /** `certified`: success ended it, so it has not failed. */
+  ended?: { reason: string; survivingDefect?: string; certified?: boolean };
 }
 
 export interface NewClaim {
@@ -91,12 +92,9 @@ export interface KeptLemma {
   certifiedAs?: string;
 }
 
-export interface Weakening {
-  id: `W${string}`;
-  claimId: string;
-  /** The job that proposed it. */
-  sourceJob: string;
-  /** Its number in that job's reply, by which the reply's prose names it. */
+/** A weaker statement, as a reply proposes it. */
+export interface Candidate {
+  /** Its number in that reply, by which the reply's prose names it. */
   local: string;
   title: string;
   statement: string;
@@ -108,5 +106,12 @@ export interface Weakening {
   /** Ids of the candidates that this one implies. */
   implies: string[];
   discarded: boolean;
+}
+
+export interface Weakening extends Candidate {
+  id: `W${string}`;
+  claimId: string;
+  /** The job that proposed it. */
+  sourceJob: string;
   attemptedAs?: string;
 }

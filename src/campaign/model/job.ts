@@ -3,6 +3,31 @@ import { paragraphs } from '../../text/format.ts';
 import type { Fault, Stop, Usage } from '../model-call.ts';
 import type { RoleName } from './role.ts';
 
+/** The texts that a step may hold beside its statement and argument, as fields or attributes. */
+type FieldName =
+  | 'part'
+  | 'title'
+  | 'note'
+  | 'quote'
+  | 'source'
+  | 'url'
+  | 'retrieval'
+  | 'plan'
+  | 'milestone'
+  | 'target'
+  | 'axis'
+  | 'loses'
+  | 'evades'
+  | 'limit'
+  | 'implies'
+  | 'cost'
+  | 'fit'
+  | 'run'
+  | 'method'
+  | 'suggests'
+  | 'code'
+  | 'to';
+
 /** A step as a model wrote it. */
 export interface ReplyStep {
   /** Its id in the run record, such as `A7-2`. */
@@ -20,8 +45,13 @@ export interface ReplyStep {
   extra: Record<string, string>;
 }
 
+/** What a model may call. */
+export type ModelTool = 'search' | 'read' | 'python' | 'recall';
+export type LeanTool = 'lean-find' | 'lean-statement' | 'lean-audit';
+export type ToolName = ModelTool | LeanTool;
+
 export interface ToolRequest {
-  name: string;
+  name: ModelTool;
   input: string;
 }
 
@@ -122,7 +152,7 @@ export interface TaskResult {
 export interface Task {
   id: string;
   claimId: string;
-  tool: string;
+  tool: ToolName;
   input: string;
   status: 'open' | 'done' | 'cancelled';
   openedAt: string;
@@ -151,7 +181,12 @@ export function toolRuns(job: Job): (ToolRequest & { number: number; key: string
 
 /** The steps that a reply marks as one part of its answer, such as a reading or a rung. */
 export function partsOf({ steps }: Pick<Job, 'steps'>, part: string): ReplyStep[] {
-  return steps.filter((step) => step.extra.part?.toLowerCase() === part);
+  return steps.filter((step) => field(step, 'part').toLowerCase() === part);
+}
+
+/** Empty where the step leaves it out. */
+export function field(step: Pick<ReplyStep, 'extra'>, name: FieldName): string {
+  return step.extra[name] ?? '';
 }
 
 export function isYes(step: Pick<ReplyStep, 'extra'>, attribute: string): boolean {

@@ -1,10 +1,11 @@
-import { oneLine, paragraphs } from '../../text/format.ts';
+import { paragraphs } from '../../text/format.ts';
 import type { Agenda, Offer } from '../agenda.ts';
 import type { Event } from '../events.ts';
 import { claimKey } from '../ids.ts';
 import { ONE_RUNG } from '../ladder/rungs.ts';
 import type { Claim } from '../model/claim.ts';
-import { partsOf, stepText, verdictOf } from '../model/job.ts';
+import { stepText, verdictOf } from '../model/job.ts';
+import { readLift } from '../replies.ts';
 import { must } from '../state.ts';
 import { weakenedClaim } from './weakening-menu.ts';
 
@@ -28,10 +29,11 @@ export function lift(agenda: Agenda, claim: Claim): void {
     proofId: proof.id,
   });
   if (!job) return;
-  const [next] = partsOf(job, 'target');
-  const uses = partsOf(job, 'use').map((use) =>
-    paragraphs(`${use.extra.cost?.toUpperCase()}: “${use.extra.quote ?? ''}”`, stepText(use)),
-  );
+  const {
+    uses,
+    strongest,
+    targets: [next],
+  } = readLift(job);
   const verdict = verdictOf(job);
   const answer = agenda.gate(`lift/${key}`, () => ({
     kind: 'lift',
@@ -39,10 +41,13 @@ export function lift(agenda: Agenda, claim: Claim): void {
     question: `${claim.id} is certified. What is the next target?`,
     evidence: [
       { heading: 'The target that the Lifter proposes', text: next ? stepText(next) : '' },
-      { heading: 'Where the proof uses its restriction', text: paragraphs(...uses) },
+      {
+        heading: 'Where the proof uses its restriction',
+        text: paragraphs(...uses.flatMap(({ cost, quote, text }) => [`${cost}: “${quote}”`, text])),
+      },
       {
         heading: 'The most that the proof shows (not refereed)',
-        text: paragraphs(...partsOf(job, 'strongest').map(stepText)),
+        text: strongest,
       },
       { heading: `Against the obstruction of ${parent.id}`, text: verdict ? stepText(verdict) : '' },
     ].filter(({ text }) => text),
@@ -62,14 +67,7 @@ export function lift(agenda: Agenda, claim: Claim): void {
   const events: Event[] = [{ type: 'follow_up_done', id: claim.id }];
   const isIdle = parent.attempts.every((attempt) => attempt.ended) && ['open', 'set-aside'].includes(parent.status);
   if (answer.choice === 'adopt' && next) {
-    const target = {
-      title: oneLine(next.extra.title ?? next.statement, 70),
-      statement: next.statement,
-      axis: `lifted from ${claim.id}`,
-      givesUp: '',
-      evades: next.argument,
-      doesNotEstablish: next.extra.limit ?? '',
-    };
+    const target = { ...next, axis: `lifted from ${claim.id}`, givesUp: '', evades: next.argument };
     const addsDepth = (claim.descent?.depth ?? 0) > (parent.descent?.depth ?? 0);
     const before = campaign.ladder.includes(parent.id) ? parent.id : null;
     events.push({ type: 'claim_added', claim: weakenedClaim(state, parent, target, addsDepth), before });

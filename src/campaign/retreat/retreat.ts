@@ -4,6 +4,7 @@ import { deadPlansText, refuterReports } from '../attack/briefing.ts';
 import { hintEvents } from '../attack/hints.ts';
 import { claimKey } from '../ids.ts';
 import type { Attempt, Claim } from '../model/claim.ts';
+import { jobsOf } from '../state.ts';
 import { stallText } from './stall.ts';
 import { offerWeakenings } from './weakening-menu.ts';
 
@@ -58,7 +59,7 @@ export function retreat(agenda: Agenda, claim: Claim, made: Attempt[]): void {
   // Work that waits on a paper or on the Refuter is not stalled.
   if (state.requests.open().some((request) => request.claimId === claim.id)) return;
   if (state.jobs.open().some((job) => job.role === 'refuter' && job.claimId === claim.id)) return;
-  const lastShown = new Set(state.jobs.of(`prover/${claim.id}`).flatMap((job) => job.shown));
+  const lastShown = new Set(jobsOf(state, 'prover', claim.id).flatMap((job) => job.shown));
   const asked = new Set(state.requests.of(claim.id).map((request) => request.id));
   const card = state.cards.all().find(({ id, requestId }) => asked.has(requestId ?? '') && !lastShown.has(id));
   if (card && !agenda.isDone(`revived/${claim.id}/${card.id}`)) {

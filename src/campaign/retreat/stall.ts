@@ -1,5 +1,5 @@
 import { attemptsThisRound, type Claim } from '../model/claim.ts';
-import { verdictOf } from '../model/job.ts';
+import { field, verdictOf } from '../model/job.ts';
 import { jobsOf, type State } from '../state.ts';
 
 interface StallTest {
@@ -12,7 +12,7 @@ function stallTests(state: State, claim: Claim): StallTest[] {
   const attempts = attemptsThisRound(claim);
   const suggestsFalsity = jobsOf(state, 'refuter', claim.id).some((job) => {
     const verdict = verdictOf(job);
-    return job.status === 'open' || (verdict?.outcome === 'near-miss' && verdict.extra.suggests !== 'truth');
+    return job.status === 'open' || (verdict?.outcome === 'near-miss' && field(verdict, 'suggests') !== 'truth');
   });
   return [
     { name: 'No source is still wanted', holds: state.requests.open().length === 0 },

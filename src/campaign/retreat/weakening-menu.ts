@@ -7,8 +7,9 @@ import { ATTEMPTS_PER_ROUND, DEPTH_WITHOUT_ASKING } from '../limits.ts';
 import type { Errand } from '../model/campaign.ts';
 import { type Claim, depthOf, type NewClaim, type Weakening } from '../model/claim.ts';
 import type { ChoiceId } from '../model/gate.ts';
-import { type Job, partsOf, stepText, verdictOf } from '../model/job.ts';
+import { type Job, verdictOf } from '../model/job.ts';
 import type { RoleName } from '../model/role.ts';
+import { outcomeOf, readMenu } from '../replies.ts';
 import { must, type State } from '../state.ts';
 import { pool } from './pool.ts';
 import { isStalled, stallText } from './stall.ts';
@@ -97,7 +98,7 @@ function menuPage(state: State, claim: Claim, job: Job, mayRetreat: boolean): Ga
       { id: 'again', label: 'Ask for another menu', needsNote: 'the axis to try', leadsTo: ['weakener'] },
       { id: 'none', label: 'Weaken nothing' },
     ],
-    recommended: verdict?.outcome === 'against' ? 'none' : (candidates[0]?.id ?? 'none'),
+    recommended: outcomeOf('weakener', job) === 'against' ? 'none' : (candidates[0]?.id ?? 'none'),
   };
 }
 
@@ -136,8 +137,9 @@ export function offerWeakenings(agenda: Agenda, claim: Claim, errand?: Errand): 
       claimId: claim.id,
       given: () => ({ note: { text: paragraphs(...notes) } }),
     });
-    const diagnosis = job && partsOf(job, 'obstruction').map(stepText).join('\n\n');
-    if (!job || !pool(agenda, claim, job.id, partsOf(job, 'candidate'), diagnosis)) return undefined;
+    if (!job) return undefined;
+    const { candidates, obstruction } = readMenu(job);
+    if (!pool(agenda, claim, job.id, candidates, obstruction)) return undefined;
     const answer = agenda.gate(`weakening/${key}`, () => menuPage(state, claim, job, mayRetreat));
     if (!answer) return undefined;
     if (answer.choice === 'none') return 'declined';

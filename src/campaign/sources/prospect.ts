@@ -1,7 +1,8 @@
-import { oneLine, paragraphs, titled } from '../../text/format.ts';
+import { paragraphs, titled } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { Agenda } from '../agenda.ts';
-import { type Job, partsOf, stepText } from '../model/job.ts';
+import type { Job } from '../model/job.ts';
+import { readProblems, readRanking } from '../replies.ts';
 import type { State } from '../state.ts';
 import type { SourceDocument } from './model.ts';
 
@@ -23,10 +24,8 @@ function problemsIn(state: State): Prospect[] | undefined {
   const papers = state.documents.all().map((document) => ({ document, job: state.jobs.get(paperKey(document)) }));
   if (papers.some(({ job }) => job?.status !== 'done')) return undefined;
   return papers.flatMap(({ document, job }) =>
-    partsOf(job as Job, 'problem').map(({ statement, argument, extra }) => ({
-      title: oneLine(extra.title ?? statement, 70),
-      statement,
-      quote: extra.quote ?? '',
+    readProblems(job as Job).map(({ argument, ...problem }) => ({
+      ...problem,
       source: document.name,
       known: argument,
     })),
@@ -74,10 +73,9 @@ export function rankedProspects(state: State): Prospect[] | undefined {
   const job = state.jobs.get(rankingKey(problems));
   if (job?.status !== 'done') return undefined;
   const ranked = new Map<Prospect, Prospect>();
-  for (const step of partsOf(job, 'ranking')) {
-    const problem = problems[Number(step.about[0]?.slice(1)) - 1];
-    if (problem && !ranked.has(problem))
-      ranked.set(problem, { ...problem, fit: step.extra.fit, reasons: stepText(step) });
+  for (const { place, ...judgement } of readRanking(job)) {
+    const problem = problems[place];
+    if (problem && !ranked.has(problem)) ranked.set(problem, { ...problem, ...judgement });
   }
   return [...ranked.values(), ...problems.filter((problem) => !ranked.has(problem))];
 }

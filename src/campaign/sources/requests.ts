@@ -55,7 +55,7 @@ export function requestSources(agenda: Agenda, origin: string, claimId: string, 
   return false;
 }
 
-function sourceGateKey(request: SourceRequest): string {
+export function sourceGateKey(request: SourceRequest): string {
   return `source/${request.id}${request.misses ? `/${request.misses + 1}` : ''}`;
 }
 

@@ -1,6 +1,6 @@
 import { sameAddress } from '../../text/address.ts';
 import { oneLine, paragraphs, titled } from '../../text/format.ts';
-import { isYes, type Job, partsOf, stepText, toolRuns, verdictOf } from '../model/job.ts';
+import { field, isYes, type Job, partsOf, stepText, toolRuns, verdictOf } from '../model/job.ts';
 import type { State } from '../state.ts';
 
 interface CitedWork {
@@ -15,17 +15,18 @@ interface CitedWork {
 /** The Scout's citations. Belay decides what was read: only an address that it really retrieved in this job. */
 export function citedWorks(state: State, job: Job): CitedWork[] {
   const retrieved = toolRuns(job).flatMap(({ key }) => state.tasks.get(key)?.result?.retrieved ?? []);
-  return partsOf(job, 'result').map(({ statement, argument, extra }) => {
-    const claimed = extra.retrieval?.toUpperCase();
-    const wasRead = retrieved.some((address) => sameAddress(address, extra.url ?? ''));
+  return partsOf(job, 'result').map((step) => {
+    const { statement, argument } = step;
+    const [claimed, url] = [field(step, 'retrieval').toUpperCase(), field(step, 'url')];
+    const wasRead = retrieved.some((address) => sameAddress(address, url));
     const honest = wasRead && (claimed === 'READ' || claimed === 'RESTATED');
     return {
-      citation: extra.source ?? oneLine(statement, 120),
+      citation: field(step, 'source') || oneLine(statement, 120),
       statement,
       gap: argument,
-      address: extra.url,
+      address: url || undefined,
       retrieval: honest || claimed === 'BLOCKED' ? claimed : 'MEMORY',
-      loadBearing: isYes({ extra }, 'bearing'),
+      loadBearing: isYes(step, 'bearing'),
     };
   });
 }

@@ -3,6 +3,7 @@ import type { Event } from '../events.ts';
 import { claimKey } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
 import { verdictOf } from '../model/job.ts';
+import { outcomeOf } from '../replies.ts';
 import { requestSources, wantedIn } from './requests.ts';
 import { citedWorks, scoutReport } from './scout-report.ts';
 
@@ -24,7 +25,7 @@ export function scout(agenda: Agenda, claim: Claim): boolean {
   if (!requestSources(agenda, key, claim.id, [...wantedIn(job), ...recalled])) return false;
   if (state.requests.open().some((request) => request.deciding && request.claimId === claim.id)) return false;
 
-  if (verdictOf(job)?.outcome !== 'settled') return true;
+  if (outcomeOf('scout', job) !== 'settled') return true;
   const answer = agenda.gate(`settled/${claimKey(claim)}`, () => ({
     kind: 'settled',
     claimId: claim.id,

@@ -1,7 +1,8 @@
 import { plural } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
 import type { Event } from '../events.ts';
-import { type Job, type Material, verdictOf } from '../model/job.ts';
+import type { Job, Material } from '../model/job.ts';
+import { outcomeOf } from '../replies.ts';
 import type { State } from '../state.ts';
 import { joined, section, statementOnly } from './markup.ts';
 import { recordStep, stepsNamed, type TeamStep } from './steps.ts';
@@ -19,9 +20,7 @@ function judgeKey(state: State, step: TeamStep): string {
 
 /** Nothing while it is unjudged. */
 export function judgementOf(state: State, step: TeamStep): 'correct' | 'wrong' | undefined {
-  const job = state.jobs.get(judgeKey(state, step));
-  const outcome = job?.status === 'done' ? verdictOf(job)?.outcome : undefined;
-  return outcome === 'correct' || outcome === 'wrong' ? outcome : undefined;
+  return outcomeOf('judge', state.jobs.get(judgeKey(state, step)));
 }
 
 /** Recorded in a campaign, it has the verdict judged once the run is over. */

@@ -1,26 +1,20 @@
 import { clip, paragraphs, plural } from '../../text/format.ts';
-import { inert } from '../certification/bundle.ts';
-import type { Material } from '../model/job.ts';
+import { stepElement } from '../certification/bundle.ts';
+import { field, type Material } from '../model/job.ts';
 import type { State } from '../state.ts';
 import { addresseesOf, needsCheck, rulingsOn, type TeamStep } from './steps.ts';
 
 const SUMMARY_LENGTH = 500;
 
 function stepMarkup(step: TeamStep, checked?: string): string {
-  const { id, kind, status, outcome, uses, about, extra } = step;
+  const { id, kind, status, outcome, uses, about, statement, argument, runs = [] } = step;
   const lists = { uses: uses.join(' '), about: about.join(' '), to: addresseesOf(step).join(' ') };
-  const attributes = Object.entries({ id, kind, status, part: extra.part, outcome, ...lists, checked })
-    .filter(([, value]) => value)
-    .map(([name, value = '']) => `${name}="${value.replace(/[^\w. -]/g, '')}"`);
-  const fields = [
-    ['statement', step.statement],
-    ['argument', step.argument],
-    ...(step.runs ?? []).flatMap(({ script, output }) => [
-      ['script', script],
-      ['output', output],
-    ]),
-  ].flatMap(([name, text]) => (text ? [`<${name}>${inert(text)}</${name}>`] : []));
-  return [`<step ${attributes.join(' ')}>`, ...fields, '</step>'].join('\n');
+  const attributes = Object.entries({ id, kind, status, part: field(step, 'part'), outcome, ...lists, checked });
+  const fields = [{ statement, argument }, ...runs].flatMap((texts) => Object.entries(texts));
+  return stepElement(
+    Object.fromEntries(attributes.map(([name, value]) => [name, value?.replace(/[^\w. -]/g, '')])),
+    fields.filter(([, text]) => text),
+  );
 }
 
 export function statementOnly(step: TeamStep): TeamStep {

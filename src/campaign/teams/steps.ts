@@ -2,7 +2,7 @@ import { isClaim } from '../../record/support.ts';
 import { ROOT_LANE, type Step, type StepStatus } from '../../record/types.ts';
 import { proofStepsOf } from '../attack/steps.ts';
 import type { ProofStep } from '../certification/model.ts';
-import type { Job, ReplyStep } from '../model/job.ts';
+import { field, type Job, type ReplyStep } from '../model/job.ts';
 import type { State } from '../state.ts';
 import {
   checkerTurn,
@@ -112,9 +112,13 @@ export function rulingsOn(state: State, steps: TeamStep[]): Map<string, 'upheld'
 
 /** The solvers that a step of R is addressed to. */
 export function addresseesOf(step: ReplyStep): string[] {
-  return step.extra.to?.toUpperCase().match(/[^\s,;]+/g) ?? [];
+  return (
+    field(step, 'to')
+      .toUpperCase()
+      .match(/[^\s,;]+/g) ?? []
+  );
 }
 
 export function isPart(step: ReplyStep, part: 'problem' | 'notes'): boolean {
-  return step.extra.part?.toLowerCase() === part;
+  return field(step, 'part').toLowerCase() === part;
 }

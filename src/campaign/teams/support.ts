@@ -1,4 +1,5 @@
 import { type Graph, indexRecord } from '../../record/graph.ts';
+import { inCitingOrder } from '../../record/order.ts';
 import { loadBearing, support } from '../../record/support.ts';
 import type { State } from '../state.ts';
 import { parentsOf, recordStep, stepsNamed, type TeamStep } from './steps.ts';
@@ -15,30 +16,10 @@ export function supportOf(state: State, top: TeamStep): { all: TeamStep[]; loadB
     for (const step of level) found.set(step.id, step);
   }
   const graph = graphOf([...found.values()]);
-  const ordered = inCitingOrder([...found.values()].reverse());
+  const ordered = inCitingOrder([...found.values()].reverse(), parentsOf);
   const [all = [], bearing = []] = [support, loadBearing].map((reach) => {
     const ids = new Set(reach(graph, top.id).map(({ id }) => id));
     return ordered.filter(({ id }) => ids.has(id));
   });
   return { all, loadBearing: bearing };
-}
-
-/** Each step after those of the list that it cites. Steps on a cycle, or above one, are left out. */
-export function inCitingOrder(steps: TeamStep[]): TeamStep[] {
-  const citers = new Map<string, TeamStep[]>(steps.map(({ id }) => [id, []]));
-  const waiting = new Map<TeamStep, number>();
-  for (const step of steps) {
-    const cited = parentsOf(step).filter((id) => citers.has(id));
-    waiting.set(step, cited.length);
-    for (const id of cited) citers.get(id)?.push(step);
-  }
-  const ordered = steps.filter((step) => waiting.get(step) === 0);
-  for (const { id } of ordered) {
-    for (const citer of citers.get(id) ?? []) {
-      const left = (waiting.get(citer) ?? 0) - 1;
-      waiting.set(citer, left);
-      if (left === 0) ordered.push(citer);
-    }
-  }
-  return ordered;
 }

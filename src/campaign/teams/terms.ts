@@ -4,7 +4,7 @@ import type { Job, Material } from '../model/job.ts';
 interface Terms {
   /** R: the solvers that it may brief. None when only the verdict is left. */
   solvers?: string[];
-  /** R: it fixes the problem and briefs every solver. */
+  /** R: it fixes the problem and briefs every solver. The Tactician: it writes `main`. */
   opens?: boolean;
   /** R: it must leave itself notes of at most this many characters. */
   notes?: number;

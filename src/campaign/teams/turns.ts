@@ -56,8 +56,8 @@ export function teamKey(state: State, name: string, family = 'team'): string {
 }
 
 /** Whether the job is a turn of the run. Certifying or judging its verdict is not. */
-export function isTeamJob(jobKey: string): boolean {
-  return jobKey.startsWith('team/');
+export function isTeamJob({ role }: Pick<Job, 'role'>): boolean {
+  return role === 'root' || role === 'memory-root' || role === 'solver' || role === 'checker';
 }
 
 export function turnOf(jobKey: string): string {

@@ -1,7 +1,8 @@
 import { refuterReports } from '../../campaign/attack/briefing.ts';
 import { type Claim, depthOf, isCitable } from '../../campaign/model/claim.ts';
-import { type Job, partsOf, stepText, verdictOf } from '../../campaign/model/job.ts';
+import { type Job, stepText, verdictOf } from '../../campaign/model/job.ts';
 import type { RoleName } from '../../campaign/model/role.ts';
+import { readLift } from '../../campaign/replies.ts';
 import { citedWorks } from '../../campaign/sources/scout-report.ts';
 import { campaignOf, jobsOf, type State } from '../../campaign/state.ts';
 import { escaped } from '../../latex/paper/characters.ts';
@@ -74,12 +75,13 @@ function resistance(set: Setter, state: State, claim: Claim): string {
 }
 
 function lifting(set: Setter, claim: Claim, job: Job): string {
-  const essential = partsOf(job, 'use').filter(({ extra }) => extra.cost?.toLowerCase() === 'essential');
+  const { uses, targets } = readLift(job);
+  const essential = uses.filter(({ cost }) => cost === 'ESSENTIAL');
   return paragraphs(
     lead(set, `Lifting ${claim.id}.`, conclusionOf(job)),
     note(
-      ...essential.map((use) => lead(set, 'An essential use of its restriction.', stepText(use))),
-      ...partsOf(job, 'target').map((next) => lead(set, 'The gap that remains.', stepText(next))),
+      ...essential.map((use) => lead(set, 'An essential use of its restriction.', use.text)),
+      ...targets.map((next) => lead(set, 'The gap that remains.', stepText(next))),
     ),
   );
 }

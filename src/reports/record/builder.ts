@@ -203,12 +203,14 @@ export class RecordBuilder {
     });
   }
 
-  private addAnswer({ key, kind, question, choices, answer }: Gate): void {
+  private addAnswer({ key, kind, claimId, question, choices, answer }: Gate): void {
     const label = choices.find(({ id }) => id === answer?.choice)?.label;
     if (CHANGES_OF_DIRECTION.includes(kind))
       this.byRoot('redirect', 'open', `${question} Answered: ${label}`, { argument: answer?.note ?? '' });
-    const proof = kind === 'finding' && this.state.proofs.get(this.latestProofs.get(key.split('/')[1] ?? '') ?? '');
-    const ruled = proof && reviewOf(this.state, proof).findings.find(({ gateKey }) => gateKey === key);
+    const proofs = kind === 'finding' ? this.state.proofs.of(claimId ?? '').toReversed() : [];
+    const ruled = proofs
+      .flatMap((proof) => reviewOf(this.state, proof).findings)
+      .find(({ gateKey }) => gateKey === key);
     if (ruled) this.addRuling(ruled, ruled.standing === 'upheld', answer?.note ?? '');
   }
 

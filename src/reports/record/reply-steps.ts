@@ -2,7 +2,7 @@ import type { Proof } from '../../campaign/certification/model.ts';
 import { isObjection } from '../../campaign/certification/passes.ts';
 import { RULINGS } from '../../campaign/certification/triage.ts';
 import type { CallFinished } from '../../campaign/events.ts';
-import { type Job, type ReplyStep, stepText } from '../../campaign/model/job.ts';
+import { field, type Job, type ReplyStep, stepText } from '../../campaign/model/job.ts';
 import { mergeSteps } from '../../campaign/work/apply.ts';
 import type { Step } from '../../record/types.ts';
 import { locateQuote } from '../../text/quotation.ts';
@@ -37,7 +37,7 @@ function forwardCitations(steps: ReplyStep[], named: Map<string, ReplyStep>): Ma
 function refereeStep(step: ReplyStep, drafted: Drafted, around: Surroundings, counts: boolean): Drafted {
   const { proof, ids, cards } = around.shown as NonNullable<Surroundings['shown']>;
   if (isObjection(step)) {
-    const quote = step.extra.quote ?? '';
+    const quote = field(step, 'quote');
     const quoted = proof.steps.find((one) => locateQuote(stepText(one), quote, { ellipsis: true }));
     const place = ids.get(quoted?.id ?? step.about.find((id) => ids.has(id)) ?? proof.steps.at(-1)?.id ?? '');
     const about = counts && place ? [place] : [];

@@ -12,7 +12,7 @@ import type { Store } from '../../store/store.ts';
 export function teamRecord({ state }: Pick<Store, 'state'>): RunRecord {
   const record: RunRecord = { messages: [], steps: [] };
   const briefed = new Set<string>();
-  for (const job of state.jobs.all().filter(({ id }) => isTeamJob(id))) {
+  for (const job of state.jobs.all().filter(isTeamJob)) {
     const firstCall = job.turns[0]?.callId ?? job.runningCall;
     if (!firstCall) continue;
     const turn = turnOf(job.id);

@@ -55,7 +55,7 @@ export function measure(state: State): Measures {
   const onVerdict = verdict && judgementOf(state, verdict);
   const hasGap = loadBearing.some((step) => isClaim(step) && step.status !== 'proved');
   const calls = state.calls.all();
-  const own = calls.filter(({ jobKey }) => isTeamJob(jobKey));
+  const own = calls.filter(isTeamJob);
   return {
     finished: state.done.get(verdict ? MARKS.judged : MARKS.ended) !== undefined,
     claim: teamVerdict(state)?.outcome ?? 'none',

@@ -1,0 +1,152 @@
+import { oneLine, paragraphs, titled } from '../text/format.ts';
+import type { Candidate, Core } from './model/claim.ts';
+import { field, isYes, type Job, partsOf, type ReplyStep, stepText } from './model/job.ts';
+import type { RoleName } from './model/role.ts';
+
+/* One reader for each role's reply. The role table checks what it gives, and the machines use the same. */
+
+type Reply = Pick<Job, 'steps'>;
+
+export const OUTCOMES = {
+  scout: ['settled', 'partial', 'none-found', 'unclear'],
+  prover: ['complete', 'partial', 'plan-refuted', 'no-progress'],
+  refuter: ['falsified', 'near-miss', 'no-counterexample', 'infeasible'],
+  weakener: ['retreat', 'against'],
+  lifter: ['same-obstruction', 'different-obstruction', 'no-obstruction'],
+  comparer: ['same', 'differs'],
+  judge: ['correct', 'wrong'],
+} as const satisfies Partial<Record<RoleName, readonly string[]>>;
+
+export type OutcomeOf<Role extends keyof typeof OUTCOMES> = (typeof OUTCOMES)[Role][number];
+
+/** Nothing for a job that is unfinished or was dropped. */
+export function outcomeOf<Role extends keyof typeof OUTCOMES>(
+  role: Role,
+  job: Job | undefined,
+): OutcomeOf<Role> | undefined {
+  const stated = job?.status === 'done' ? job.steps.findLast(({ kind }) => kind === 'verdict')?.outcome : undefined;
+  return OUTCOMES[role].find((outcome) => outcome === stated);
+}
+
+function titleOf(step: ReplyStep, length = 70): string {
+  return oneLine(field(step, 'title') || step.statement, length);
+}
+
+function textOf(reply: Reply, part: string): string {
+  return paragraphs(...partsOf(reply, part).map(stepText));
+}
+
+interface Titled {
+  title: string;
+  statement: string;
+  argument: string;
+}
+
+function titledOf(step: ReplyStep, length?: number): Titled {
+  return { title: titleOf(step, length), statement: step.statement, argument: step.argument };
+}
+
+interface ContractReply extends Omit<Core, 'quantifiers'> {
+  readings: (Titled & { note: string; recommended: boolean; degenerate: boolean })[];
+  barriers: string;
+}
+
+export function readContract(reply: Reply): ContractReply {
+  return {
+    readings: partsOf(reply, 'reading').map((step) => ({
+      ...titledOf(step, 90),
+      note: field(step, 'note'),
+      recommended: isYes(step, 'recommended'),
+      degenerate: isYes(step, 'degenerate'),
+    })),
+    definitions: textOf(reply, 'definitions'),
+    conventions: textOf(reply, 'conventions'),
+    solution: textOf(reply, 'solution'),
+    known: textOf(reply, 'known'),
+    barriers: textOf(reply, 'barriers'),
+  };
+}
+
+export function readRungs(reply: Reply): (Titled & { jump: boolean; settled: boolean })[] {
+  return partsOf(reply, 'rung').map((step) => ({
+    ...titledOf(step),
+    jump: isYes(step, 'jump'),
+    settled: isYes(step, 'settled'),
+  }));
+}
+
+function candidateOf(step: ReplyStep): Candidate {
+  return {
+    local: step.local,
+    title: titleOf(step),
+    statement: step.statement,
+    axis: field(step, 'axis'),
+    givesUp: field(step, 'loses'),
+    evades: field(step, 'evades'),
+    doesNotEstablish: field(step, 'limit'),
+    assessment: step.argument,
+    implies: field(step, 'implies').split(/[\s,]+/),
+    discarded: isYes(step, 'discarded'),
+  };
+}
+
+export function readMenu(reply: Reply): { obstruction: string; candidates: Candidate[] } {
+  return { obstruction: textOf(reply, 'obstruction'), candidates: partsOf(reply, 'candidate').map(candidateOf) };
+}
+
+export const PLAN_CLASSES = ['reduction', 'construction', 'refutation', 'weakening', 'transfer', 'barrier'] as const;
+
+export interface Plan {
+  id: string;
+  class?: (typeof PLAN_CLASSES)[number];
+  text: string;
+  /** What it would prove instead of the statement. */
+  target?: Candidate;
+}
+
+export function readPlans({ steps }: Reply): Plan[] {
+  return steps
+    .filter((step) => field(step, 'plan'))
+    .map((step) => {
+      const [named, statement] = [field(step, 'plan'), field(step, 'target')];
+      const weaker = { statement, axis: field(step, 'axis') || named, assessment: stepText(step) };
+      return {
+        id: step.id,
+        class: PLAN_CLASSES.find((known) => known === named.toLowerCase()),
+        text: paragraphs(`${named}: ${stepText(step)}`, titled('Milestone:', field(step, 'milestone'))),
+        target: statement ? { ...candidateOf(step), ...weaker } : undefined,
+      };
+    });
+}
+
+interface LiftReply {
+  /** Where the proof uses its restriction. */
+  uses: { cost: string; quote: string; text: string }[];
+  strongest: string;
+  targets: (Titled & { doesNotEstablish: string })[];
+}
+
+export function readLift(reply: Reply): LiftReply {
+  return {
+    uses: partsOf(reply, 'use').map((step) => ({
+      cost: field(step, 'cost').toUpperCase(),
+      quote: field(step, 'quote'),
+      text: stepText(step),
+    })),
+    strongest: textOf(reply, 'strongest'),
+    targets: partsOf(reply, 'target').map((step) => ({ ...titledOf(step), doesNotEstablish: field(step, 'limit') })),
+  };
+}
+
+export function readProblems(reply: Reply): (Titled & { quote: string })[] {
+  return partsOf(reply, 'problem').map((step) => ({ ...titledOf(step), quote: field(step, 'quote') }));
+}
+
+/** `place` counts the problems from 0, as they were listed. */
+export function readRanking(reply: Reply): { place: number; fit: string; reasons: string }[] {
+  return partsOf(reply, 'ranking').flatMap((step) =>
+    step.about
+      .slice(0, 1)
+      .map((label) => ({ place: Number(label.slice(1)) - 1, fit: field(step, 'fit'), reasons: stepText(step) })),
+  );
+}
