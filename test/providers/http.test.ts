@@ -35,7 +35,7 @@ describe.each(VENDORS)('%s', (kind) => {
   );
 
   it('lets calls begun at the first event read the cache, and counts each token once', async () => {
-    const { server, provider } = await served(kind, { text: 'Yes.', delayMs: 50 });
+    const { server, provider } = await served(kind, 'Yes.');
     const pass = (n: number, hooks = {}) =>
       call(provider, { prompt: { ...LONG, tail: `Pass ${n}.` }, cache: true }, hooks);
     const later = [];

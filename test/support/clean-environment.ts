@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll } from 'vitest';
 
 // No test, and no program that a test starts, may inherit a key, an endpoint or the user's own state.
-const kept = /^(PATH|HOME|LANG|LC_\w+|TERM|TMPDIR|CI|NODE_ENV|NODE_EXTRA_CA_CERTS|VITEST\w*|BELAY_TEST_\w+)$/;
+const kept = /^(PATH|HOME|LANG|LC_\w+|TERM|TMPDIR|CI|NODE_ENV|VITEST\w*|BELAY_TEST_\w+)$/;
 for (const name of Object.keys(process.env)) if (!kept.test(name)) delete process.env[name];
 
 const stateHome = mkdtempSync(join(tmpdir(), 'belay-state-'));

@@ -2,6 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { spawn } from '@lydell/node-pty';
 import headless from '@xterm/headless';
 
+const POLL_MS = 15;
+/** Some keys change nothing on the screen, so no answer to them ever comes. */
+const SILENT_KEY_MS = 1000;
+
 const KEYS = {
   Enter: '\r',
   Esc: '\x1b',
@@ -31,6 +35,16 @@ export function openTerminal(program, args, { columns = 120, rows = 40, env = {}
       const { active } = xterm.buffer;
       return active.getLine(active.viewportY + row)?.translateToString(true) ?? '';
     });
+  const nextFrame = () =>
+    new Promise((resolve) => {
+      const end = () => {
+        clearTimeout(giveUp);
+        parsed.dispose();
+        resolve();
+      };
+      const giveUp = setTimeout(end, SILENT_KEY_MS);
+      const parsed = xterm.onWriteParsed(() => xterm.modes.synchronizedOutputMode || end());
+    });
   const terminal = {
     pty,
     xterm,
@@ -45,19 +59,18 @@ export function openTerminal(program, args, { columns = 120, rows = 40, env = {}
     async sees(wanted, patienceMs = 45_000) {
       const holds = (text) =>
         typeof wanted === 'function' ? wanted(text) : wanted.test ? wanted.test(text) : text.includes(wanted);
-      for (let deadline = Date.now() + patienceMs; !holds(terminal.text()); await sleep(15)) {
+      for (let deadline = Date.now() + patienceMs; !holds(terminal.text()); await sleep(POLL_MS)) {
         if (terminal.isOver) deadline = Math.min(deadline, Date.now() + 1000);
         if (Date.now() > deadline) throw new Error(`The screen never showed ${wanted}:\n${terminal.text()}`);
       }
       return terminal.text();
     },
-    /** Each key waits for the screen's answer to it, as a person would, but not for long. */
+    /** Each key waits until the screen has drawn its answer, as a person would. */
     async press(...keys) {
       for (const key of keys) {
-        const before = terminal.output.length;
+        const drawn = nextFrame();
         pty.write(bytesOf(key));
-        for (let waited = 0; waited < 100 && terminal.output.length === before; waited++) await sleep(10);
-        await sleep(30);
+        await drawn;
       }
     },
     paste: (text) => terminal.press(`\x1b[200~${text}\x1b[201~`),

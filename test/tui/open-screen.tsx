@@ -1,5 +1,5 @@
 import './utf8.ts';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { render } from 'ink-testing-library';
 import { expect, onTestFinished, vi } from 'vitest';
@@ -27,10 +27,15 @@ export function openScreen({ store }, { readonly = false, width = 100, height = 
       },
       { timeout: 20_000, interval: 10 },
     );
+  const inputs = [vi.spyOn(screen, 'press'), vi.spyOn(screen, 'paste')];
+  const inputsTaken = () => inputs.reduce((sum, { mock }) => sum + mock.calls.length, 0);
   async function press(...keys) {
     for (const key of keys) {
+      const before = inputsTaken();
       ink.stdin.write(bytesOf(key));
-      await sleep(key === 'Esc' ? 40 : 2);
+      // Ink holds Esc back for a moment, since more of a sequence may follow.
+      await vi.waitUntil(() => inputsTaken() > before, { timeout: 20_000, interval: 2 });
+      await nextTurn();
     }
   }
   return { screen, watch, text, sees, press, ring, copy, paste: (pasted) => press(`\x1b[200~${pasted}\x1b[201~`) };

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { relayPath } from '../../src/store/layout.ts';
@@ -207,8 +206,8 @@ test('with no campaign it offers a choice, and then asks for the file', async ()
   const terminal = open(BELAY, [], { cwd, columns: 50, rows: 20 });
   await terminal.sees(/Watch the demo[\s\S]*Start a new campaign/);
   await terminal.press('j', 'Enter');
-  await terminal.sees('Which file');
-  await sleep(50);
+  // The question is drawn before the keyboard is taken, which ends with turning on pastes.
+  await terminal.sees((text) => text.includes('Which file') && terminal.xterm.modes.bracketedPasteMode);
   await terminal.press('my problem.md', 'Enter');
   await terminal.sees(/stopped[\s\S]*q detach/);
   await terminal.press('q');

@@ -136,18 +136,23 @@ describe('3. five passes', () => {
     ['GREEN', [5]],
     ['AMBER', [2, 3]],
   ])('at %s, they run side by side in waves of %j', async (floor, sizes) => {
-    const [waves, waiting] = [[], []];
+    const [ahead, waiting] = [[...sizes], []];
     // No pass ends until its whole wave has begun, and one that began too early would make the wave too large.
     const verifier = () =>
       new Promise((resolve) => {
-        if (waiting.push(resolve) !== sizes[waves.length]) return;
-        setTimeout(() => {
-          waves.push(waiting.length);
-          for (const release of waiting.splice(0)) release();
-        }, 100);
+        if (waiting.push(resolve) !== ahead[0]) return;
+        ahead.shift();
+        for (const release of waiting.splice(0)) release();
       });
     const campaign = verifying({ verifier });
     await campaign.send({ type: 'set-floor', floor });
+    const marks = [...campaign.store.events()].map(
+      ({ event }) => ({ call_started: '(', call_finished: ')' })[event.type],
+    );
+    const waves = marks
+      .join('')
+      .match(/\(+/g)
+      .map((starts) => starts.length);
     expect([waves, campaign.statusOf('I01')]).toEqual([sizes, 'frozen']);
   });
 });

@@ -1,10 +1,12 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { sendCommand } from '../../../src/orchestrator/client.ts';
 import { lacksSlurm, startSlurm } from '../../support/slurm.ts';
 import { lacksLean } from '../../tools/lean/support.ts';
 import { frozen, MAIN, pieces } from './support.ts';
+
+const UNTIL_GO = '#eval show IO Unit from do while !(← System.FilePath.pathExists "go") do IO.sleep 20';
 
 it.skipIf(lacksLean || lacksSlurm())(
   'takes up a Lean build on Slurm after a restart, and does not submit it again',
@@ -13,7 +15,7 @@ it.skipIf(lacksLean || lacksSlurm())(
     onTestFinished(() => slurm.stop());
     const campaign = await frozen({
       settings: '[compute]\nbackend = "slurm"',
-      script: { tactician: pieces({ main: `${MAIN}\n#eval IO.sleep 6000` }) },
+      script: { tactician: pieces({ main: `${MAIN}\n${UNTIL_GO}` }) },
     });
     await campaign.formalize();
     await sendCommand(campaign.dir, { type: 'answer', gateId: campaign.gate('lean-statement').id, choice: 'approve' });
@@ -28,7 +30,9 @@ it.skipIf(lacksLean || lacksSlurm())(
     expect(await running).toBe('stopped');
     expect(campaign.mark()).toBeUndefined();
 
-    await campaign.run();
+    const builds = join(campaign.dir, '.run/lean');
+    const proof = readdirSync(builds, { recursive: true }).find((name) => name.endsWith('Proof.lean'));
+    await campaign.run({ onReady: () => writeFileSync(join(builds, dirname(proof), 'go'), '') });
     expect(campaign.mark()).toMatch(/^Lean-checked \(/);
     const since = slurm
       .run('squeue', '--noheader', '--states=all', '--format=%i %T')
@@ -37,7 +41,7 @@ it.skipIf(lacksLean || lacksSlurm())(
     expect(since).toContain(`${build} COMPLETED`);
     // The build itself, the new orchestrator's look for Lean, and the kernel's check.
     expect(since).toHaveLength(3);
-    expect(readdirSync(join(campaign.dir, '.run/lean'))).toEqual([]);
+    expect(readdirSync(builds)).toEqual([]);
   },
   240_000,
 );

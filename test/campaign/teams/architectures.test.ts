@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { statusOf } from '../../../src/campaign/status.ts';
 import { teamVerdict } from '../../../src/campaign/teams/verdict.ts';
@@ -69,7 +68,15 @@ test('a verdict that settles nothing is not recorded as proved', async () => {
 
 test('requests do not depend on the order in which replies arrive', async () => {
   const requestsWhenSlow = async (lane) => {
-    const slow = (play) => async (text) => (turnIn(text)[1] === lane ? sleep(30, play(text)) : play(text));
+    let release = () => {};
+    const otherPairIsDone = new Promise((resolve) => {
+      release = resolve;
+    });
+    const slow = (play) => async (text) => {
+      if (turnIn(text)[1] === lane) await otherPairIsDone;
+      else if (/^V\d-1b$/.test(turnIn(text))) release();
+      return play(text);
+    };
     const run = await teamRun('paired', { script: { solver: slow(solver), checker: slow(TEAM.checker) } });
     return { order: run.turns(), prompts: Object.fromEntries(run.requests.map((one) => [one.identity, one.text])) };
   };
