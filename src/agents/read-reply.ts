@@ -1,6 +1,7 @@
 import { inert } from '../campaign/certification/bundle.ts';
 import type { Job, Reading, ReplyStep, ToolRequest } from '../campaign/model/job.ts';
 import type { Prompt, Stop } from '../campaign/model-call.ts';
+import type { RulesVersion } from '../campaign/rules.ts';
 import { mergeSteps } from '../campaign/work/apply.ts';
 import { withoutSpace } from '../text/format.ts';
 import { toolTurnsLeft } from './brief.ts';
@@ -43,7 +44,7 @@ function flawOf(parsed: ParsedReply, { text, stop, detail }: RawReply): string |
 }
 
 /** Decides what a reply is worth to its job. */
-export function readReply(job: Job, prompt: Prompt, reply: RawReply): Reading {
+export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: RulesVersion): Reading {
   const role = ROLES[job.role];
   const parsed = parseReply(reply.text, reply.callId);
   const steps = withoutEchoes(parsed.steps, prompt).map(({ source: _source, ...step }): ReplyStep => step);
@@ -52,15 +53,15 @@ export function readReply(job: Job, prompt: Prompt, reply: RawReply): Reading {
     .slice(0, TOOLS_PER_REPLY);
   if (tools.length > 0 && reply.stop === 'finished' && toolTurnsLeft(role, job) > 0) {
     // Whatever it concluded beside its tool calls, it concluded without their results.
-    return { steps: [], next: 'tools', tools, wasted: false };
+    return { rules, steps: [], next: 'tools', tools, wasted: false };
   }
 
   const all = role.continues ? mergeSteps(job.steps, steps) : steps;
   const garbled = parsed.garbled ? 'a step in it could not be read; check its tags and its kind' : undefined;
   const complaint = flawOf(parsed, reply) ?? garbled ?? role.returns(role.continues ? [...all, ...steps] : all, job);
-  if (!complaint) return { steps, next: 'done', tools: [], wasted: false };
+  if (!complaint) return { rules, steps, next: 'done', tools: [], wasted: false };
   const advanced =
     role.continues && !parsed.ended && steps.some(({ local }) => !job.steps.some((kept) => kept.local === local));
   const next = role.continues && reply.stop !== 'refused' ? 'continue' : 'retry';
-  return { steps, next, tools: [], wasted: reply.stop !== 'interrupted' && !advanced, complaint };
+  return { rules, steps, next, tools: [], wasted: reply.stop !== 'interrupted' && !advanced, complaint };
 }

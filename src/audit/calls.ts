@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { emphasisLine } from '../agents/brief.ts';
 import { readReply } from '../agents/read-reply.ts';
-import { bundleText } from '../campaign/certification/bundle.ts';
+import { bundleHash, bundleText, isIntact } from '../campaign/certification/bundle.ts';
 import type { NewProof } from '../campaign/certification/model.ts';
 import { passKey } from '../campaign/certification/passes.ts';
 import type { CallFinished, CallStarted, Event } from '../campaign/events.ts';
@@ -10,7 +10,6 @@ import type { Job, Reading } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
 import { must, type State } from '../campaign/state.ts';
 import { inputTokenBound, worstCaseUsd } from '../campaign/work/budget.ts';
-import { shortHash } from '../text/hash.ts';
 
 export type Report = (rule: string, ids: string[], message: string) => void;
 
@@ -67,7 +66,7 @@ export class CallAuditor {
     const proof = must(state.proofs, job.proofId ?? '');
     const fault =
       (prompt.instructions !== this.instructions.get('verifier') && "instructions other than the referees' own") ||
-      (prompt.material !== bundleText(state, must(state.claims, proof.claimId), proof.steps, proof.cites) &&
+      (prompt.material !== bundleText(state, must(state.claims, proof.claimId), proof) &&
         `something other than exactly the bundle of ${proof.id}`) ||
       (prompt.tail !== emphasisLine(job.seat ?? 1) && 'more after the bundle than its line of emphasis');
     if (fault) this.report('blind', [id], `The referee ${id} was sent ${fault}.`);
@@ -83,7 +82,7 @@ export class CallAuditor {
     this.running.delete(id);
     const { prompt, maxTokens, reservedUsd, providerKind } = started;
     const job = must(this.state.jobs, started.jobKey);
-    const fresh = readReply(job, prompt, { callId: id, text, stop });
+    const fresh = readReply(job, prompt, { callId: id, text, stop }, reading.rules);
     if (!isDeepStrictEqual(comparable(fresh), comparable(reading)))
       this.report('verbatim', [id], `What is recorded of ${id} is not what its stored reply says.`);
     if (AUTHORS.includes(job.role)) for (const step of reading.steps) this.written.set(step.id, step.argument);
@@ -99,7 +98,7 @@ export class CallAuditor {
   private submit(proof: NewProof): void {
     const { state } = this;
     const claim = must(state.claims, proof.claimId);
-    if (proof.bundle !== bundleText(state, claim, proof.steps, proof.cites) || proof.hash !== shortHash(proof.bundle))
+    if (!isIntact(state, proof) || proof.hash !== bundleHash(proof.bundle, proof))
       this.report('blind', [proof.id], `The bundle of ${proof.id} is not the one that its parts make.`);
     for (const { id, argument, origins } of proof.steps) {
       const altered = origins.find((origin) => !argument.includes(this.written.get(origin) ?? ''));

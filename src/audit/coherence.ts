@@ -1,13 +1,12 @@
-import { bundleText } from '../campaign/certification/bundle.ts';
+import { isIntact } from '../campaign/certification/bundle.ts';
 import { foundationsOf } from '../campaign/certification/dependencies.ts';
 import type { Proof } from '../campaign/certification/model.ts';
 import { isCitable } from '../campaign/model/claim.ts';
-import { campaignOf, must, type State } from '../campaign/state.ts';
+import { campaignOf, type State } from '../campaign/state.ts';
 import { nextAction } from '../campaign/status.ts';
 import { roundUsd } from '../campaign/work/budget.ts';
 import { messageOf } from '../errors.ts';
 import type { Store } from '../store/store.ts';
-import { shortHash } from '../text/hash.ts';
 import { brokenLink, CUT_OFF } from './chain.ts';
 
 const RECENT_EVENTS = 50;
@@ -24,11 +23,10 @@ function recentHistory(store: Store): string[] {
 }
 
 function proofProblems(state: State, proof: Proof): string[] {
-  const { id, claimId, steps, cites, hash } = proof;
+  const { id, claimId } = proof;
   const foundations = foundationsOf(state, proof);
-  const isIntact = shortHash(bundleText(state, must(state.claims, claimId), steps, cites)) === hash;
   return [
-    ...(isIntact ? [] : [`The bundle of ${id} is no longer the one that the referees were given.`]),
+    ...(isIntact(state, proof) ? [] : [`The bundle of ${id} is no longer the one that the referees were given.`]),
     ...(foundations.some((claim) => claim.id === claimId) ? [`${claimId} rests on itself.`] : []),
     ...foundations
       .filter((claim) => !isCitable(claim) || state.proofs.get(claim.proofId ?? '')?.status !== 'certified')

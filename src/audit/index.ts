@@ -1,5 +1,6 @@
 import { objectionTo } from '../campaign/admission.ts';
-import { apply } from '../campaign/apply/index.ts';
+import { replay } from '../campaign/apply/index.ts';
+import type { LoggedEvent } from '../campaign/events.ts';
 import { memoryState } from '../campaign/memory-state.ts';
 import { isTeamMode } from '../campaign/teams/turns.ts';
 import { messageOf } from '../errors.ts';
@@ -39,6 +40,13 @@ export function auditedRecord(store: Store): { record: RunRecord; violations: Vi
 
   const state = memoryState();
   const calls = new CallAuditor(state, report);
+  const examiner = {
+    before({ event }: LoggedEvent): void {
+      const objection = objectionTo(state, event);
+      if (objection) violations.push(objection);
+      calls.examine(event);
+    },
+  };
   // A team's record is made from the replayed tables afterwards.
   let builder: RecordBuilder | undefined = new RecordBuilder(state);
   attempt('the log', () => {
@@ -50,13 +58,8 @@ export function auditedRecord(store: Store): { record: RunRecord; violations: Vi
       previous = row;
       attempt(`event ${row.seq}`, () => {
         const logged = parsedEvent(row);
-        const objection = objectionTo(state, logged.event);
-        if (objection) violations.push(objection);
-        calls.examine(logged.event);
         if (logged.event.type === 'campaign_created' && isTeamMode(logged.event.origin.mode)) builder = undefined;
-        builder?.before(logged);
-        apply(state, logged);
-        builder?.after(logged);
+        replay(state, logged, examiner, ...(builder ? [builder] : []));
       });
     }
   });

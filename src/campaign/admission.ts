@@ -1,5 +1,6 @@
 import type { Violation } from '../record/types.ts';
-import { certifiedProof } from './certification/dependencies.ts';
+import { certificateFor } from './certification/certificate.ts';
+import { certifiedProof, dependentsOf } from './certification/dependencies.ts';
 import { doubtAbout, obstacleToCertifying, obstacleToFreeing } from './certification/freeze.ts';
 import type { Event } from './events.ts';
 import { obstacleToBadge, obstacleToPinning } from './lean/admission.ts';
@@ -11,6 +12,8 @@ import { budgetState, costUsd, roundUsd } from './work/budget.ts';
 function lastAnswer(state: State, kind: GateKind, claimId: string): string {
   return state.gates.all().findLast((gate) => gate.kind === kind && gate.claimId === claimId)?.answer?.choice ?? '';
 }
+
+const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 function breach(rule: string, id: string, message: string | false | undefined): Violation | undefined {
   return message ? { rule, ids: [id], message } : undefined;
@@ -37,12 +40,19 @@ export function objectionTo(state: State, event: Event): Violation | undefined {
     case 'claim_certified': {
       const proof = must(state.proofs, event.proofId);
       const obstacle =
-        proof.claimId === event.id ? obstacleToCertifying(state, proof) : 'the proof is of another statement';
+        obstacleToCertifying(state, proof) ??
+        (!isSame(event, certificateFor(state, proof)) && 'its certificate says more than the passes do');
       return breach('tally', event.id, obstacle && `${event.id} was certified although ${obstacle}.`);
     }
     case 'claim_freed': {
       const obstacle = obstacleToFreeing(state, must(state.claims, event.id));
       return breach('tally', event.id, obstacle && `${event.id} was frozen although ${obstacle}.`);
+    }
+    case 'rules_adopted':
+      return breach('tally', 'rules', event.rules <= campaignOf(state).rules && 'The rules were put back.');
+    case 'claim_retracted': {
+      const isPartial = !isSame(event.suspended, dependentsOf(state, event.id));
+      return breach('tally', event.id, isPartial && `${event.id} was retracted without all that rests on it.`);
     }
     case 'claim_pinned': {
       const approved =

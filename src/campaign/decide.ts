@@ -1,4 +1,5 @@
 import { Agenda } from './agenda.ts';
+import { adoption } from './certification/older-rules.ts';
 import type { Event } from './events.ts';
 import { formalize } from './lean/machine.ts';
 import { runCampaign } from './method.ts';
@@ -28,6 +29,7 @@ function unwanted({ state, jobKeys, taskKeys, gateKeys }: Agenda): Event[] {
 
 export function decide(state: State, now: string): Decision {
   const agenda = new Agenda(state, now);
+  agenda.record(...adoption(state));
   guardCampaign(agenda);
   runCampaign(agenda);
   formalize(agenda);

@@ -1,5 +1,5 @@
 import type { RunRecord } from '../record/types.ts';
-import type { ExternalVerdict, NewProof } from './certification/model.ts';
+import type { ExternalVerdict, NewProof, Proof } from './certification/model.ts';
 import type { Command } from './commands/command.ts';
 import type { LeanEvent } from './lean/model.ts';
 import type { BudgetState, Campaign, Errand, Hint, News, Origin, Outcome, Policy } from './model/campaign.ts';
@@ -8,11 +8,13 @@ import type { Answer, NewGate } from './model/gate.ts';
 import type { NewJob, Reading, TaskResult, ToolName } from './model/job.ts';
 import type { RoleName } from './model/role.ts';
 import type { Effort, Fault, Price, Prompt, Stop, Usage } from './model-call.ts';
+import type { RulesVersion } from './rules.ts';
 import type { Card, SourceDocument, SourceRequest } from './sources/model.ts';
 
 export type CampaignEvent =
   | { type: 'campaign_created'; origin: Origin; policy: Policy; repair: boolean }
   | { type: 'campaign_restored'; from: string }
+  | { type: 'rules_adopted'; rules: RulesVersion }
   | { type: 'record_imported'; record: RunRecord }
   | { type: 'session_started' }
   | { type: 'session_ended'; reason: string; alert: boolean }
@@ -84,17 +86,26 @@ export type WorkEvent =
 /** The statuses that need no certificate. `claim_certified` is the only road to the others. */
 type ClosedStatus = Extract<ClaimStatus, 'rejected' | 'set-aside' | 'settled'>;
 
+export interface ClaimCertified extends Pick<Proof, 'referees' | 'externalsClean'> {
+  type: 'claim_certified';
+  id: string;
+  proofId: string;
+  status: Extract<ClaimStatus, 'frozen' | 'conditional'>;
+  /** What becomes conditional with it, when today's referees find an assumption that older rules missed. */
+  lowered: string[];
+}
+
 export type ClaimEvent =
   /** With `before`, the claim joins the ladder there; `null` is the end. */
   | { type: 'claim_added'; claim: NewClaim; before?: string | null; from?: { weakeningId?: string; lemmaId?: string } }
   | { type: 'claim_pinned'; id: string; statement: string; core: Core; barriers: string }
   | { type: 'claim_closed'; id: string; status: ClosedStatus; reason: string }
   | { type: 'claim_revived'; id: string; reason: string }
-  | { type: 'claim_certified'; id: string; proofId: string }
+  | ClaimCertified
   | { type: 'claim_freed'; id: string }
   | { type: 'claim_challenged'; id: string; reason: string }
   | { type: 'challenge_dismissed'; id: string }
-  | { type: 'claim_retracted'; id: string; reason: string }
+  | { type: 'claim_retracted'; id: string; reason: string; suspended: string[] }
   | { type: 'claim_read'; id: string }
   | { type: 'follow_up_done'; id: string }
   | { type: 'attempts_started'; claimId: string; attempts: Attempt[] }

@@ -3,6 +3,7 @@ import { runAttempts } from './attack/attempt.ts';
 import { afterRefutation, hearCounterexamples } from './attack/counterexample.ts';
 import { hearChallenge, hearLateVerdicts } from './certification/challenge.ts';
 import { freeConditional } from './certification/conditions.ts';
+import { hearRechecks } from './certification/older-rules.ts';
 import { signOff } from './certification/sign-off.ts';
 import { pinContract } from './contract/pin.ts';
 import { climb } from './ladder/climb.ts';
@@ -58,6 +59,7 @@ export function runCampaign(agenda: Agenda): void {
   }
   hearCounterexamples(agenda);
   hearLateVerdicts(agenda);
+  hearRechecks(agenda);
   runErrands(agenda);
   signOff(agenda);
 }

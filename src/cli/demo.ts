@@ -15,7 +15,7 @@ import { type JsonOption, print } from './output.ts';
 import { printStatus } from './status.ts';
 
 function createReplay(name: string, dir: string): void {
-  const { origin, model, settings, moves } = readRecording(name);
+  const { origin, rules, model, settings, moves } = readRecording(name);
   const answers = Object.fromEntries(moves.flatMap((move) => ('gateKey' in move ? [[move.gateKey, move.answer]] : [])));
   const text = paragraphs(
     `[providers.main]\nkind = "replay"\nrecording = ${JSON.stringify(name)}`,
@@ -23,7 +23,13 @@ function createReplay(name: string, dir: string): void {
     `# A replay costs nothing. These prices only give an estimate of a live run, without its thinking.\n[prices.${JSON.stringify(model)}]\ninput = 4\noutput = 20`,
     settings,
   );
-  createCampaign({ ...origin, dir, replay: { name, answers }, settings: { text, path: 'the recording', isOwn: true } });
+  createCampaign({
+    ...origin,
+    rules,
+    dir,
+    replay: { name, answers },
+    settings: { text, path: 'the recording', isOwn: true },
+  });
 }
 
 export async function demo(

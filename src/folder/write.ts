@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { negationsOf } from '../campaign/certification/freeze.ts';
 import type { Event } from '../campaign/events.ts';
 import { isCitable } from '../campaign/model/claim.ts';
-import { campaignOf, must, type State } from '../campaign/state.ts';
+import { campaignOf, type State } from '../campaign/state.ts';
 import { cardFile, claimTexFile, MANIFEST_FILE } from '../reports/file-names.ts';
 import { ledgerText } from '../reports/ledger.ts';
 import { inline } from '../reports/markdown.ts';
@@ -33,12 +32,6 @@ const BATCH = 200;
 
 /** The claims whose own files an event may change. */
 function claimsTouchedBy(state: State, event: Event): string[] {
-  if (event.type === 'call_finished') {
-    // A Refuter's counterexample becomes a claim with no event of its own.
-    const { role, claimId } = must(state.calls, event.id);
-    const negations = role === 'refuter' && event.reading.steps.some(({ outcome }) => outcome === 'falsified');
-    return negations ? negationsOf(state, must(state.claims, claimId)).map(({ id }) => id) : [];
-  }
   if (event.type === 'task_opened' || event.type === 'noted') return [];
   if (event.type === 'claim_retracted') return state.claims.all().map(({ id }) => id);
   if (event.type === 'proof_submitted') return [event.proof.claimId];

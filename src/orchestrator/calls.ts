@@ -1,13 +1,14 @@
 import { briefFor } from '../agents/brief.ts';
 import { readReply } from '../agents/read-reply.ts';
 import { ROLES } from '../agents/roles.ts';
-import type { CallStarted, Event } from '../campaign/events.ts';
+import { negationClaimedIn } from '../campaign/certification/negation.ts';
+import type { CallFinished, CallStarted, Event } from '../campaign/events.ts';
 import { nextId } from '../campaign/ids.ts';
 import { PASSES } from '../campaign/limits.ts';
 import { countedTurns, type Job } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
 import type { CallResult, Price } from '../campaign/model-call.ts';
-import { must } from '../campaign/state.ts';
+import { campaignOf, must } from '../campaign/state.ts';
 import { costUsd, inputTokenBound, type Purchase } from '../campaign/work/budget.ts';
 import { backoffMs } from '../providers/throttle.ts';
 import type { Writer } from '../store/writer.ts';
@@ -73,20 +74,22 @@ export function endOfCall(
   result: CallResult,
   priceAt?: Route['priceAt'],
   random = Math.random,
-): Event {
+): Event[] {
   const call = must(writer.state.calls, id);
   const job = must(writer.state.jobs, call.jobKey);
   if (result.kind === 'fault') {
     const { fault, message, retryAfterMs } = result;
     const waitMs = backoffMs((job.trouble?.count ?? 0) + 1, retryAfterMs, random);
     const passes = fault === 'rate-limit' || fault === 'unavailable';
-    return {
-      type: 'call_failed',
-      id,
-      fault,
-      message,
-      retryAt: passes ? new Date(Date.parse(writer.now()) + waitMs).toISOString() : undefined,
-    };
+    return [
+      {
+        type: 'call_failed',
+        id,
+        fault,
+        message,
+        retryAt: passes ? new Date(Date.parse(writer.now()) + waitMs).toISOString() : undefined,
+      },
+    ];
   }
   const { text, stop, usage } = result;
   const { prompt } = writer.eventAt(call.startSeq, 'call_started') as CallStarted;
@@ -94,8 +97,8 @@ export function endOfCall(
     usage && priceAt?.(usage.inputTokens + usage.cacheWriteTokens + usage.cacheReadTokens);
   const counted = usage && price ? costUsd(usage, price) : undefined;
   const estimated = call.providerKind === 'replay' || (counted === undefined && call.reservedUsd > 0);
-  const reading = readReply(job, prompt, { ...result, callId: id });
-  return {
+  const reading = readReply(job, prompt, { ...result, callId: id }, campaignOf(writer.state).rules);
+  const finished: CallFinished = {
     type: 'call_finished',
     id,
     text,
@@ -106,4 +109,5 @@ export function endOfCall(
     estimated,
     reading,
   };
+  return [finished, ...negationClaimedIn(writer.state, finished)];
 }

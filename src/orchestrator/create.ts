@@ -5,6 +5,7 @@ import { EMPTY_CORE } from '../campaign/contract/core.ts';
 import { ATTEMPTS_PER_ROUND } from '../campaign/limits.ts';
 import type { Origin } from '../campaign/model/campaign.ts';
 import type { NewClaim } from '../campaign/model/claim.ts';
+import { type RulesVersion, TODAYS_RULES } from '../campaign/rules.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
 import { writeFiles } from '../folder/write.ts';
@@ -29,7 +30,9 @@ export interface SettingsFile {
   isOwn: boolean;
 }
 
-export interface NewCampaign extends Omit<Origin, 'uuid' | 'rootId'> {
+export interface NewCampaign extends Omit<Origin, 'uuid' | 'rootId' | 'rules'> {
+  /** Only a replay has other rules than today's. */
+  rules?: RulesVersion;
   dir?: string;
   /** Without `dir`, the campaign gets the next number in this folder. */
   parent?: string;
@@ -79,7 +82,7 @@ export function createCampaign(request: NewCampaign): string {
   const dir = resolve(named ?? nextCampaignDir(parent, request.name));
   refuseTaken(dir);
   const root = rootClaim(request);
-  const origin: Origin = { ...rest, uuid: randomUUID(), rootId: root.id };
+  const origin: Origin = { rules: TODAYS_RULES, ...rest, uuid: randomUUID(), rootId: root.id };
   const staging = new Staging(dir);
   try {
     staging.begin();

@@ -42,7 +42,7 @@ export class Engine {
   private readonly calls = new Map<string, Running>();
   private readonly tasks = new Map<string, Running>();
   /** Outcomes that are not yet in the log. One that cannot be written stays here, and nothing new is bought meanwhile. */
-  private readonly outcomes: { id: string; event: () => Event | undefined }[] = [];
+  private readonly outcomes: { id: string; events: () => Event[] }[] = [];
   private readonly links = new Map<ProviderSettings, { provider: Promise<Provider>; throttle: Throttle }>();
   private readonly warmedAt = new Map<string, number>();
   private readonly spool: Spool;
@@ -68,7 +68,9 @@ export class Engine {
   recover(): void {
     for (const { id, providerKind } of this.writer.state.calls.open()) {
       if (providerKind === 'relay') continue;
-      this.writer.append(endOfCall(this.writer, id, { kind: 'reply', text: this.spool.read(id), stop: 'interrupted' }));
+      this.writer.append(
+        ...endOfCall(this.writer, id, { kind: 'reply', text: this.spool.read(id), stop: 'interrupted' }),
+      );
       this.spool.discard(id);
     }
   }
@@ -100,8 +102,7 @@ export class Engine {
 
   private recordOutcomes(): void {
     for (let next = this.outcomes[0]; next; next = this.outcomes[0]) {
-      const event = next.event();
-      if (event) this.writer.append(event);
+      this.writer.append(...next.events());
       this.outcomes.shift();
       this.calls.delete(next.id);
       this.tasks.delete(next.id);
@@ -110,20 +111,16 @@ export class Engine {
   }
 
   /** An error in `work` is a broken invariant, and is thrown from the next `step`. */
-  private track<Result>(
-    id: string,
-    work: Promise<Result>,
-    eventFor: (result: Result) => Event | undefined,
-  ): Promise<void> {
+  private track<Result>(id: string, work: Promise<Result>, eventsFor: (result: Result) => Event[]): Promise<void> {
     const settled = work.then(
-      (result) => () => eventFor(result),
+      (result) => () => eventsFor(result),
       (error) => () => {
         this.outcomes.shift();
         throw error;
       },
     );
-    return settled.then((event) => {
-      this.outcomes.push({ id, event });
+    return settled.then((events) => {
+      this.outcomes.push({ id, events });
       this.world.wake();
     });
   }
@@ -134,9 +131,9 @@ export class Engine {
     const work = this.world
       .runTool(task, { writer, settings, signal: abort.signal, onOutput: (text) => this.spool.append(task.id, text) })
       .catch((error) => (abort.signal.aborted ? undefined : Promise.reject(error)));
-    const eventFor = (result: TaskResult | undefined): Event | undefined =>
-      result && !abort.signal.aborted ? { type: 'task_finished', key: task.id, result } : undefined;
-    this.tasks.set(task.id, { abort, finished: this.track(task.id, work, eventFor) });
+    const eventsFor = (result: TaskResult | undefined): Event[] =>
+      result && !abort.signal.aborted ? [{ type: 'task_finished', key: task.id, result }] : [];
+    this.tasks.set(task.id, { abort, finished: this.track(task.id, work, eventsFor) });
   }
 
   private linkTo({ provider }: Route): { provider: Promise<Provider>; throttle: Throttle } {

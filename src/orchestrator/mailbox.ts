@@ -55,7 +55,7 @@ export class Mailbox {
     const cancelled = calls.filter(({ jobKey }) => must(writer.state.jobs, jobKey).status !== 'open');
     for (const { id } of cancelled) {
       withdrawPrompt(writer.dir, id);
-      writer.append(endOfCall(writer, id, { kind: 'reply', text: '', stop: 'interrupted' }));
+      writer.append(...endOfCall(writer, id, { kind: 'reply', text: '', stop: 'interrupted' }));
     }
     const waiting = calls.filter((call) => !cancelled.includes(call));
     for (const { id, startSeq } of waiting)
@@ -76,7 +76,7 @@ export class Mailbox {
       try {
         const reply = savedReply(writer.dir, id);
         if (reply === 'settling') this.isSettling = true;
-        else if (reply) writer.append(endOfCall(writer, id, { kind: 'reply', text: reply.text, stop: 'finished' }));
+        else if (reply) writer.append(...endOfCall(writer, id, { kind: 'reply', text: reply.text, stop: 'finished' }));
       } catch (error) {
         complain(writer, `relay/${id}.reply.md`, reasonOf(error));
       }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
+import type { RulesVersion } from '../campaign/rules.ts';
 import { campaignOf, must } from '../campaign/state.ts';
 import { BadInput } from '../errors.ts';
 import { type Move, type Recording, recordedPath } from '../providers/recording.ts';
@@ -37,6 +38,15 @@ function writeReplies(store: Store, folder: string): Move[] {
   return moves;
 }
 
+function rulesOfReplies({ state }: Store): RulesVersion {
+  const [rules = campaignOf(state).rules, other] = new Set(
+    state.jobs.all().flatMap(({ turns }) => turns.map((turn) => turn.rules)),
+  );
+  if (other)
+    throw new BadInput('This campaign ran under two versions of the rules, and a recording can hold only one.');
+  return rules;
+}
+
 /** Makes a campaign into a recording that `belay demo` replays: its replies as they came, its tool results and the person's moves. */
 export function recordCampaign(store: Store, folder: string): void {
   if (existsSync(folder)) throw new BadInput(`${folder} exists; name a new folder for the recording.`);
@@ -46,6 +56,7 @@ export function recordCampaign(store: Store, folder: string): void {
     throw new BadInput(`A ${mode} campaign cannot be recorded; record one made with \`belay new\`.`);
   const recording: Recording = {
     origin: { name, mode, posed, context, macros, sourceName },
+    rules: rulesOfReplies(store),
     model: state.spending
       .of('model')
       .map((spending) => spending.name)

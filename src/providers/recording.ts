@@ -4,6 +4,7 @@ import type { Command } from '../campaign/commands/command.ts';
 import type { Origin, Outcome } from '../campaign/model/campaign.ts';
 import type { ClaimStatus } from '../campaign/model/claim.ts';
 import type { Answer } from '../campaign/model/gate.ts';
+import { RULES_VERSIONS, type RulesVersion } from '../campaign/rules.ts';
 import { BadInput } from '../errors.ts';
 import { packageRoot } from '../paths.ts';
 
@@ -14,7 +15,8 @@ export type Move = { gateKey: string; answer: Omit<Answer, 'by'> } | { command: 
 
 /** `recording.json`. Beside it, `replies/` holds each reply unedited and `tools/` each tool result. */
 export interface Recording {
-  origin: Omit<Origin, 'uuid' | 'rootId' | 'replay'>;
+  origin: Omit<Origin, 'uuid' | 'rootId' | 'replay' | 'rules'>;
+  rules: RulesVersion;
   model: string;
   /** Settings that shaped the run, as TOML. */
   settings: string;
@@ -35,7 +37,10 @@ export function recordingFolder(nameOrPath: string): string {
 }
 
 export function readRecording(nameOrPath: string): Recording {
-  return JSON.parse(readFileSync(join(recordingFolder(nameOrPath), 'recording.json'), 'utf8'));
+  const path = join(recordingFolder(nameOrPath), 'recording.json');
+  const recording: Recording = { rules: 1, ...JSON.parse(readFileSync(path, 'utf8')) };
+  if (RULES_VERSIONS.includes(recording.rules)) return recording;
+  throw new BadInput(`${path} was recorded under newer rules than this Belay knows; upgrade Belay to replay it.`);
 }
 
 /** A reply is filed under the identity of its job, so that it can never answer for another text. */

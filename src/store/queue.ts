@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, existsSync, fsyncSync, openSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { adoption } from '../campaign/certification/older-rules.ts';
 import type { Command } from '../campaign/commands/command.ts';
 import { stepsOf } from '../campaign/commands/index.ts';
 import { BadInput } from '../errors.ts';
@@ -23,6 +24,7 @@ export function execute(writer: Writer, id: string, command: Command): string | 
   if (receipt) return receipt.refusal;
   try {
     writer.transaction(() => {
+      writer.append(...adoption(writer.state));
       const steps = stepsOf(writer.state, command);
       writer.append({ type: 'command_received', id, command });
       for (const step of steps) writer.append(...step(writer.state));

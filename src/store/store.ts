@@ -7,7 +7,7 @@ import { DATABASE_FILE, isCampaign } from './layout.ts';
 import { type Database, openDatabase } from './sqlite.ts';
 import { sqliteState, TABLES_VERSION } from './tables.ts';
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 /** "Bely", in the header of the file. */
 export const APPLICATION_ID = 0x42656c79;
 

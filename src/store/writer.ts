@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { objectionTo } from '../campaign/admission.ts';
-import { apply } from '../campaign/apply/index.ts';
+import { apply, replay } from '../campaign/apply/index.ts';
 import type { Event } from '../campaign/events.ts';
 import { DATABASE_FILE, isOnNetwork } from './layout.ts';
 import { type Database, openDatabase } from './sqlite.ts';
@@ -64,6 +64,9 @@ export class Writer extends Store {
         apply(this.state, { seq: row.seq, at: row.at, event });
       }
       this.setMeta('head', this.known.hash);
+      // Only now, so that a campaign which was merely looked at still opens with the version that made it.
+      if (this.db.pragma('user_version', { simple: true }) !== FORMAT_VERSION)
+        this.db.pragma(`user_version = ${FORMAT_VERSION}`);
     });
   }
 
@@ -74,7 +77,7 @@ export class Writer extends Store {
   rebuildTables(): void {
     this.transaction(() => {
       this.db.exec('DELETE FROM rows');
-      for (const logged of this.events()) apply(this.state, logged);
+      for (const logged of this.events()) replay(this.state, logged);
       this.setMeta('tables', String(TABLES_VERSION));
     });
   }

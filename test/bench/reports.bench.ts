@@ -35,7 +35,7 @@ function addCall(writer: Writer): void {
   writer.append({ type: 'job_opened', job });
   const { started } = planCall(writer, settings, must(writer.state.jobs, job.key), routeFor(settings, job.role, 1));
   recordStart(writer, job.role, started);
-  writer.append(endOfCall(writer, started.id, { kind: 'reply', text, stop: 'finished' }));
+  writer.append(...endOfCall(writer, started.id, { kind: 'reply', text, stop: 'finished' }));
 }
 
 async function medianMs(runs: number, work: () => unknown, prepare = (): void => {}): Promise<number> {

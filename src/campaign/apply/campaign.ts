@@ -19,11 +19,10 @@ function retryProviders(state: State): void {
 }
 
 export const campaignHandlers: Handlers<CampaignEvent> = {
-  campaign_created(state, { origin, policy, repair }, { at }) {
+  campaign_created(state, { origin, policy, repair }) {
     state.campaign.put({
       ...origin,
       id: 'campaign',
-      createdAt: at,
       policy,
       repair,
       capUsd: policy.capUsd,
@@ -51,6 +50,10 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
   campaign_restored(state, { from }) {
     updateCampaign(state, ({ budgetEpoch }) => ({ unconfirmed: true, budgetEpoch: budgetEpoch + 1 }));
     return { text: `Restored from ${from}` };
+  },
+  rules_adopted(state, { rules }) {
+    updateCampaign(state, { rules });
+    return { text: `Version ${rules} of the rules is now in force` };
   },
   record_imported: (_state, { record }) => ({ text: `Imported a record of ${record.steps.length} steps` }),
   session_started(state) {

@@ -1,12 +1,10 @@
 import { oneLine } from '../../text/format.ts';
 import type { ProofEvent } from '../certification/apply.ts';
-import { dependentsOf } from '../certification/dependencies.ts';
-import { isConditional, negationsOf } from '../certification/freeze.ts';
-import { reviewOf } from '../certification/review.ts';
+import { negationsOf } from '../certification/freeze.ts';
 import type { ClaimEvent } from '../events.ts';
 import { useId } from '../ids.ts';
 import { ATTEMPTS_PER_ROUND } from '../limits.ts';
-import type { Claim, ClaimStatus } from '../model/claim.ts';
+import type { Claim } from '../model/claim.ts';
 import { campaignOf, must, type State, update, updateCampaign } from '../state.ts';
 import type { Handlers } from './handlers.ts';
 
@@ -22,6 +20,7 @@ function stopWork(state: State, id: string, reason: string, certified?: true): v
 
 function refuteParent(state: State, negation: Claim, at: string): void {
   if (negation.kind !== 'negation' || negation.status !== 'frozen' || !negation.parentId) return;
+  if (must(state.claims, negation.parentId).status === 'refuted') return;
   const reason = `Refuted by ${negation.id}`;
   stopWork(state, negation.parentId, reason);
   update(state.claims, negation.parentId, ({ kind }) => ({
@@ -32,14 +31,20 @@ function refuteParent(state: State, negation: Claim, at: string): void {
   }));
 }
 
-function fell(state: State, id: string, change: Partial<Claim>): void {
-  const claim = update(state.claims, id, { ...change, challenge: undefined, followUp: false });
-  if (claim.proofId) state.done.put({ id: `ended/${must(state.proofs, claim.proofId).textKey}` });
+/** A claim that is no longer frozen carries no signature and refutes nothing. */
+function unfreeze(state: State, id: string, change: Partial<Claim>): Claim {
+  const claim = update(state.claims, id, change);
   if (campaignOf(state).signature?.claimId === id) updateCampaign(state, { outcome: 'open', signature: undefined });
-  if (claim.kind === 'negation' && claim.parentId && must(state.claims, claim.parentId).status === 'refuted') {
-    if (negationsOf(state, must(state.claims, claim.parentId)).some(({ status }) => status === 'frozen')) return;
-    update(state.claims, claim.parentId, { status: 'open', reason: undefined, followUp: false });
-  }
+  const parent = claim.kind === 'negation' ? state.claims.get(claim.parentId ?? '') : undefined;
+  if (parent?.status === 'refuted' && !negationsOf(state, parent).some(({ status }) => status === 'frozen'))
+    update(state.claims, parent.id, { status: 'open', reason: undefined, followUp: false });
+  return claim;
+}
+
+function fell(state: State, id: string, change: Pick<Claim, 'status' | 'reason' | 'changedAt'>): void {
+  stopWork(state, id, change.reason ?? '');
+  const { proofId } = unfreeze(state, id, { ...change, challenge: undefined, followUp: false });
+  if (proofId) state.done.put({ id: `ended/${must(state.proofs, proofId).textKey}` });
 }
 
 export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
@@ -89,25 +94,22 @@ export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
     }));
     return { text: `${id} is tried again: ${reason}`, claimId: id };
   },
-  claim_certified(state, { id, proofId }, { at }) {
-    const proof = must(state.proofs, proofId);
-    const clean = reviewOf(state, proof).passes.filter((pass) => pass.state === 'clean');
-    state.proofs.put({
-      ...proof,
-      status: 'certified',
-      referees: clean.map(({ model = '', family = '' }) => ({ model, family })),
-      externalsHeard: proof.externals.length,
-      externalsClean: clean.filter((pass) => pass.external).length,
-    });
+  claim_certified(state, { id, proofId, status, referees, externalsClean, lowered }, { at }) {
+    update(state.proofs, proofId, ({ externals }) => ({
+      status: 'certified' as const,
+      referees,
+      externalsHeard: externals.length,
+      externalsClean,
+    }));
     stopWork(state, id, 'Certified', true);
-    const status: ClaimStatus = isConditional(state, proof) ? 'conditional' : 'frozen';
-    const claim = update(state.claims, id, ({ kind }) => ({
+    const claim = update(state.claims, id, (before) => ({
       status,
       proofId,
       reason: undefined,
       changedAt: at,
-      followUp: kind === 'weakening',
+      followUp: before.status === 'open' ? before.kind === 'weakening' : before.followUp,
     }));
+    if (status === 'conditional') for (const one of [id, ...lowered]) unfreeze(state, one, { status });
     refuteParent(state, claim, at);
     return { text: `${id} is ${claim.status} after five clean passes: ${claim.title}`, claimId: id, alert: 'result' };
   },
@@ -126,8 +128,7 @@ export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
     update(state.claims, id, { challenge: undefined });
     return { text: `The challenge to ${id} is dismissed`, claimId: id };
   },
-  claim_retracted(state, { id, reason }, { at }) {
-    const suspended = dependentsOf(state, id);
+  claim_retracted(state, { id, reason, suspended }, { at }) {
     fell(state, id, { status: 'retracted', reason, changedAt: at });
     for (const dependent of suspended)
       fell(state, dependent, { status: 'suspended', reason: `It rests on ${id}`, changedAt: at });

@@ -3,6 +3,7 @@ import type { Event, LoggedEvent } from '../events.ts';
 import { leanHandlers } from '../lean/apply.ts';
 import { sourceHandlers } from '../sources/apply.ts';
 import type { State } from '../state.ts';
+import { upgraded } from '../upgrade.ts';
 import { workHandlers } from '../work/apply.ts';
 import { campaignHandlers } from './campaign.ts';
 import { claimHandlers } from './claims.ts';
@@ -21,4 +22,19 @@ const HANDLERS: Handlers<Event> = {
 export function apply(state: State, { event, ...stamp }: LoggedEvent): void {
   const headline = HANDLERS[event.type](state, event as never, stamp);
   if (headline) state.news.put({ id: String(stamp.seq), at: stamp.at, ...headline });
+}
+
+/** Applies an event from the log, whichever version wrote it. An observer sees it as today's code would have written it. */
+export function replay(state: State, stored: LoggedEvent, ...observers: Observer[]): void {
+  for (const event of upgraded(state, stored.event)) {
+    const logged = { ...stored, event };
+    for (const observer of observers) observer.before(logged);
+    apply(state, logged);
+    for (const observer of observers) observer.after?.(logged);
+  }
+}
+
+interface Observer {
+  before(logged: LoggedEvent): void;
+  after?(logged: LoggedEvent): void;
 }

@@ -1,17 +1,15 @@
 import { oneLine, paragraphs } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { Agenda } from '../agenda.ts';
-import { certify } from '../certification/certify.ts';
-import { foundationsOf } from '../certification/dependencies.ts';
 import { findingsForReviser, findingText } from '../certification/findings.ts';
 import type { Proof, ProofStep } from '../certification/model.ts';
+import { referee } from '../certification/referee.ts';
 import { fatalError, reviewOf, upheldIn } from '../certification/review.ts';
-import { runRound } from '../certification/round.ts';
 import { submit } from '../certification/submission.ts';
 import { nextId } from '../ids.ts';
 import { flagMismatches } from '../ladder/mismatch.ts';
 import { REVISIONS_PER_ATTEMPT } from '../limits.ts';
-import { type Attempt, type Claim, isCitable, type KeptLemma } from '../model/claim.ts';
+import type { Attempt, Claim, KeptLemma } from '../model/claim.ts';
 import { requestSources, wantedIn } from '../sources/requests.ts';
 import { type Draft, draftProof, shortfallOf } from './draft.ts';
 import { closureOf, revisedSteps } from './steps.ts';
@@ -41,43 +39,6 @@ function takeDraft(agenda: Agenda, claim: Claim, attempt: Attempt, { steps, jobs
     const shown = jobs.flatMap((job) => job.shown);
     agenda.record(submit(agenda.state, claim, { attempt: attempt.number, revision: 0, own: false, steps, shown }));
   }
-}
-
-function referee(agenda: Agenda, claim: Claim, proof: Proof): void {
-  const { state } = agenda;
-  const fallen = foundationsOf(state, proof).find((used): boolean => !isCitable(used));
-  if (fallen) {
-    agenda.record({
-      type: 'proof_withdrawn',
-      id: proof.id,
-      reason: `it rests on ${fallen.id}, which is ${fallen.status}`,
-    });
-    return;
-  }
-  const assumed = proof.assumptions.map(({ reference, text }) => ({ citation: reference, need: text }));
-  if (!requestSources(agenda, proof.hash, claim.id, assumed)) return;
-
-  // The person's own proof waits for the papers that came with it, so that no pass is bought without their cards.
-  const isUnread = proof.own && !reviewOf(state, proof).passes.some((pass) => pass.started);
-  if (isUnread && state.documents.open().length > 0) return;
-
-  // A card changes the bundle, so the same proof goes in again with it and starts at zero.
-  const newCards = state.cards
-    .all()
-    .slice(proof.cardCount)
-    .map((card) => card.id);
-  if (
-    newCards.length > 0 &&
-    (isUnread || reviewOf(state, proof).findings.some(({ standing }) => standing === 'needs-source'))
-  ) {
-    const { attempt, revision, own, steps } = proof;
-    const again = submit(state, claim, { attempt, revision, own, steps, alsoCites: [...proof.cites, ...newCards] });
-    agenda.record({ type: 'proof_withdrawn', id: proof.id, reason: 'it goes in again with a new source card' }, again);
-    return;
-  }
-  const review = runRound(agenda, proof);
-  if (review?.outcome === 'upheld') agenda.record({ type: 'proof_rejected', id: proof.id });
-  if (review?.outcome === 'clean') certify(agenda, claim, proof);
 }
 
 function revise(agenda: Agenda, claim: Claim, proof: Proof, versions: Proof[]): undefined {

@@ -27,12 +27,11 @@ export const proofHandlers: Handlers<ProofEvent> = {
     }
     return { text: `Attempt ${number} at ${claimId} ended: ${oneLine(reason, 160)}`, claimId };
   },
-  proof_submitted(state, { proof }, { at }) {
+  proof_submitted(state, { proof }) {
     useId(state, proof.id);
     const [defect] = proof.defects;
     const unheard = { externals: [], externalsHeard: 0, externalsClean: 0, discharged: {}, referees: [] };
-    const authors = [...new Set(proof.steps.flatMap(({ origins }) => origins.map((id) => id.replace(/-[^-]*$/, ''))))];
-    state.proofs.put({ ...proof, ...unheard, authors, status: defect ? 'rejected' : 'in-review', submittedAt: at });
+    state.proofs.put({ ...proof, ...unheard, status: defect ? 'rejected' : 'in-review' });
     const what = `${proof.revision > 0 ? `Revision ${proof.revision}` : 'A proof'} of ${proof.claimId}`;
     return {
       text: defect ? `${what} failed a free check: ${defect}` : `${what} went to the referees`,

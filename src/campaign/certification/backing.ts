@@ -1,12 +1,15 @@
 import { plural } from '../../text/format.ts';
 import { leanBadge } from '../lean/badge.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
+import { type RulesVersion, TODAYS_RULES } from '../rules.ts';
 import type { State } from '../state.ts';
 import { certifiedProof } from './dependencies.ts';
 
 /** What stands behind a certified claim. None of it is a guarantee, and each part means something else. */
 export interface Backing {
   passes: number;
+  /** The version of the rules that it was refereed under, if that is not today's. */
+  olderRules?: RulesVersion;
   models: string[];
   families: string[];
   externallyAudited: boolean;
@@ -20,6 +23,7 @@ export function backingOf(state: State, claim: Claim): Backing | undefined {
   if (!proof || !isCitable(claim)) return undefined;
   return {
     passes: proof.referees.length,
+    olderRules: proof.rules === TODAYS_RULES ? undefined : proof.rules,
     models: [...new Set(proof.referees.map((referee) => referee.model))],
     // Belay cannot know which model wrote an external verdict.
     families: [...new Set(proof.referees.map((referee) => referee.family))].filter((family) => family !== 'external'),
@@ -34,6 +38,9 @@ export function backingText(state: State, claim: Claim): string {
   if (!backing) return 'not certified';
   return [
     `refereed: ${backing.passes} clean passes by ${plural(backing.families.length, 'model family', 'model families')} (${backing.models.join(', ')})`,
+    ...(backing.olderRules
+      ? [`under older rules, version ${backing.olderRules} (\`belay recheck\` sends it to today's referees)`]
+      : []),
     backing.externallyAudited ? 'externally audited' : 'no external audit',
     backing.lean ?? 'not Lean-checked',
     backing.readByPerson ? 'read by the person' : 'not read by the person',

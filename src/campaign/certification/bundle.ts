@@ -1,8 +1,10 @@
 import { paragraphs, titled } from '../../text/format.ts';
+import { shortHash } from '../../text/hash.ts';
 import { coreText } from '../contract/core.ts';
 import type { Claim } from '../model/claim.ts';
+import { rulesOf } from '../rules.ts';
 import { must, type State } from '../state.ts';
-import type { ProofStep } from './model.ts';
+import type { NewProof, ProofStep } from './model.ts';
 
 export const END_MARKER = '### END OF ARTIFACT ###';
 
@@ -49,8 +51,9 @@ export function citedResult(cited: Claim, reader: Claim): string {
   );
 }
 
-/** All that a referee sees. It is hashed, so this layout is part of the stored format. */
-export function bundleText(state: State, claim: Claim, steps: ProofStep[], cites: string[]): string {
+/** All that a referee sees. It is hashed, so a change to this layout needs a new version of the rules. */
+export function bundleText(state: State, claim: Claim, proof: Pick<NewProof, 'rules' | 'steps' | 'cites'>): string {
+  const { steps, cites } = proof;
   const results = cites.flatMap((id) => state.claims.get(id) ?? []);
   const cards = cites.filter((id) => !state.claims.get(id)).map((id) => must(state.cards, id));
   return paragraphs(
@@ -63,6 +66,16 @@ export function bundleText(state: State, claim: Claim, steps: ProofStep[], cites
       '# SOURCE CARDS THAT THE PROOF CITES\n',
       inert(paragraphs(...cards.map((card) => `### ${card.id}\n${card.text}`))),
     ),
-    `# PROOF UNDER REVIEW\n\n${stepsMarkup(steps)}\n${END_MARKER}`,
+    `# ${rulesOf(proof).proofHeading}\n\n${stepsMarkup(steps)}\n${END_MARKER}`,
   );
+}
+
+/** A tally belongs to this. It covers the rules, so that no pass counts under another version than its own. */
+export function bundleHash(bundle: string, { rules }: Pick<NewProof, 'rules'>): string {
+  return shortHash(rules === 1 ? bundle : `${rules}\n${bundle}`);
+}
+
+/** Whether the proof's parts still make the bundle that its referees were given. */
+export function isIntact(state: State, proof: NewProof): boolean {
+  return bundleHash(bundleText(state, must(state.claims, proof.claimId), proof), proof) === proof.hash;
 }

@@ -1,7 +1,9 @@
 import type { Agenda } from '../agenda.ts';
 import type { Claim } from '../model/claim.ts';
 import { must } from '../state.ts';
+import { certificateFor } from './certificate.ts';
 import { retractionPreview } from './challenge.ts';
+import { retraction } from './dependencies.ts';
 import { conflictKey, obstacleToCertifying, rivalProof } from './freeze.ts';
 import type { Proof } from './model.ts';
 import { reviewOf } from './review.ts';
@@ -29,7 +31,7 @@ function hearConflict(agenda: Agenda, disproof: Proof, proof: Proof): void {
   if (!answer) return;
   const reason = `The person sided with the ${answer.choice}`;
   const loser = answer.choice === 'proof' ? disproof : proof;
-  if (loser.status === 'certified') agenda.record({ type: 'claim_retracted', id: loser.claimId, reason });
+  if (loser.status === 'certified') agenda.record(retraction(state, loser.claimId, reason));
   else if (loser === disproof) agenda.record({ type: 'claim_closed', id: negation.id, status: 'rejected', reason });
   // A counterexample under review goes on to refute the claim. One that is certified already is only conditional.
   else if (disproof.status === 'certified')
@@ -40,7 +42,7 @@ function hearConflict(agenda: Agenda, disproof: Proof, proof: Proof): void {
 export function certify(agenda: Agenda, claim: Claim, proof: Proof): void {
   const { state } = agenda;
   if (!obstacleToCertifying(state, proof)) {
-    agenda.record({ type: 'claim_certified', id: claim.id, proofId: proof.id });
+    agenda.record(certificateFor(state, proof));
     return;
   }
   const rival = rivalProof(state, claim);

@@ -3,7 +3,7 @@ import type { Agenda } from '../agenda.ts';
 import { claimKey } from '../ids.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import { must, type State } from '../state.ts';
-import { dependentsOf } from './dependencies.ts';
+import { dependentsOf, retraction } from './dependencies.ts';
 import { findingText } from './findings.ts';
 import { upheldIn } from './review.ts';
 import { runRound } from './round.ts';
@@ -40,7 +40,7 @@ export function hearChallenge(agenda: Agenda, claim: Claim): void {
     ],
     recommended: 'retract',
   }));
-  if (answer?.choice === 'retract') agenda.record({ type: 'claim_retracted', id: claim.id, reason });
+  if (answer?.choice === 'retract') agenda.record(retraction(agenda.state, claim.id, reason));
   if (answer?.choice === 'keep') agenda.record({ type: 'challenge_dismissed', id: claim.id });
 }
 
@@ -48,7 +48,7 @@ export function hearChallenge(agenda: Agenda, claim: Claim): void {
 export function hearLateVerdicts(agenda: Agenda): void {
   for (const proof of agenda.state.proofs.open().filter(({ status }) => status === 'certified')) {
     const claim = must(agenda.state.claims, proof.claimId);
-    if (!isCitable(claim)) continue;
+    if (!isCitable(claim) || claim.proofId !== proof.id) continue;
     const review = runRound(agenda, proof);
     if (!review) continue;
     const externals = review.passes.filter((pass) => pass.external);

@@ -7,8 +7,9 @@ import { isSameWork } from '../sources/requests.ts';
 import { must, type State } from '../state.ts';
 import { citedResult } from './bundle.ts';
 import { foundationsOf } from './dependencies.ts';
-import { obstacleToFreeing, openAssumptions } from './freeze.ts';
+import { isConditional, obstacleToFreeing, openAssumptions } from './freeze.ts';
 import type { Assumption } from './model.ts';
+import { isRechecked, recheckEvents } from './older-rules.ts';
 
 interface Evidence {
   id: string;
@@ -45,9 +46,10 @@ function gives(job: Job | undefined): boolean {
 export function freeConditional(agenda: Agenda, claim: Claim): void {
   const { state } = agenda;
   const proof = must(state.proofs, claim.proofId ?? '');
-  if (!obstacleToFreeing(state, claim)) {
-    agenda.record({ type: 'claim_freed', id: claim.id });
-  }
+  if (!obstacleToFreeing(state, claim)) agenda.record({ type: 'claim_freed', id: claim.id });
+  // Older rules freeze nothing new.
+  if (proof.rules !== agenda.campaign.rules && !isConditional(state, proof) && !isRechecked(state, claim))
+    agenda.record(...recheckEvents(state, claim));
   for (const assumption of openAssumptions(proof)) {
     for (const evidence of evidenceFor(state, claim, assumption)) {
       const ask = (key: string): Job | undefined =>

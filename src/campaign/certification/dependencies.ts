@@ -1,3 +1,4 @@
+import type { Event } from '../events.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import { must, type State } from '../state.ts';
 import type { Proof } from './model.ts';
@@ -32,4 +33,8 @@ export function dependentsOf(state: State, id: string): string[] {
   const fallen = new Set(users.get(id));
   for (const fallenId of fallen) for (const user of users.get(fallenId) ?? []) fallen.add(user);
   return [...fallen];
+}
+
+export function retraction(state: State, id: string, reason: string): Event {
+  return { type: 'claim_retracted', id, reason, suspended: dependentsOf(state, id) };
 }

@@ -1,10 +1,10 @@
 import { withoutSpace } from '../../text/format.ts';
-import { shortHash } from '../../text/hash.ts';
 import { PASSES } from '../limits.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
-import { gateFor, jobsOf, must, type State } from '../state.ts';
-import { bundleText } from './bundle.ts';
-import { claimsUsedBy, foundationsOf } from './dependencies.ts';
+import { verdictOf } from '../model/job.ts';
+import { campaignOf, gateFor, jobsOf, must, type State } from '../state.ts';
+import { isIntact } from './bundle.ts';
+import { certifiedProof, claimsUsedBy, foundationsOf } from './dependencies.ts';
 import type { Proof } from './model.ts';
 import { reviewOf } from './review.ts';
 
@@ -14,8 +14,12 @@ export function negationsOf(state: State, claim: Claim): Claim[] {
 
 /** Why a counterexample may yet be heard against the claim. */
 function unheardCounterexample(state: State, claim: Claim): string | undefined {
-  if (jobsOf(state, 'refuter', claim.id).some((job) => job.status === 'open')) return 'the Refuter is still at work';
-  const live = negationsOf(state, claim).find((negation) => negation.status === 'open');
+  const [searches, negations] = [jobsOf(state, 'refuter', claim.id), negationsOf(state, claim)];
+  if (searches.some((job) => job.status === 'open')) return 'the Refuter is still at work';
+  const claimed = searches.filter((job) => job.status === 'done' && verdictOf(job)?.outcome === 'falsified');
+  if (claimed.some(({ id }) => !negations.some(({ sourceJob }) => sourceJob === id)))
+    return 'a counterexample was claimed and never heard';
+  const live = negations.find((negation) => negation.status === 'open');
   return live && `the counterexample ${live.id} is with the referees`;
 }
 
@@ -65,10 +69,11 @@ export function doubtUnder(state: State, proof: Proof): string | undefined {
  */
 export function obstacleToCertifying(state: State, proof: Proof): string | undefined {
   const claim = must(state.claims, proof.claimId);
-  if (claim.status !== 'open' || !claim.pinned) return `${claim.id} is not an open, pinned statement`;
+  const isRecheck = isCitable(claim) && certifiedProof(state, claim)?.rules !== proof.rules;
+  if (!(claim.status === 'open' || isRecheck) || !claim.pinned) return `${claim.id} is not an open, pinned statement`;
+  if (proof.rules !== campaignOf(state).rules) return 'it was refereed under older rules';
   if (proof.status !== 'in-review' || state.done.get(`ended/${proof.textKey}`)) return 'this text is not under review';
-  if (shortHash(bundleText(state, claim, proof.steps, proof.cites)) !== proof.hash)
-    return 'the bundle is not the one refereed';
+  if (!isIntact(state, proof)) return 'the bundle is not the one refereed';
   const review = reviewOf(state, proof);
   if (review.outcome !== 'clean')
     return `it has ${review.cleanPasses} of ${PASSES} clean passes, or a finding that stands`;
@@ -98,5 +103,6 @@ export function obstacleToFreeing(state: State, claim: Claim): string | undefine
   const proof = state.proofs.get(claim.proofId ?? '');
   if (claim.status !== 'conditional' || !proof || isConditional(state, proof))
     return 'something that it assumes was open';
+  if (proof.rules !== campaignOf(state).rules) return 'it was refereed under older rules';
   return doubtAbout(state, claim) ?? doubtUnder(state, proof) ?? unheardCounterexample(state, claim);
 }

@@ -1,3 +1,4 @@
+import type { RulesVersion } from '../rules.ts';
 export interface ProofStep {
   /** Local to the proof. */
   id: string;
@@ -44,11 +45,14 @@ export interface ExternalVerdict {
 export interface NewProof {
   id: string;
   claimId: string;
+  rules: RulesVersion;
   attempt: number;
   revision: number;
   /** The person wrote it, or it was revised from what they wrote. */
   own: boolean;
   steps: ProofStep[];
+  /** The calls that wrote its steps. */
+  authors: string[];
   /** Frozen claims and source cards. */
   cites: string[];
   assumptions: Assumption[];
@@ -67,9 +71,6 @@ export interface NewProof {
 
 export interface Proof extends NewProof {
   status: 'in-review' | 'rejected' | 'withdrawn' | 'certified';
-  submittedAt: string;
-  /** The calls that wrote its steps. */
-  authors: string[];
   externals: ExternalVerdict[];
   /** How many external verdicts on the certified proof have been ruled on, and how many of those were clean. */
   externalsHeard: number;

@@ -1,6 +1,9 @@
+import type { CallFinished, Event } from '../events.ts';
 import { nextId } from '../ids.ts';
 import type { Claim, NewClaim } from '../model/claim.ts';
+import { verdictOf } from '../model/job.ts';
 import type { State } from '../state.ts';
+import { must } from '../state.ts';
 
 const DISPROOF =
   'A complete disproof. An explicit counterexample must meet every hypothesis, and its failure must be confirmed by ' +
@@ -24,4 +27,12 @@ export function negationClaim(state: State, claim: Claim, attemptLimit: number, 
     attemptLimit,
     sourceJob,
   };
+}
+
+/** Recorded with the reply itself, so that nothing can freeze between a claimed counterexample and its hearing. */
+export function negationClaimedIn(state: State, { id, reading }: CallFinished): Event[] {
+  const job = must(state.jobs, must(state.calls, id).jobKey);
+  const verdict = verdictOf({ steps: [...job.steps, ...reading.steps] });
+  if (job.role !== 'refuter' || reading.next !== 'done' || verdict?.outcome !== 'falsified') return [];
+  return [{ type: 'claim_added', claim: negationClaim(state, must(state.claims, job.claimId), 0, job.id) }];
 }

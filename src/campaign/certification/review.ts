@@ -54,7 +54,7 @@ export function reviewOf(state: State, proof: Proof): Review {
   const allDismissed = findings.every((ruled) => ruled.standing === 'dismissed');
   const clean = allDismissed && cleanPasses >= PASSES && cleanPasses === passes.length;
   const upheld = findings.some((ruled) => ruled.standing === 'upheld');
-  const triageAsks = results.flatMap((result) => result.orders);
+  const triageAsks = results.flatMap((result) => result.asks);
   return { passes, cleanPasses, findings, triageAsks, outcome: upheld ? 'upheld' : clean ? 'clean' : 'pending' };
 }
 

@@ -6,7 +6,7 @@ import { budgetState } from '../work/budget.ts';
 import { findingsForTriage, findingText } from './findings.ts';
 import type { Proof } from './model.ts';
 import { type Pass, type Review, reviewOf } from './review.ts';
-import type { RuledFinding } from './triage.ts';
+import type { RuledFinding, TriageAsk } from './triage.ts';
 
 function askReferee(agenda: Agenda, proof: Proof, pass: Pass): void {
   const { claimId, id: proofId } = proof;
@@ -66,34 +66,41 @@ function askPerson(agenda: Agenda, proof: Proof, ruled: RuledFinding): void {
   }));
 }
 
+function askTriage(agenda: Agenda, proof: Proof, { key, findings }: TriageAsk): void {
+  agenda.job({
+    key,
+    role: 'triage',
+    label: `Triage ${plural(findings.length, 'finding')} against ${proof.claimId}`,
+    claimId: proof.claimId,
+    proofId: proof.id,
+    given: () => ({ findings: findingsForTriage(findings) }),
+  });
+}
+
+/** Asks for the passes and Triage calls that are still worth buying, and says whether there are any. */
+function askModels(agenda: Agenda, proof: Proof, review: Review, isLost: boolean): boolean {
+  const passes = passesToRun(agenda, review);
+  // Once a finding is upheld, a second opinion on the others would buy nothing: they go on to the next text.
+  const asks = review.triageAsks.filter(
+    ({ number, key }) => !isLost || number === 1 || agenda.state.jobs.get(key)?.status === 'open',
+  );
+  for (const pass of passes) askReferee(agenda, proof, pass);
+  for (const ask of asks) askTriage(agenda, proof, ask);
+  return passes.length + asks.length > 0;
+}
+
 /** One verification round: passes, Triage, and the person where Triage cannot decide. Gives the review once it is over. */
 export function runRound(agenda: Agenda, proof: Proof): Review | undefined {
-  const { state } = agenda;
-  const review = reviewOf(state, proof);
+  const review = reviewOf(agenda.state, proof);
   // A certified proof may have outlived an upheld external finding; each new verdict is still heard in full.
   const isLost = review.outcome === 'upheld' && proof.status === 'in-review';
-  const passes = passesToRun(agenda, review);
-  for (const pass of passes) askReferee(agenda, proof, pass);
-
-  // Once a finding is upheld, a second opinion on the others would buy nothing: they go on to the next text.
-  const orders = review.triageAsks.filter(
-    ({ ask, key }) => !isLost || ask === 1 || state.jobs.get(key)?.status === 'open',
-  );
-  for (const { key, findings } of orders) {
-    agenda.job({
-      key,
-      role: 'triage',
-      label: `Triage ${plural(findings.length, 'finding')} against ${proof.claimId}`,
-      claimId: proof.claimId,
-      proofId: proof.id,
-      given: () => ({ findings: findingsForTriage(findings) }),
-    });
-  }
-  const isBusy = passes.length > 0 || orders.length > 0;
-  const undecided = review.findings.filter(({ standing }) => standing === 'escalated' || standing === 'needs-source');
+  const isBusy = askModels(agenda, proof, review, isLost);
   if (isLost) return isBusy ? undefined : review;
-  if (!isBusy || undecided.some(({ gateKey }) => state.gates.of(gateKey).length > 0)) {
-    for (const ruled of undecided) askPerson(agenda, proof, ruled);
-  }
-  return isBusy || undecided.length > 0 || review.outcome === 'pending' ? undefined : review;
+
+  // The person is asked once the models have finished, and a question that is open stays open.
+  const undecided = review.findings.filter(({ standing }) => standing === 'escalated' || standing === 'needs-source');
+  const isAsking = undecided.some(({ gateKey }) => agenda.state.gates.of(gateKey).length > 0);
+  if (!isBusy || isAsking) for (const ruled of undecided) askPerson(agenda, proof, ruled);
+  const isOver = !isBusy && undecided.length === 0 && review.outcome !== 'pending';
+  return isOver ? review : undefined;
 }

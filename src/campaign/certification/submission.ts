@@ -1,14 +1,19 @@
+import { idPrefix } from '../../record/graph.ts';
 import { withoutSpace } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { Event } from '../events.ts';
 import { citableIdsIn, nextId } from '../ids.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import { stepText } from '../model/job.ts';
+import { RULES_VERSIONS, type RulesVersion } from '../rules.ts';
 import type { State } from '../state.ts';
-import { bundleText } from './bundle.ts';
+import { campaignOf } from '../state.ts';
+import { bundleHash, bundleText } from './bundle.ts';
 import { argumentKeepingMarks, assumptionsOf, freeChecks } from './free-checks.ts';
 import type { Assumption, Finding, Proof, ProofStep } from './model.ts';
 import { reviewOf } from './review.ts';
+
+type Submitted = Extract<Event, { type: 'proof_submitted' }>;
 
 interface Submission {
   attempt: number;
@@ -56,7 +61,7 @@ function droppedMarkers(earlier: Proof[], kept: Assumption[], attempt: number): 
 }
 
 /** Pins the statement into the proof, runs the free checks and seals the bundle. */
-export function submit(state: State, claim: Claim, submission: Submission): Event {
+export function submit(state: State, claim: Claim, submission: Submission): Submitted {
   const { attempt, revision, own, shown, alsoCites = [], findings = [] } = submission;
   const steps = submission.steps.map((step) =>
     step.kind === 'verdict'
@@ -70,10 +75,13 @@ export function submit(state: State, claim: Claim, submission: Submission): Even
     (!shown || shown.includes(id) || alsoCites.includes(id));
   const named = steps.flatMap((step) => [...step.uses, ...citableIdsIn(stepText(step))]);
   const cites = [...new Set([...named, ...alsoCites])].filter((id) => !local.has(id) && mayCite(id)).sort();
-  const bundle = bundleText(state, claim, steps, cites);
-  const textKey = shortHash(withoutSpace(bundle));
+  const { rules } = campaignOf(state);
+  const bundle = bundleText(state, claim, { rules, steps, cites });
+  const textKeyUnder = (version: RulesVersion): string =>
+    shortHash(withoutSpace(bundleText(state, claim, { rules: version, steps, cites })));
   const defects = freeChecks(steps, mayCite);
-  if (state.done.get(`ended/${textKey}`)) defects.push('This same text has already been rejected.');
+  if (RULES_VERSIONS.some((version) => state.done.get(`ended/${textKeyUnder(version)}`)))
+    defects.push('This same text has already been rejected.');
   const assumptions = assumptionsOf(steps);
   const earlier = state.proofs.of(claim.id);
   const carried = [
@@ -87,14 +95,26 @@ export function submit(state: State, claim: Claim, submission: Submission): Even
     attempt,
     revision,
     own,
-    hash: shortHash(bundle),
-    textKey,
+    rules,
+    authors: authorsOf(steps),
+    hash: bundleHash(bundle, { rules }),
+    textKey: textKeyUnder(rules),
   };
   const cardCount = state.cards.all().length;
   return {
     type: 'proof_submitted',
     proof: { ...identity, steps, cites, assumptions, bundle, defects, carried, cardCount },
   };
+}
+
+/** The same text, under the rules in force and with any further cards. It starts at zero. */
+export function submitAgain(state: State, claim: Claim, proof: Proof, cards: string[] = []): Submitted {
+  const { attempt, revision, own, steps, cites } = proof;
+  return submit(state, claim, { attempt, revision, own, steps, alsoCites: [...cites, ...cards] });
+}
+
+export function authorsOf(steps: ProofStep[]): string[] {
+  return [...new Set(steps.flatMap(({ origins }) => origins.map(idPrefix)))];
 }
 
 const PART_LENGTH = 16_000;

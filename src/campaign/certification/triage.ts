@@ -37,7 +37,7 @@ export interface TriageAsk {
   key: string;
   findings: Finding[];
   /** 1 for the first opinion on these findings. */
-  ask: number;
+  number: number;
 }
 
 const dismisses = (opinion: Opinion | undefined): boolean =>
@@ -119,49 +119,73 @@ export interface Batch {
   eager: boolean;
 }
 
-function askTriage(state: State, proof: Proof, batch: Batch): { ruled: RuledFinding[]; orders: TriageAsk[] } {
-  const { findings, name } = batch;
-  const opinions = new Map<string, Opinion[]>(findings.map((finding) => [finding.id, []]));
-  const assess = (moreComing: boolean): RuledFinding[] => {
-    const groups = groupsOf(proof, findings, opinions);
-    return findings.map((finding, index) => {
-      const [own, group] = [opinions.get(finding.id) ?? [], groups.get(finding.id) ?? []];
-      const gateKey = `finding/${proof.hash}/${name}/${index + 1}-${contentHash([finding])}`;
-      const standing = standingOf(own, needsTwo(finding, group), moreComing);
-      return { finding, opinions: own, standing, gateKey, byPerson: false, group: group.map(({ id }) => id) };
-    });
-  };
-  const orderFor = (ask: number, asked: Finding[]): TriageAsk => ({
-    key: `triage/${proof.hash}/${contentHash(asked)}/${name}-${ask}`,
-    findings: asked,
-    ask,
-  });
+/** What is known of a batch part-way through its Triage calls. */
+class Hearing {
+  private readonly opinions: Map<string, Opinion[]>;
 
-  let ruled = assess(true);
-  const groups = groupsOf(proof, findings, opinions);
-  const grave = batch.eager ? findings.filter((finding) => needsTwo(finding, groups.get(finding.id) ?? [])) : [];
-  for (let ask = 1; batch.complete && ask <= ASKS; ask++) {
-    const pending = ruled.filter(({ standing }) => standing === 'pending').map(({ finding }) => finding);
-    const early = ask === 2 && grave.length > 0;
-    if (pending.length === 0 && !early) break;
-    const order = orderFor(ask, early ? grave : pending);
-    const job = state.jobs.get(order.key);
-    if (job?.status !== 'done') {
-      return { ruled, orders: ask === 1 && grave.length > 0 ? [order, orderFor(2, grave)] : [order] };
-    }
-    for (const [id, opinion] of opinionsIn(job, order.findings)) opinions.get(id)?.push(opinion);
-    ruled = assess(ask < ASKS);
+  constructor(
+    private readonly proof: Proof,
+    private readonly batch: Batch,
+  ) {
+    this.opinions = new Map(batch.findings.map((finding) => [finding.id, []]));
   }
-  return { ruled, orders: [] };
+
+  hear(job: Job, asked: Finding[]): void {
+    for (const [id, opinion] of opinionsIn(job, asked)) this.opinions.get(id)?.push(opinion);
+  }
+
+  ask(number: number, findings: Finding[]): TriageAsk {
+    return { key: `triage/${this.proof.hash}/${contentHash(findings)}/${this.batch.name}-${number}`, findings, number };
+  }
+
+  /** The findings that one Triage cannot dismiss. */
+  grave(): Finding[] {
+    const groups = groupsOf(this.proof, this.batch.findings, this.opinions);
+    return this.batch.findings.filter((finding) => needsTwo(finding, groups.get(finding.id) ?? []));
+  }
+
+  rulings(mayAskAgain: boolean): RuledFinding[] {
+    const { proof, batch } = this;
+    const groups = groupsOf(proof, batch.findings, this.opinions);
+    return batch.findings.map((finding, index) => {
+      const [opinions, group] = [this.opinions.get(finding.id) ?? [], groups.get(finding.id) ?? []];
+      const gateKey = `finding/${proof.hash}/${batch.name}/${index + 1}-${contentHash([finding])}`;
+      const standing = standingOf(opinions, needsTwo(finding, group), mayAskAgain);
+      return { finding, opinions, standing, gateKey, byPerson: false, group: group.map(({ id }) => id) };
+    });
+  }
 }
 
-/** How each finding of a batch stands, and the Triage calls that are still needed for it. */
-export function ruleOn(state: State, proof: Proof, batch: Batch): { ruled: RuledFinding[]; orders: TriageAsk[] } {
-  // The person's word comes last, so that it never changes which findings a Triage was asked about.
-  const { ruled, orders } = askTriage(state, proof, batch);
+interface Progress {
+  ruled: RuledFinding[];
+  /** The Triage calls that are needed next. */
+  asks: TriageAsk[];
+}
+
+/** Goes through the Triage calls that have ended, and stops at the first that has not. */
+function askTriage(state: State, proof: Proof, batch: Batch): Progress {
+  const hearing = new Hearing(proof, batch);
+  const grave = batch.eager ? hearing.grave() : [];
+  const earlySecond = grave.length > 0 ? hearing.ask(2, grave) : undefined;
+  let ruled = hearing.rulings(true);
+  for (let number = 1; batch.complete && number <= ASKS; number++) {
+    const pending = ruled.filter(({ standing }) => standing === 'pending').map(({ finding }) => finding);
+    const ask = (number === 2 && earlySecond) || hearing.ask(number, pending);
+    if (ask.findings.length === 0) break;
+    const job = state.jobs.get(ask.key);
+    if (job?.status !== 'done') return { ruled, asks: number === 1 && earlySecond ? [ask, earlySecond] : [ask] };
+    hearing.hear(job, ask.findings);
+    ruled = hearing.rulings(number < ASKS);
+  }
+  return { ruled, asks: [] };
+}
+
+/** How each finding of a batch stands. The person's word comes last, so that it never changes what a Triage was asked. */
+export function ruleOn(state: State, proof: Proof, batch: Batch): Progress {
+  const { ruled, asks } = askTriage(state, proof, batch);
   const withPerson = (one: RuledFinding): RuledFinding => {
     const choice = gateFor(state, one.gateKey)?.answer?.choice;
     return choice ? { ...one, standing: choice === 'dismiss' ? 'dismissed' : 'upheld', byPerson: true } : one;
   };
-  return { ruled: ruled.map(withPerson), orders };
+  return { ruled: ruled.map(withPerson), asks };
 }

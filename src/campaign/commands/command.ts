@@ -33,6 +33,7 @@ export type Command =
   | { type: 'external-verdict'; claimId: string; text: string; referee?: string; bundleHash?: string }
   | { type: 'add-source'; document: Document; asCard?: boolean }
   | { type: 'errand'; kind: Errand['kind']; claimId: string; text?: string }
+  | { type: 'recheck'; claimId: string }
   | { type: 'mark-read'; claimId: string }
   | { type: 'set-repair'; allowed: boolean }
   | LeanCommand;

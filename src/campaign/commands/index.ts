@@ -4,6 +4,7 @@ import { hintEvents } from '../attack/hints.ts';
 import { strategyKey } from '../attack/strategy.ts';
 import type { ProofStep } from '../certification/model.ts';
 import { negationClaim } from '../certification/negation.ts';
+import { recheckEvents } from '../certification/older-rules.ts';
 import { handIn, ownSteps } from '../certification/submission.ts';
 import { inheritedCore } from '../contract/core.ts';
 import type { Event } from '../events.ts';
@@ -186,6 +187,7 @@ const HANDLERS: { [Type in Command['type']]: (state: State, command: Of<Type>) =
   'external-verdict': externalVerdict,
   'add-source': (state, { document, asCard }) => documentEvents(state, document, asCard === true),
   errand,
+  recheck: (state, { claimId }) => recheckEvents(state, claimNamed(state, claimId, ...CERTIFIED)),
   'mark-read': (state, { claimId }) => [{ type: 'claim_read', id: claimNamed(state, claimId, ...CERTIFIED).id }],
   formalize: leanCommandEvents,
 };

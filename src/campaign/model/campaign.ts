@@ -1,3 +1,4 @@
+import type { RulesVersion } from '../rules.ts';
 import type { Answer } from './gate.ts';
 
 /** Those in which R is a model. */
@@ -21,6 +22,8 @@ export interface Origin {
   name: string;
   mode: Mode;
   rootId: string;
+  /** Those in force. */
+  rules: RulesVersion;
   /** The statement verbatim, and what the user's file sets around it. */
   posed: string;
   context: string;
@@ -45,7 +48,6 @@ export interface Policy {
 
 export interface Campaign extends Origin {
   id: 'campaign';
-  createdAt: string;
   policy: Policy;
   capUsd: number;
   spentUsd: number;

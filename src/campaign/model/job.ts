@@ -1,6 +1,7 @@
 import type { StepKind, StepStatus } from '../../record/types.ts';
 import { paragraphs } from '../../text/format.ts';
 import type { Fault, Stop, Usage } from '../model-call.ts';
+import type { RulesVersion } from '../rules.ts';
 import type { RoleName } from './role.ts';
 
 /** The texts that a step may hold beside its statement and argument, as fields or attributes. */
@@ -57,6 +58,7 @@ export interface ToolRequest {
 
 /** What a reply leaves to do. `continue` keeps its finished steps; `retry` starts again. */
 export interface Reading {
+  rules: RulesVersion;
   steps: ReplyStep[];
   next: 'done' | 'tools' | 'continue' | 'retry';
   tools: ToolRequest[];
@@ -159,7 +161,7 @@ export interface Task {
   result?: TaskResult;
 }
 
-export function verdictOf(job: Job): ReplyStep | undefined {
+export function verdictOf(job: Pick<Job, 'steps'>): ReplyStep | undefined {
   return job.steps.findLast((step) => step.kind === 'verdict');
 }
 

@@ -1,11 +1,9 @@
 import { dollars } from '../../text/format.ts';
-import { claimHandlers } from '../apply/claims.ts';
 import type { Handlers } from '../apply/handlers.ts';
-import { negationClaim } from '../certification/negation.ts';
 import type { CallFinished, Stamp, WorkEvent } from '../events.ts';
 import { useId } from '../ids.ts';
-import { type Call, type Job, type ReplyStep, type Turn, verdictOf } from '../model/job.ts';
-import { campaignOf, must, type State, update, updateCampaign } from '../state.ts';
+import type { Call, Job, ReplyStep, Turn } from '../model/job.ts';
+import { campaignOf, type State, update, updateCampaign } from '../state.ts';
 import { budgetState, roundUsd } from './budget.ts';
 
 function endCall(state: State, id: string, stamp: Stamp, ending: Partial<Call>): Call {
@@ -72,12 +70,7 @@ export const workHandlers: Handlers<WorkEvent> = {
     const { id, stop, usage, costUsd, estimated } = event;
     const before = campaignOf(state);
     const call = endCall(state, id, stamp, { ending: stop, usage, costUsd, estimated });
-    const job = update(state.jobs, call.jobKey, (waiting) => afterReply(waiting, call, event));
-    // In the same transaction, so that nothing can freeze between a claimed counterexample and its hearing.
-    if (job.role === 'refuter' && job.status === 'done' && verdictOf(job)?.outcome === 'falsified') {
-      const claim = negationClaim(state, must(state.claims, job.claimId), 0, job.id);
-      claimHandlers.claim_added(state, { type: 'claim_added', claim }, stamp);
-    }
+    update(state.jobs, call.jobKey, (waiting) => afterReply(waiting, call, event));
     addSpending(state, call, costUsd);
     const after = updateCampaign(state, {
       spentUsd: roundUsd(before.spentUsd + costUsd),

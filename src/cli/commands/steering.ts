@@ -176,6 +176,13 @@ function registerEvidence(program: Program): void {
     'I03 I05',
     (claimId, text) => ({ type: 'errand', kind: 'match', claimId, text }),
   );
+  steer(
+    program,
+    'recheck <id>',
+    "send a statement that was certified under older rules to today's referees",
+    'I02',
+    (claimId) => ({ type: 'recheck', claimId }),
+  );
   steer(program, 'mark-read <id>', 'record that you have read a certified proof', 'I02', (claimId) => ({
     type: 'mark-read',
     claimId,

@@ -1,4 +1,4 @@
-import { apply } from '../../campaign/apply/index.ts';
+import { replay } from '../../campaign/apply/index.ts';
 import { memoryState } from '../../campaign/memory-state.ts';
 import { campaignOf, type State } from '../../campaign/state.ts';
 import { isTeamMode } from '../../campaign/teams/turns.ts';
@@ -17,10 +17,6 @@ export function recordOf(store: Store): RunRecord {
   if (isTeamRun(store.state)) return store.snapshot((state) => teamRecord({ state }));
   const state = memoryState();
   const builder = new RecordBuilder(state);
-  for (const logged of store.events()) {
-    builder.before(logged);
-    apply(state, logged);
-    builder.after(logged);
-  }
+  for (const logged of store.events()) replay(state, logged, builder);
   return builder.finish();
 }

@@ -192,6 +192,17 @@ function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'
       source('source', 'Add a paper, from which a model makes source cards', false),
       source('card', 'Add a source card that you vouch for', true),
     ],
+    recheck: [
+      form(
+        'recheck',
+        "Send a statement that was certified under older rules to today's referees",
+        [claim],
+        (claimId) => ({
+          type: 'recheck',
+          claimId,
+        }),
+      ),
+    ],
     'mark-read': [
       form('mark-read', 'Record that you have read a certified proof', [claim], (claimId) => ({
         type: 'mark-read',

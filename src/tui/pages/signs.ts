@@ -40,7 +40,13 @@ function standing({ state }: Watch, claim: Claim, activity: RoleName | undefined
   const backing = backingOf(state, claim);
   if (backing) {
     const lean = backing.lean && (backing.lean.includes('assuming') ? 'Lean+axioms' : 'Lean');
-    const words = [claim.status, `${backing.passes}/${PASSES}`, backing.externallyAudited && 'ext', lean];
+    const words = [
+      claim.status,
+      `${backing.passes}/${PASSES}`,
+      backing.externallyAudited && 'ext',
+      lean,
+      backing.olderRules && 'old rules',
+    ];
     return [span(words.filter(Boolean).join(' '), CLAIM_SIGNS[claim.status][1])];
   }
   if (claim.status !== 'open') return [span(claim.status, CLAIM_SIGNS[claim.status][1])];

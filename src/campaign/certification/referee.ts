@@ -1,0 +1,50 @@
+import type { Agenda } from '../agenda.ts';
+import type { Event } from '../events.ts';
+import { type Claim, isCitable } from '../model/claim.ts';
+import { requestSources } from '../sources/requests.ts';
+import type { State } from '../state.ts';
+import { certify } from './certify.ts';
+import { foundationsOf } from './dependencies.ts';
+import type { Proof } from './model.ts';
+import { reviewOf } from './review.ts';
+import { runRound } from './round.ts';
+import { submitAgain } from './submission.ts';
+
+/** Whatever was said against the text goes with it, and so do the external verdicts on it. */
+function startOver(state: State, claim: Claim, proof: Proof, reason: string, cards: string[] = []): Event[] {
+  const again = submitAgain(state, claim, proof, cards);
+  const externals = cards.length > 0 ? [] : proof.externals;
+  return [
+    { type: 'proof_withdrawn', id: proof.id, reason },
+    again,
+    ...externals.map((verdict): Event => ({ type: 'external_received', proofId: again.proof.id, verdict })),
+  ];
+}
+
+/** Takes a proof that is under review to its certificate, its rejection or its withdrawal. */
+export function referee(agenda: Agenda, claim: Claim, proof: Proof): undefined {
+  const { state, campaign } = agenda;
+  const fallen = foundationsOf(state, proof).find((used): boolean => !isCitable(used));
+  if (fallen) {
+    const reason = `it rests on ${fallen.id}, which is ${fallen.status}`;
+    return agenda.record({ type: 'proof_withdrawn', id: proof.id, reason });
+  }
+  if (proof.rules !== campaign.rules)
+    return agenda.record(...startOver(state, claim, proof, "it goes in again under today's rules"));
+  const assumed = proof.assumptions.map(({ reference, text }) => ({ citation: reference, need: text }));
+  if (!requestSources(agenda, proof.hash, claim.id, assumed)) return;
+
+  // The person's own proof waits for the papers that came with it, so that no pass is bought without their cards.
+  const { passes, findings } = reviewOf(state, proof);
+  const isUnread = proof.own && !passes.some((pass) => pass.started);
+  if (isUnread && state.documents.open().length > 0) return;
+  const newCards = state.cards.all().slice(proof.cardCount);
+  if (newCards.length > 0 && (isUnread || findings.some(({ standing }) => standing === 'needs-source'))) {
+    const ids = newCards.map(({ id }) => id);
+    return agenda.record(...startOver(state, claim, proof, 'it goes in again with a new source card', ids));
+  }
+
+  const review = runRound(agenda, proof);
+  if (review?.outcome === 'upheld') agenda.record({ type: 'proof_rejected', id: proof.id });
+  if (review?.outcome === 'clean') certify(agenda, claim, proof);
+}
