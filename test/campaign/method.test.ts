@@ -70,7 +70,11 @@ describe('the Contract and the ladder', () => {
   });
 
   test("a Prover's request at rung 200 is at most twice its size at rung 20", async () => {
-    const campaign = scriptedCampaign({ script: { planner: ladderOf(200) }, settings: '[budget]\nusd = 500' });
+    const campaign = scriptedCampaign({
+      script: { planner: ladderOf(200) },
+      settings: '[budget]\nusd = 500',
+      rulesOnly: true,
+    });
     await campaign.climb();
     const size = (rung) => campaign.asked('prover')[rung - 1].text.length;
     expect(size(200)).toBeLessThanOrEqual(2 * size(20));

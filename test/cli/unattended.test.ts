@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
 import { livenessOf } from '../../src/store/lock.ts';
+import { withStore } from '../../src/store/open.ts';
 import { openDatabase } from '../../src/store/sqlite.ts';
 import { BELAY, belay, settingsFor, TEST_KEY, workspace } from '../support/belay.ts';
 import { lacks } from '../support/needs.ts';
 import { clean, lemma, reply, SOUND, verdict } from '../support/replies.ts';
 import { scratch } from '../support/scratch.ts';
 
-const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 });
+const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
 const NOTIFY = '[notify]\ncommand = "echo \\"$BELAY_KIND $BELAY_TEXT\\" >> $NOTICES"';
 
 async function campaign(options = {}) {
@@ -21,7 +22,12 @@ async function campaign(options = {}) {
   );
   await place.belay('new', 'statement.md', '--dir', place.dir);
   const status = async () => (await place.belay('status', place.dir, '--json')).json;
-  const gate = (kind) => eventually(async () => (await status()).gates.find((open) => open.kind === kind).id);
+  const gateIn = (gates, kind) => gates.find((open) => open.kind === kind).id;
+  const gate = async (kind) => {
+    // Starting `status` over and over would take the processor from the orchestrator.
+    await eventually(() => withStore(place.dir, ({ state }) => gateIn(state.gates.open(), kind)));
+    return eventually(async () => gateIn((await status()).gates, kind));
+  };
   const answer = async (kind, choice, ...rest) => place.belay('answer', place.dir, await gate(kind), choice, ...rest);
   return { ...place, status, gate, answer, notices: () => readFileSync(notices, 'utf8') };
 }

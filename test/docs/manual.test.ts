@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
@@ -12,6 +12,8 @@ const PAGES = [
   'README.md',
   ...readdirSync(join(packageRoot, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
 ];
+const SURVEY =
+  '\\documentclass{article}\\begin{document}Does it hold for every positive integer whatever? Nobody knows.\\end{document}';
 const textOf = (page) => readFileSync(join(packageRoot, page), 'utf8');
 const commandsIn = (page) => textOf(page).match(/^belay .*/gm) ?? [];
 
@@ -23,14 +25,7 @@ async function readersFolder(page) {
   for (const name of ['conjecture.tex', 'theorem.tex', 'proof.tex', 'card.md', 'problems/a.md'])
     write(name, 'It holds for all $n$.');
   write('graded.jsonl', JSON.stringify({ problem: 'Show it.', proof: 'So.', correct: true }));
-  writeFileSync(
-    join(cwd, 'survey.pdf'),
-    (
-      await compileTex(
-        '\\documentclass{article}\\begin{document}Does it hold for every positive integer whatever? Nobody knows.\\end{document}',
-      )
-    ).pdf,
-  );
+  if (commandsIn(page).some((line) => line.includes('survey.pdf'))) write('survey.pdf', (await compileTex(SURVEY)).pdf);
   if (commandsIn(page).some((line) => / D\b/.test(line))) await belay('demo', 'paired', '--headless', '--dir', 'D');
   if (page !== 'README.md') {
     await belay('new', 'conjecture.tex', '--dir', 'campaigns/C001-sums');

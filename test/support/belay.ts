@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
+import { isRunning } from '../../src/store/lock.ts';
 import { startModelServer } from '../fakes/model-server.ts';
 import { SOUND } from './replies.ts';
 import { scratch } from './scratch.ts';
@@ -46,7 +47,7 @@ export async function workspace({ script = {}, settings = '', latencyMs = 0 } = 
   const write = (name, text) => writeFileSync(join(cwd, name), text);
   const run = (...args) => belay(args, { cwd });
   onTestFinished(async () => {
-    await run('stop', dir);
+    if (isRunning(dir)) await run('stop', dir);
     await server.close();
   });
   write('statement.md', 'For every positive integer $n$, the claim holds.\n');

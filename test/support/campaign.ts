@@ -7,6 +7,7 @@ import { orchestrate } from '../../src/orchestrator/orchestrate.ts';
 import { ownProof } from '../../src/orchestrator/own-proof.ts';
 import { openStore } from '../../src/store/store.ts';
 import { SOUND } from './replies.ts';
+import { runRulesOnly } from './rules-only.ts';
 import { scratch } from './scratch.ts';
 
 export const STATEMENT = 'For every positive integer $n$, the claim holds.';
@@ -47,13 +48,17 @@ export function scriptedProvider(script, requests = []) {
   };
 }
 
-/** A real campaign in a scratch folder, run in this process. With `proof`, it is a `verify` campaign. */
+/**
+ * A real campaign in a scratch folder, run in this process. With `proof`, it is a `verify` campaign.
+ * `rulesOnly` is for very many or very long campaigns, whose files and checkpoints nobody reads.
+ */
 export function scriptedCampaign({
   script = {},
   settings = '',
   proof,
   mode = proof === undefined ? 'ladder' : 'verify',
   runTool,
+  rulesOnly = false,
   ...rest
 } = {}) {
   const dir = createCampaign({
@@ -83,7 +88,7 @@ export function scriptedCampaign({
     state,
     script,
     requests,
-    run: (options = {}) => orchestrate(dir, { world, ...options }),
+    run: (options = {}) => (rulesOnly ? runRulesOnly(dir, world) : orchestrate(dir, { world, ...options })),
     /** Sends a command, and runs until nothing can proceed. */
     async send(command) {
       await sendCommand(dir, command);

@@ -1,4 +1,3 @@
-import './utf8.ts';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';

@@ -1,4 +1,3 @@
-import './utf8.ts';
 import { readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { runKey } from '../../src/campaign/lean/runs.ts';

@@ -84,7 +84,7 @@ test('whatever referees, Triages and providers do, a proof freezes exactly when 
   const outcomes = { true: 0, false: 0 };
   await fc.assert(
     fc.asyncProperty(fc.array(seat, { minLength: 5, maxLength: 5 }), async (seats) => {
-      const campaign = scriptedCampaign({ proof: PROOF, script: scriptFor(seats) });
+      const campaign = scriptedCampaign({ proof: PROOF, script: scriptFor(seats), rulesOnly: true });
       do await campaign.run();
       while (campaign.gate('provider'));
       outcomes[mayFreeze(seats)]++;

@@ -14,7 +14,7 @@ const reasons: Record<string, RegExp> = {
   'bad-main-missing': /no theorem `main`/,
   'bad-namespace-shadow': /It has `Mine.main`/,
   'bad-native-decide': /trusts compiled code/,
-  'bad-nontermination': /did not finish in 4 seconds/,
+  'bad-nontermination': /did not finish in 2 seconds/,
   'bad-notation': /does not prove the pinned `Goal`/,
   'bad-private-axiom': /assumes `smith`/,
   'bad-rewrites-statement': /rests on `sorry`/,
@@ -32,7 +32,7 @@ describe.skipIf(lacksLean)('the corpus', () => {
 
   it.each(readdirSync(cases))('%s', async (name) => {
     const folder = join(cases, name);
-    const audit = await checkFolder(folder, options(name === 'bad-nontermination' ? { seconds: 4 } : {}));
+    const audit = await checkFolder(folder, options(name === 'bad-nontermination' ? { seconds: 2 } : {}));
     expect(audit.status, audit.reason).toBe(readFileSync(join(folder, 'expected'), 'utf8').split('\n')[0]);
     expect(audit.reason).toMatch(reasons[name] ?? /`main` proves `Goal`/);
     expect(audit.citedAxioms).toEqual(name === 'cond-cited-axiom' ? ['bertrand'] : []);
