@@ -20,14 +20,9 @@ export function promptFile(name: string): string {
 }
 
 function instructionsFor(name: RoleName): string {
-  const { protocols, tools, words } = ROLES[name];
+  const { protocols, tools } = ROLES[name];
   const shared = [...(tools ? ['tools'] : []), ...protocols].map((protocol) => promptFile(`protocols/${protocol}`));
-  return paragraphs(
-    `ROLE: ${name}`,
-    promptFile(name),
-    ...shared,
-    `Length: at most about ${words} words. That is a ceiling, not a target.`,
-  );
+  return paragraphs(`ROLE: ${name}`, promptFile(name), ...shared);
 }
 
 /** The only words in which the five passes differ. */

@@ -16,10 +16,8 @@ export interface Role {
   /** How many of its replies may end in tool calls. */
   toolTurns?: number;
   effort: Effort;
-  /** Thinking included. These are set so that the default cap pays for several rungs. */
+  /** Thinking included. A call that is cut off is the dearest of all, so those that think hardest get the most. */
   maxTokens: number;
-  /** The length that it is asked to stay within. */
-  words: number;
   /** What a reply must hold. */
   returns: returns.Requirement;
   /** A reply that is cut off keeps its finished steps and is continued. Otherwise the call is made afresh. */
@@ -41,7 +39,6 @@ export const ROLES: Record<RoleName, Role> = {
     protocols: ['steps'],
     effort: 'high',
     maxTokens: 24_000,
-    words: 1500,
     returns: returns.contract,
   },
   scout: {
@@ -51,7 +48,6 @@ export const ROLES: Record<RoleName, Role> = {
     toolTurns: 6,
     effort: 'high',
     maxTokens: 12_000,
-    words: 1200,
     returns: returns.verdict(...OUTCOMES.scout),
   },
   reader: {
@@ -59,7 +55,6 @@ export const ROLES: Record<RoleName, Role> = {
     protocols: ['steps'],
     effort: 'medium',
     maxTokens: 12_000,
-    words: 1000,
     returns: returns.quoting('card'),
   },
   matcher: {
@@ -67,31 +62,27 @@ export const ROLES: Record<RoleName, Role> = {
     protocols: ['steps'],
     effort: 'high',
     maxTokens: 12_000,
-    words: 400,
     returns: returns.verdict('gives', 'differs'),
   },
   planner: {
     sees: [...PLANNING, 'note'],
     protocols: ['steps'],
     effort: 'high',
-    maxTokens: 24_000,
-    words: 1500,
+    maxTokens: 64_000,
     returns: returns.ladder,
   },
   strategist: {
     sees: [...PLANNING, 'ledger'],
     protocols: ['steps'],
     effort: 'max',
-    maxTokens: 48_000,
-    words: 1800,
+    maxTokens: 128_000,
     returns: returns.plans,
   },
   prover: {
     sees: ['contract', 'briefing', 'frozen', 'cards', 'near-misses', 'ledger', 'plan', 'sketch'],
     protocols: ['proof', 'sources', 'steps'],
     effort: 'xhigh',
-    maxTokens: 48_000,
-    words: 2500,
+    maxTokens: 128_000,
     returns: returns.proof,
     continues: true,
     opensWork: true,
@@ -103,8 +94,7 @@ export const ROLES: Record<RoleName, Role> = {
     tools: ['python'],
     toolTurns: 5,
     effort: 'xhigh',
-    maxTokens: 24_000,
-    words: 900,
+    maxTokens: 64_000,
     returns: returns.refutation,
     continues: true,
   },
@@ -112,8 +102,7 @@ export const ROLES: Record<RoleName, Role> = {
     sees: ['bundle'],
     protocols: ['steps'],
     effort: 'high',
-    maxTokens: 24_000,
-    words: 900,
+    maxTokens: 64_000,
     returns: returns.report,
     blind: true,
   },
@@ -121,24 +110,21 @@ export const ROLES: Record<RoleName, Role> = {
     sees: ['bundle', 'report'],
     protocols: ['steps'],
     effort: 'medium',
-    maxTokens: 12_000,
-    words: 1200,
+    maxTokens: 32_000,
     returns: returns.report,
   },
   triage: {
     sees: ['bundle', 'findings'],
     protocols: ['steps'],
     effort: 'medium',
-    maxTokens: 16_000,
-    words: 1200,
+    maxTokens: 32_000,
     returns: returns.rulings,
   },
   reviser: {
     sees: ['bundle', 'frozen', 'cards', 'findings'],
     protocols: ['proof', 'sources', 'steps'],
     effort: 'high',
-    maxTokens: 32_000,
-    words: 2500,
+    maxTokens: 128_000,
     returns: returns.proof,
     continues: true,
     isAuthor: true,
@@ -147,8 +133,7 @@ export const ROLES: Record<RoleName, Role> = {
     sees: [...PLANNING, 'ledger', 'pool', 'note'],
     protocols: ['steps'],
     effort: 'max',
-    maxTokens: 48_000,
-    words: 2000,
+    maxTokens: 128_000,
     returns: returns.menu,
   },
   lifter: {
@@ -156,7 +141,6 @@ export const ROLES: Record<RoleName, Role> = {
     protocols: ['steps'],
     effort: 'high',
     maxTokens: 24_000,
-    words: 1200,
     returns: returns.verdict(...OUTCOMES.lifter),
   },
   explainer: {
@@ -164,7 +148,6 @@ export const ROLES: Record<RoleName, Role> = {
     protocols: ['steps'],
     effort: 'medium',
     maxTokens: 12_000,
-    words: 600,
     returns: returns.verdict(),
   },
   prospector: {
@@ -172,7 +155,6 @@ export const ROLES: Record<RoleName, Role> = {
     protocols: ['steps'],
     effort: 'low',
     maxTokens: 16_000,
-    words: 3000,
     returns: returns.quoting('problem'),
   },
   portfolio: {
@@ -180,7 +162,6 @@ export const ROLES: Record<RoleName, Role> = {
     protocols: ['steps'],
     effort: 'medium',
     maxTokens: 16_000,
-    words: 2500,
     returns: returns.ranking,
   },
   ...leanRoles,

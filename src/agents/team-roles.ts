@@ -8,22 +8,20 @@ const root: Role = {
   protocols: ['leading', 'steps', 'team'],
   effort: 'high',
   maxTokens: 24_000,
-  words: 1200,
   returns: rootReturn,
 };
 
 /** The roles of the architectures in which R is a model, and the reader who judges such a run from outside. */
 export const teamRoles: Record<'root' | 'memory-root' | 'solver' | 'checker' | 'judge', Role> = {
   root,
-  'memory-root': { ...root, tools: ['recall'], toolTurns: 3, words: 1800 },
+  'memory-root': { ...root, tools: ['recall'], toolTurns: 3 },
   solver: {
     sees: ['posed', 'steps', 'task'],
     protocols: ['steps', 'team'],
     tools: ['python'],
     toolTurns: 3,
     effort: 'xhigh',
-    maxTokens: 32_000,
-    words: 2000,
+    maxTokens: 128_000,
     returns: solverReturn,
     continues: true,
     opensWork: true,
@@ -33,16 +31,14 @@ export const teamRoles: Record<'root' | 'memory-root' | 'solver' | 'checker' | '
     sees: ['posed', 'steps', 'task'],
     protocols: ['steps', 'team'],
     effort: 'high',
-    maxTokens: 24_000,
-    words: 1200,
+    maxTokens: 64_000,
     returns: checkerReturn,
   },
   judge: {
     sees: ['posed', 'steps', 'task'],
     protocols: ['steps'],
     effort: 'high',
-    maxTokens: 12_000,
-    words: 400,
+    maxTokens: 64_000,
     returns: verdict(...OUTCOMES.judge),
   },
 };

@@ -15,8 +15,8 @@ import type { Writer } from '../store/writer.ts';
 import { type Route, reservationUsd, routeFor } from './routes.ts';
 import type { Settings } from './settings.ts';
 
-/** A proof is at most its author's whole allowance, and the bound on input counts bytes. */
-const BYTES_PER_TOKEN = 4;
+/** The length of proof for which a Prover's five passes are set aside: about ten pages. */
+const USUAL_PROOF_BYTES = 30_000;
 
 function passesUsd(settings: Settings, inputTokens: number): number {
   const seats = Array.from({ length: PASSES }, (_, index) => routeFor(settings, 'verifier', index + 1));
@@ -36,8 +36,7 @@ export function planCall(
   const reservedUsd = reservationUsd(route, inputTokens);
   // A sketch's lemmas and a continuation close a loop that is already open.
   const opensWork = ROLES[job.role].opensWork === true && countedTurns(job).length === 0 && !job.given.sketch;
-  const proofBytes = Math.min(maxTokens, ROLES[job.role].words * 2) * BYTES_PER_TOKEN;
-  const thenUsd = opensWork && job.role === 'prover' ? passesUsd(settings, inputTokens + proofBytes) : 0;
+  const thenUsd = opensWork && job.role === 'prover' ? passesUsd(settings, inputTokens + USUAL_PROOF_BYTES) : 0;
   const identity = `${job.id}/turn-${countedTurns(job).length + 1}`;
   const whither = { provider: providerName, providerKind: provider.kind, model, family, effort, maxTokens };
   return {

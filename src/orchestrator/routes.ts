@@ -5,7 +5,7 @@ import { ROLE_NAMES, type RoleName } from '../campaign/model/role.ts';
 import type { Effort, Price } from '../campaign/model-call.ts';
 import { worstCaseUsd } from '../campaign/work/budget.ts';
 import { BadInput } from '../errors.ts';
-import { builtInPrice, familyOf } from '../providers/models.ts';
+import { builtInPrice, familyOf, outputLimitOf } from '../providers/models.ts';
 import type { ProviderSettings } from '../providers/settings.ts';
 import type { Settings } from './settings.ts';
 
@@ -63,7 +63,7 @@ export function routeFor(settings: Settings, name: RoleName, seat = 1): Route {
     model,
     family: familyOf(model),
     effort: chosen.effort ?? role.effort,
-    maxTokens: chosen.max_tokens ?? role.maxTokens,
+    maxTokens: Math.min(chosen.max_tokens ?? role.maxTokens, outputLimitOf(model)),
     priceAt: (inputTokens) =>
       isPaid || provider.kind === 'replay' ? priceOf(settings, model, inputTokens) : undefined,
   };

@@ -66,6 +66,16 @@ export function familyOf(model: string): string {
   return FAMILIES.find(([, pattern]) => pattern.test(name))?.[0] ?? model;
 }
 
+const OUTPUT_LIMITS: readonly [model: RegExp, tokens: number][] = [
+  [/^claude-(haiku-4-5|opus-4-5|sonnet-4-5)/, 64_000],
+  [/^claude-/, 128_000],
+];
+
+/** The most output that a model allows, where we know it. */
+export function outputLimitOf(model: string): number {
+  return OUTPUT_LIMITS.find(([pattern]) => pattern.test(model))?.[1] ?? Number.POSITIVE_INFINITY;
+}
+
 /** A name that carries no known old version is taken for a current model. */
 export function claudeAbilities(model: string): ClaudeAbilities {
   const version = /claude-(?:[a-z]+-)?(\d+)(?:[-.](\d)\b)?/.exec(model);

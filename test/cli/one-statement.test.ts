@@ -175,7 +175,7 @@ describe('eval', () => {
       write,
       server,
     } = await workspace({
-      settings: '[budget]\nusd = 4',
+      settings: '[budget]\nusd = 4\n[roles.verifier]\nmax_tokens = 24000',
       script: { verifier: { text: reply(verdict('clean')), fullOutput: true } },
     });
     write(

@@ -46,17 +46,17 @@ describe('money', () => {
     await answer('ladder', 'approve', '--edited', 'ladder.md');
     await gate('budget');
     const { budget, chain } = await status();
-    expect(chain.filter((claim) => claim.status === 'frozen').length).toBeGreaterThanOrEqual(5);
+    expect(chain.filter((claim) => claim.status === 'frozen').length).toBeGreaterThanOrEqual(3);
     expect([budget.state, budget.spentUsd.toFixed(6)]).toEqual(['AMBER', server.billUsd().toFixed(6)]);
     await eventually(() =>
       expect(notices()).toMatch(/budget The budget is AMBER[\s\S]*gate G\d+ needs you: The budget is AMBER/),
     );
     await eventually(() => expect(readdirSync(join(dir, 'checkpoints')).length).toBeGreaterThan(0));
-    await answer('budget', 'set', '--note', '200');
+    await answer('budget', 'set', '--note', '400');
     await gate('sign-off');
   });
 
-  test.each([0.3, 1, 2.3])('five passes at once never pass a cap of $%d', async (usd) => {
+  test.each([0.3, 2, 5.5])('five passes at once never pass a cap of $%d', async (usd) => {
     const { belay: run, server } = await workspace({ script: atFullPrice, settings: `[budget]\nusd = ${usd}` });
     expect(await run('verify', 'statement.md', 'proof.md', '--json')).toMatchObject({
       exitCode: 3,

@@ -153,7 +153,10 @@ describe('automatic checkpoints', { timeout: 60_000 }, () => {
   });
 
   it('come when money runs out, though the orchestrator stays up', async () => {
-    const campaign = scriptedCampaign({ proof: 'So it is.', settings: '[budget]\nusd = 1' });
+    const campaign = scriptedCampaign({
+      proof: 'So it is.',
+      settings: '[budget]\nusd = 1\n[roles.verifier]\nmax_tokens = 24000',
+    });
     const usage = { inputTokens: 1, cacheWriteTokens: 0, cacheReadTokens: 0, outputTokens: 15_000 };
     campaign.script.verifier = { kind: 'reply', text: clean, stop: 'finished', usage };
     const stop = new AbortController();

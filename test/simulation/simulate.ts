@@ -30,7 +30,7 @@ export async function simulate(seed, parent = tmpdir()) {
   const folder = mkdtempSync(join(parent, 'belay-simulation-'));
   let now = Date.UTC(2027, 0, 1);
   const clock = () => now;
-  const text = `[budget]\nusd = ${random.pick([4, 8, 15, 50])}\n[providers.main]\nkind = "openai"\nbase_url = "http://127.0.0.1:1"\n[roles.default]\nmodel = "${MODEL}"`;
+  const text = `[budget]\nusd = ${random.pick([8, 15, 30, 80])}\n[providers.main]\nkind = "openai"\nbase_url = "http://127.0.0.1:1"\n[roles.default]\nmodel = "${MODEL}"`;
   const origin = { name: 'Simulated', posed: 'It holds for all $n$.', context: '', macros: '', sourceName: 'a.md' };
   const mode = random.pick(['ladder', 'ladder', 'prove']);
   const dir = createCampaign({

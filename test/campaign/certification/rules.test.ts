@@ -364,7 +364,7 @@ describe('9. short money', () => {
     const campaign = await ran(
       verifying(
         { verifier: { kind: 'reply', text: clean, stop: 'finished', usage } },
-        { settings: '[budget]\nusd = 1.7' },
+        { settings: '[budget]\nusd = 1.7\n[roles.verifier]\nmax_tokens = 24000' },
       ),
     );
     expect([review(campaign).cleanPasses, campaign.statusOf('I01'), campaign.openGates()]).toEqual([

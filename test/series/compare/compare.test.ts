@@ -33,7 +33,12 @@ function experiment(script, { architectures = ['vanilla'], sizes = [2], problems
   const requests = [];
   const world = { connect: async () => scriptedProvider({ ...TEAM, judge, ...script }, requests) };
   const run = (usd = 50) => {
-    const settings = { text: `[budget]\nusd = ${usd}\n${SCRIPTED_SETTINGS}`, path: 'belay.toml', isOwn: true };
+    const limits = '[roles.solver]\nmax_tokens = 32000\n[roles.judge]\nmax_tokens = 12000';
+    const settings = {
+      text: `[budget]\nusd = ${usd}\n${limits}\n${SCRIPTED_SETTINGS}`,
+      path: 'belay.toml',
+      isOwn: true,
+    };
     return runComparison({ dir, problems: problems.map(problem), architectures, sizes, settings }, { world });
   };
   return { run, requests, asked: (role) => requests.filter((request) => request.role === role) };
