@@ -26,6 +26,8 @@ export type CampaignEvent =
   | { type: 'spending_confirmed'; allowedUsd: number }
   | { type: 'floor_set'; floor: BudgetState }
   | { type: 'shortfall_changed'; shortfall?: Campaign['shortfall'] }
+  /** Why the campaign's series lets it start nothing, or that it no longer does. */
+  | { type: 'series_held'; reason?: string }
   | { type: 'providers_retried' }
   | { type: 'discrepancy_found'; problems: string[] }
   | { type: 'discrepancy_cleared'; accepted: boolean }

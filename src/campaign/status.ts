@@ -34,7 +34,7 @@ export function chainOf(state: State, claims: Claim[] = state.claims.all()): Cla
   return claims.toSorted((a, b) => placeOf(a) - placeOf(b));
 }
 
-function waitingRelayCalls(state: State): string[] {
+export function waitingRelayCalls(state: State): string[] {
   return state.calls.open().flatMap((call) => (call.providerKind === 'relay' ? [call.id] : []));
 }
 
@@ -55,6 +55,7 @@ export function nextAction(state: State): string {
   const [gate] = state.gates.open();
   if (gate) return `Answer ${gate.id}: ${oneLine(gate.question)}`;
   const [job] = state.jobs.open();
+  if (job && campaign.heldBySeries && state.calls.open().length === 0) return campaign.heldBySeries;
   if (job) return jobAction(state, job);
   const [task] = state.tasks.open();
   if (task) return `Finish the ${task.tool} run for ${task.claimId}`;

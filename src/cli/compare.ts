@@ -1,14 +1,13 @@
 import { join } from 'node:path';
-import { TEAM_ARCHITECTURES } from '../campaign/model/campaign.ts';
+import { type Posed, TEAM_ARCHITECTURES } from '../campaign/model/campaign.ts';
 import { BadInput } from '../errors.ts';
 import { CAMPAIGNS_FOLDER } from '../orchestrator/create.ts';
-import type { Problem } from '../series/compare/design.ts';
 import { type Comparison, runComparison } from '../series/compare/index.ts';
 import { tableText } from '../series/compare/tables.ts';
 import { dollars, paragraphs, plural, titled } from '../text/format.ts';
 import { untilSignalled } from './foreground.ts';
 import { type InputOptions, posedIn, settingsFile } from './inputs.ts';
-import { EXIT, print, progress } from './output.ts';
+import { EXIT, print, showNews } from './output.ts';
 
 function listOf<Item>(flag: string, text: string, way: string, read: (word: string) => Item | undefined): Item[] {
   const items = text.split(',').map((word) => {
@@ -48,11 +47,11 @@ export async function compare(
     /^[1-9]\d?$/.test(word) ? Number(word) : undefined,
   );
   const settings = settingsFile(options.config);
-  const problems: Problem[] = [];
+  const problems: Posed[] = [];
   for (const file of files) problems.push(await posedIn(file, options));
   const dir = options.dir ?? join(CAMPAIGNS_FOLDER, 'compare');
   const comparison = await untilSignalled((signal) =>
-    runComparison({ dir, problems, architectures, sizes, settings }, { signal, onRun: progress }),
+    runComparison({ dir, problems, architectures, sizes, settings }, { signal, onNews: showNews }),
   );
   print(options, comparison, () => comparisonText(comparison));
   process.exitCode = comparison.waiting.length > 0 ? EXIT.waiting : EXIT.done;

@@ -1,16 +1,16 @@
 import { join, parse } from 'node:path';
-import { nextAction } from '../campaign/status.ts';
 import { CAMPAIGNS_FOLDER } from '../orchestrator/create.ts';
 import { ownProof } from '../orchestrator/own-proof.ts';
 import { parseGraded } from '../series/eval/graded.ts';
 import { type Rate, type Score, scoreOf, trialOf } from '../series/eval/score.ts';
 import { type Member, runSeries } from '../series/series.ts';
+import { wayOn } from '../series/table.ts';
 import { withStore } from '../store/open.ts';
 import { readText } from '../system/files.ts';
 import { dollars, paragraphs, plural } from '../text/format.ts';
 import { untilSignalled } from './foreground.ts';
 import { type InputOptions, settingsFile } from './inputs.ts';
-import { EXIT, print, progress } from './output.ts';
+import { EXIT, print, showNews } from './output.ts';
 
 const MAX_FILE_BYTES = 200_000_000;
 
@@ -43,7 +43,8 @@ export async function evaluate(
   const graded = parseGraded(readText(file, MAX_FILE_BYTES), file);
   const parent = options.dir ?? join(CAMPAIGNS_FOLDER, `eval-${parse(file).name}`);
   const members = graded.map(
-    ({ key, statement, proof, correct }): Member => ({
+    ({ id, key, statement, proof, correct }): Member => ({
+      id,
       folder: key,
       name: key,
       mode: 'verify',
@@ -56,16 +57,16 @@ export async function evaluate(
       prepare: ownProof(proof),
     }),
   );
-  const onMember = (index: number): void => progress(`Proof ${index + 1} of ${graded.length}`);
   const dirs = await untilSignalled((signal) =>
-    runSeries(parent, members, settingsFile(options.config), { signal, onMember }),
+    runSeries(
+      { dir: parent, kind: 'eval', members, settings: settingsFile(options.config) },
+      { signal, onNews: showNews },
+    ),
   );
   const trials = [];
   for (const [index, proof] of graded.entries()) {
     const dir = dirs[index] as string;
-    trials.push(
-      await withStore(dir, ({ state }) => ({ ...trialOf(state, proof), dir, nextAction: nextAction(state) })),
-    );
+    trials.push(await withStore(dir, ({ state }) => ({ ...trialOf(state, proof), dir, nextAction: wayOn(state) })));
   }
   const score = scoreOf(trials);
   const waits = trials

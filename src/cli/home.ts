@@ -2,13 +2,14 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Status } from '../campaign/status.ts';
 import { BadInput } from '../errors.ts';
-import { isCampaign } from '../store/layout.ts';
+import type { SeriesStatus } from '../series/table.ts';
+import { isCampaign, isSeries } from '../store/layout.ts';
 import { dollars, plural } from '../text/format.ts';
 import { hasTerminal } from '../text/terminal.ts';
 import { type JsonOption, print } from './output.ts';
 import { readStatus } from './status.ts';
 
-type Listed = { dir: string } & (Status | { problem: string });
+type Listed = { dir: string } & (Status | SeriesStatus | { problem: string });
 
 function campaignFolders(): string[] {
   const under = (folder: string): string[] =>
@@ -17,15 +18,16 @@ function campaignFolders(): string[] {
           .sort()
           .map((name) => join(folder, name))
       : [];
-  return isCampaign('.')
+  const canOpen = (dir: string): boolean => isCampaign(dir) || isSeries(dir);
+  return canOpen('.')
     ? ['.']
-    : [...under('campaigns'), ...under('.')].filter((dir) => !/(^|\/)\./.test(dir) && isCampaign(dir));
+    : [...under('campaigns'), ...under('.')].filter((dir) => !/(^|\/)\./.test(dir) && canOpen(dir));
 }
 
 function listed(): Promise<Listed[]> {
   const describe = async (dir: string): Promise<Listed> => {
     try {
-      return { dir, ...(await readStatus(dir)) };
+      return { ...(await (isSeries(dir) ? (await import('./series.ts')).readSeries : readStatus)(dir)), dir };
     } catch (error) {
       if (!(error instanceof BadInput)) throw error;
       return { dir, problem: error.message };
@@ -36,6 +38,11 @@ function listed(): Promise<Listed[]> {
 
 function summary(campaign: Listed): string {
   if ('problem' in campaign) return campaign.problem;
+  if ('problems' in campaign) {
+    const { kind, problems, orchestrator, budget } = campaign;
+    const pending = problems.filter(({ status }) => status === 'pending').length;
+    return `${kind} of ${problems.length}, ${orchestrator}, ${pending} pending, ${dollars(budget.spentUsd)} of ${dollars(budget.capUsd)}`;
+  }
   const { orchestrator, outcome, budget, chain, gates, replay, relay, mode } = campaign;
   if (mode === 'imported') return 'an imported record';
   const frozen = chain.filter(({ status }) => status === 'frozen').length;
@@ -87,5 +94,10 @@ export async function home(options: JsonOption): Promise<void> {
   const dir = file
     ? await (await import('./new.ts')).newCampaign(file.trim(), {})
     : /^open (.*)/s.exec(choice ?? '')?.[1];
-  if (dir) await (await import('../tui/attach.ts')).attach(dir, { readonly: false });
+  if (dir) await openScreen(dir, false);
+}
+
+export async function openScreen(dir: string, readonly: boolean): Promise<void> {
+  if (isSeries(dir)) await (await import('../tui/series/attach.ts')).attachSeries(dir, { readonly });
+  else await (await import('../tui/attach.ts')).attach(dir, { readonly });
 }

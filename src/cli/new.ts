@@ -6,8 +6,9 @@ import { createCampaign } from '../orchestrator/create.ts';
 import { missingKey } from '../orchestrator/routes.ts';
 import { settingsIn } from '../orchestrator/session.ts';
 import { powersOf, trust } from '../orchestrator/trust.ts';
-import { SETTINGS_FILE } from '../store/layout.ts';
+import { isCampaign, isSeries, SETTINGS_FILE } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
+import { withPurse } from '../store/purse.ts';
 import { paragraphs, titled } from '../text/format.ts';
 import { type InputOptions, posedIn, settingsFile } from './inputs.ts';
 import { type JsonOption, print, progress } from './output.ts';
@@ -28,13 +29,20 @@ export async function newCampaign(
   return dir;
 }
 
-export async function trustCampaign(dir: string, options: JsonOption): Promise<void> {
+async function approveSettings(dir: string): Promise<string[]> {
   const { uuid } = await withStore(dir, ({ state }) => campaignOf(state));
   const settings = settingsIn(dir);
   trust(uuid, settings);
   // A running orchestrator reads the settings again when their file changes.
   utimesSync(join(dir, SETTINGS_FILE), new Date(), new Date());
-  const approved = powersOf(settings);
+  return powersOf(settings);
+}
+
+export async function trustCampaign(dir: string, options: JsonOption): Promise<void> {
+  const powers = new Set<string>();
+  for (const campaign of isSeries(dir) ? await withPurse(dir, (purse) => purse.dirs().filter(isCampaign)) : [dir])
+    for (const power of await approveSettings(campaign)) powers.add(power);
+  const approved = [...powers];
   print(
     options,
     { approved },

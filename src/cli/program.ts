@@ -1,11 +1,11 @@
 import { Command, CommanderError } from 'commander';
 import { BadInput } from '../errors.ts';
 import { registerCampaignCommands } from './commands/campaigns.ts';
-import { registerCompareCommand } from './commands/compare.ts';
 import { registerLeanCommands } from './commands/lean.ts';
 import { registerProofCommands } from './commands/proofs.ts';
 import { registerRecordCommands } from './commands/records.ts';
 import { registerRunningCommands } from './commands/running.ts';
+import { registerSeriesCommands } from './commands/series.ts';
 import { registerSetupCommands } from './commands/setup.ts';
 import { registerSteeringCommands } from './commands/steering.ts';
 import { reportingErrors } from './output.ts';
@@ -15,7 +15,7 @@ const GROUPS: [heading: string, register: (program: Command) => void][] = [
   ['Begin:', registerCampaignCommands],
   ['Run and watch:', registerRunningCommands],
   ['One statement:', registerProofCommands],
-  ['Experiment:', registerCompareCommand],
+  ['Many problems:', registerSeriesCommands],
   ['Steer:', registerSteeringCommands],
   ['Lean:', registerLeanCommands],
   ['Set up:', registerSetupCommands],

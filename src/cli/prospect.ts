@@ -1,7 +1,7 @@
 import { dirname, join, relative } from 'node:path';
 import type { Document } from '../campaign/commands/command.ts';
 import { documentEvents } from '../campaign/sources/documents.ts';
-import { type Prospect, rankedProspects } from '../campaign/sources/prospect.ts';
+import { type Prospect, prospectOrigin, rankedProspects } from '../campaign/sources/prospect.ts';
 import { nextAction } from '../campaign/status.ts';
 import { readWhole } from '../documents/index.ts';
 import { BadInput } from '../errors.ts';
@@ -10,7 +10,7 @@ import { requireKeys } from '../orchestrator/routes.ts';
 import { parseSettings } from '../orchestrator/settings.ts';
 import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
-import { paragraphs, titled } from '../text/format.ts';
+import { paragraphs } from '../text/format.ts';
 import { shortHash } from '../text/hash.ts';
 import { runHere } from './foreground.ts';
 import { type InputOptions, settingsFile } from './inputs.ts';
@@ -77,25 +77,13 @@ export async function prospect(files: string[], options: InputOptions & { start?
     process.exitCode = EXIT.waiting;
     return;
   }
-  const campaigns = (options.start ? chosenFrom(problems, options.start) : []).map(
-    ({ title, statement, quote, source }) => {
-      const context = titled('The paper poses it in these words:', quote);
-      return createCampaign({
-        name: title,
-        posed: statement,
-        context,
-        macros: '',
-        sourceName: source,
-        mode: 'ladder',
-        settings,
-        parent: dirname(dir),
-      });
-    },
+  const campaigns = (options.start ? chosenFrom(problems, options.start) : []).map((problem) =>
+    createCampaign({ ...prospectOrigin(problem), mode: 'ladder', settings, parent: dirname(dir) }),
   );
   const started = campaigns.map((campaign) => `Created. Begin with: belay start ${relative('.', campaign)}`).join('\n');
   const advice =
     problems.length > 0
-      ? 'To make campaigns of some, run this again with --start 1,3. Nothing is bought twice.'
+      ? `To make campaigns of some, run this again with --start 1,3. Nothing is bought twice.\nTo attack them all: belay sweep ${relative('.', dir)}`
       : 'The papers pose no open problem.';
   print(options, { dir, problems, campaigns }, () => paragraphs(...problems.map(prospectText), started || advice));
 }

@@ -19,6 +19,8 @@ export class Announcer {
   constructor(
     private readonly writer: Writer,
     private readonly onNews: (news: News) => void,
+    /** A series gathers the alerts of its members, and sends them itself. */
+    private readonly sendsNotices = true,
   ) {
     this.shownSeq = writer.head().seq;
   }
@@ -52,7 +54,8 @@ export class Announcer {
     return this.writer.state.news.last(RECENT_NEWS).filter(({ id }) => Number(id) > seq);
   }
 
-  private send(settings: Settings, { alert = 'stop', text }: News): Promise<string | undefined> {
+  private async send(settings: Settings, { alert = 'stop', text }: News): Promise<string | undefined> {
+    if (!this.sendsNotices) return undefined;
     const notice = { campaign: campaignOf(this.writer.state).name, kind: alert, title: oneLine(text, 100), text };
     return sendNotice(settings.notify, notice, secretNames(settings));
   }

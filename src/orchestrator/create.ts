@@ -15,6 +15,7 @@ import { isOccupied, Staging } from '../store/staging.ts';
 import { whileIdle } from '../store/while-idle.ts';
 import { type Clock, createWriter, type Writer } from '../store/writer.ts';
 import { writeAtomically } from '../system/files.ts';
+import { slugOf } from '../text/format.ts';
 import { policyOf } from './routes.ts';
 import { recordPolicy } from './session.ts';
 import { parseSettings } from './settings.ts';
@@ -46,12 +47,7 @@ export interface NewCampaign extends Omit<Origin, 'uuid' | 'rootId' | 'rules'> {
 function nextCampaignDir(parent: string, name: string): string {
   const taken = existsSync(parent) ? readdirSync(parent) : [];
   const number = Math.max(0, ...taken.map((entry) => Number(/^C(\d+)/.exec(entry)?.[1] ?? 0))) + 1;
-  const words = name
-    .normalize('NFD')
-    .replace(/\p{M}/gu, '')
-    .toLowerCase()
-    .match(/[a-z0-9]+/g) ?? ['campaign'];
-  return join(parent, `C${String(number).padStart(3, '0')}-${words.slice(0, 5).join('-').slice(0, 40)}`);
+  return join(parent, `C${String(number).padStart(3, '0')}-${slugOf(name) || 'campaign'}`);
 }
 
 function rootClaim({ mode, name, posed, context }: NewCampaign): NewClaim {

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BadInput } from '../errors.ts';
 import { packageRoot } from '../paths.ts';
-import { runPath } from '../store/layout.ts';
+import { isSeries, runPath } from '../store/layout.ts';
 import { isRunning } from '../store/lock.ts';
 import { withStore } from '../store/open.ts';
 import { openChecked } from '../store/store.ts';
@@ -13,10 +13,12 @@ import { writeAtomically } from '../system/files.ts';
 const STOP_PATIENCE_MS = 60_000;
 
 /** Starts the orchestrator in a session of its own, so that it outlives the terminal. Returns once it holds the campaign. */
-export async function startDetached(dir: string): Promise<'started' | 'already running'> {
+export async function startDetached(
+  dir: string,
+  checkSettings: () => Promise<unknown> = async () => withStore(dir, (await import('./session.ts')).usableSettings),
+): Promise<'started' | 'already running'> {
   // Checked here, where the person can still be told what is wrong.
-  const { usableSettings } = await import('./session.ts');
-  await withStore(dir, usableSettings);
+  await checkSettings();
   if (isRunning(dir)) return 'already running';
   mkdirSync(runPath(dir), { recursive: true });
   const logPath = runPath(dir, 'orchestrator.log');
@@ -39,7 +41,7 @@ export async function startDetached(dir: string): Promise<'started' | 'already r
 
 /** Asks by a file, which also reaches an orchestrator on another login node. */
 export async function stopOrchestrator(dir: string): Promise<'stopped' | 'not running' | 'still running'> {
-  openChecked(dir).close();
+  if (!isSeries(dir)) openChecked(dir).close();
   if (!isRunning(dir)) return 'not running';
   writeAtomically(stopPath(dir), '');
   for (const deadline = Date.now() + STOP_PATIENCE_MS; Date.now() < deadline; await sleep(25)) {

@@ -13,6 +13,7 @@ import type { Writer } from '../store/writer.ts';
 import { endOfCall, planCall, recordStart } from './calls.ts';
 import { type Route, routeFor } from './routes.ts';
 import type { Settings } from './settings.ts';
+import type { Share } from './share.ts';
 import { Spool } from './spool.ts';
 import type { ToolContext } from './tool.ts';
 
@@ -27,6 +28,8 @@ export interface World {
   random(): number;
   /** Something has happened that the next `step` should see. */
   wake(): void;
+  /** For a member of a series. */
+  share?: Share;
 }
 
 interface Running {
@@ -136,10 +139,13 @@ export class Engine {
     this.tasks.set(task.id, { abort, finished: this.track(task.id, work, eventsFor) });
   }
 
-  private linkTo({ provider }: Route): { provider: Promise<Provider>; throttle: Throttle } {
+  private linkTo(route: Route): { provider: Promise<Provider>; throttle: Throttle } {
+    const { provider } = route;
     const link = this.links.get(provider) ?? {
       provider: this.world.connect(provider, this.settings),
-      throttle: new Throttle('max_concurrent' in provider ? provider.max_concurrent : undefined),
+      throttle:
+        this.world.share?.company?.throttleFor(route) ??
+        new Throttle('max_concurrent' in provider ? provider.max_concurrent : undefined),
     };
     this.links.set(provider, link);
     return link;
@@ -159,6 +165,7 @@ export class Engine {
   /** Starts every call that the budget allows. Gives what is lacking if some call can never start as things are. */
   private startCalls(jobs: Job[]): Campaign['shortfall'] {
     const { writer, settings } = this;
+    const { share } = this.world;
     const troubles = jobs.length > 0 ? writer.state.jobs.open().flatMap(({ trouble }) => trouble ?? []) : [];
     const limited = new Set(
       troubles
@@ -172,8 +179,9 @@ export class Engine {
       const prefix = ROLES[job.role].blind
         ? [job.role, job.proofId, route.providerName, route.model, route.effort].join()
         : undefined;
-      if (this.mustWait(route, prefix, limited)) continue;
+      if (share?.hasTurn(job, route) === false || this.mustWait(route, prefix, limited)) continue;
       const { started, purchase } = planCall(writer, settings, job, route);
+      if (share?.reserve(purchase) === false) continue;
       const ruling = mayBuy(campaignOf(writer.state), purchase);
       if (ruling === 'wait') isWaitingForMoney = true;
       else if (ruling !== 'go') shortfall ??= { ...ruling, waiting: job.label };
@@ -194,7 +202,8 @@ export class Engine {
       (spending.get(`provider/${providerName}`)?.calls ?? 0) +
       calls.open().filter((call) => call.provider === providerName).length;
     const message = `It has made its ${provider.max_calls} calls; raise max_calls in belay.toml to allow more.`;
-    return made > provider.max_calls ? { kind: 'fault', fault: 'credit', message } : undefined;
+    const inAll = this.world.share?.callsInAll(providerName, made, provider.max_calls) ?? made;
+    return inAll > provider.max_calls ? { kind: 'fault', fault: 'credit', message } : undefined;
   }
 
   private send(

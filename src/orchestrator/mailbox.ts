@@ -13,7 +13,7 @@ import { documentAt } from './client.ts';
 import { offerPrompt, SETTLING_MS, savedReply, withdrawPrompt } from './relay.ts';
 import { isDiskFull } from './session.ts';
 
-const VERDICT_FILE = /^(\w+)-audit-response[^/]*\.(md|txt)$/i;
+export const VERDICT_FILE = /^(\w+)-audit-response[^/]*\.(md|txt)$/i;
 
 /** Tells the person of a file that cannot be used, once. The file stays where it is. */
 function complain(writer: Writer, name: string, reason: string): void {

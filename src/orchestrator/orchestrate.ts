@@ -20,6 +20,7 @@ import { syncLeanFolder } from './lean-folder.ts';
 import { Mailbox } from './mailbox.ts';
 import { beginSession, hasRoom, isDiskFull, settingsWatcher, usableSettings } from './session.ts';
 import { type Settings, secretNames } from './settings.ts';
+import { type Company, type Share, shareOf } from './share.ts';
 import { jobsFolder } from './tool.ts';
 import { runTool } from './tools.ts';
 import { watchCampaign } from './watch.ts';
@@ -41,7 +42,8 @@ export interface RunOptions {
   onNews?: (news: News) => void;
   /** The lock is held, and the campaign has resumed. */
   onReady?: () => void;
-  world?: Partial<Omit<World, 'wake'>>;
+  company?: Company;
+  world?: Partial<Omit<World, 'wake' | 'share'>>;
 }
 
 export type Ending = 'finished' | 'waiting' | 'stopped' | 'disk-full';
@@ -54,6 +56,7 @@ function isWaiting(state: State): boolean {
 class Orchestrator {
   private readonly doorbell = new Doorbell();
   private readonly engine: Engine;
+  private readonly share: Share | undefined;
   private readonly mailbox: Mailbox;
   private readonly announcer: Announcer;
   private readonly rereadSettings: () => Settings | undefined;
@@ -67,6 +70,7 @@ class Orchestrator {
     settings: Settings,
     private readonly options: RunOptions,
   ) {
+    this.share = shareOf(writer, this.doorbell.ring, options.company);
     this.engine = new Engine(writer, settings, {
       connect: (provider, current) =>
         connect(provider, { secretNames: secretNames(current), paced: options.stay === true }),
@@ -74,9 +78,10 @@ class Orchestrator {
       random: Math.random,
       ...options.world,
       wake: this.doorbell.ring,
+      share: this.share,
     });
     this.mailbox = new Mailbox(writer);
-    this.announcer = new Announcer(writer, options.onNews ?? (() => {}));
+    this.announcer = new Announcer(writer, options.onNews ?? (() => {}), !options.company);
     this.rereadSettings = settingsWatcher(writer);
   }
 
@@ -107,6 +112,8 @@ class Orchestrator {
       throw error;
     } finally {
       clearInterval(heart);
+      options.signal?.removeEventListener('abort', this.doorbell.ring);
+      this.share?.close();
       this.closing.abort();
       await Promise.all([unwatch(), this.typesetting]);
     }
@@ -141,7 +148,8 @@ class Orchestrator {
     else if (wrote) this.isDiskFull = false;
     if (this.isDiskFull && !options.stay && !engine.isStreaming) return 'disk-full';
 
-    const isIdle = !engine.isBusy && !this.mailbox.isSettling && !this.doorbell.hasRung && !this.isDiskFull;
+    const isBusy = engine.isBusy || this.share?.isWaiting === true;
+    const isIdle = !isBusy && !this.mailbox.isSettling && !this.doorbell.hasRung && !this.isDiskFull;
     if (isIdle && playNextMove(writer, { answersGates: options.headless === true, isIdle })) return undefined;
     const waitMs = wakeAt ? Date.parse(wakeAt) - Date.parse(writer.now()) : Number.POSITIVE_INFINITY;
     if (isIdle && !options.stay && !this.isWorthWaiting(waitMs))
@@ -165,7 +173,9 @@ class Orchestrator {
     while (playNextMove(writer, { answersGates: false, isIdle: false }));
     await mailbox.empty();
     syncLeanFolder(writer);
+    this.share?.beforeStep();
     const wakeAt = engine.step(mayStart);
+    this.share?.afterStep();
     if (mailbox.offerRelayPrompts()) this.doorbell.ring();
     this.noteIdleness();
     this.announcer.announce(engine.settings);
@@ -198,13 +208,14 @@ class Orchestrator {
   private async close(ending: Ending): Promise<void> {
     const { writer, engine } = this;
     await engine.shutDown();
+    this.share?.giveBack();
     const reason = {
       finished: 'nothing is left to do',
       waiting: nextAction(writer.state),
       stopped: 'you stopped it',
       'disk-full': DISK_FULL,
     }[ending];
-    writer.append({ type: 'session_ended', reason, alert: ending === 'stopped' });
+    writer.append({ type: 'session_ended', reason, alert: ending === 'stopped' && !this.options.company });
     syncLeanFolder(writer);
     writeFiles(writer);
     if (this.options.typeset && ending !== 'stopped')
@@ -214,7 +225,7 @@ class Orchestrator {
   }
 }
 
-async function lockFor(dir: string): Promise<Lock> {
+export async function lockFor(dir: string): Promise<Lock> {
   // A command or a look at the status may hold the lock for a moment.
   for (const deadline = Date.now() + LOCK_PATIENCE_MS; Date.now() < deadline; ) {
     const lock = takeLock(dir, 'orchestrator', 100);

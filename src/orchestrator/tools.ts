@@ -9,14 +9,15 @@ import { recall } from './recall.ts';
 import type { Settings } from './settings.ts';
 import { jobsFolder, type Tool, type ToolContext } from './tool.ts';
 
-const librarians = new WeakMap<Settings, Promise<Librarian>>();
+const librarians = new Map<string, Promise<Librarian>>();
 
-/** One for the campaign, since it keeps each service's rate limit. */
+/** One for a campaign or a whole series, since it keeps each service's rate limit. */
 function librarianFor(settings: Settings): Promise<Librarian> {
+  const key = JSON.stringify(settings.literature);
   const librarian =
-    librarians.get(settings) ??
+    librarians.get(key) ??
     import('../tools/literature/index.ts').then((module) => module.createLibrarian(settings.literature));
-  librarians.set(settings, librarian);
+  librarians.set(key, librarian);
   return librarian;
 }
 

@@ -20,6 +20,10 @@ export class Throttle {
     return this.#queue.concurrency;
   }
 
+  get isFull(): boolean {
+    return this.#queue.pending + this.#queue.size >= this.limit;
+  }
+
   /** Rejects with the signal's reason if it aborts before the task starts. A started task is always awaited. */
   async run<Result extends CallResult | undefined>(task: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     signal?.throwIfAborted();

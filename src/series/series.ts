@@ -1,61 +1,79 @@
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { decide } from '../campaign/decide.ts';
 import { campaignOf } from '../campaign/state.ts';
-import { sendCommand } from '../orchestrator/client.ts';
+import { BadInput, messageOf } from '../errors.ts';
 import { createCampaign, type NewCampaign, replaceSettings, type SettingsFile } from '../orchestrator/create.ts';
-import { orchestrate, type RunOptions } from '../orchestrator/orchestrate.ts';
 import { policyOf, requireKeys } from '../orchestrator/routes.ts';
 import { parseSettings } from '../orchestrator/settings.ts';
+import { markMember } from '../orchestrator/share.ts';
 import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
+import { type Entry, type Holding, openPurse, type Purse, type SeriesKind } from '../store/purse.ts';
+import type { Writer } from '../store/writer.ts';
+import { runMembers, type SeriesOptions } from './run.ts';
 
 /** A member may have settings of its own. The cap is always that of the series. */
-export type Member = Omit<NewCampaign, 'dir' | 'settings'> & { folder: string; settings?: SettingsFile };
+export type Member = Omit<NewCampaign, 'dir' | 'settings'> & Entry & { settings?: SettingsFile };
 
-/** What a campaign has cost, or may yet be found to have cost if its orchestrator died in mid-call. */
-function committedUsd(dir: string): Promise<number> {
-  return withStore(dir, ({ state }) => campaignOf(state).spentUsd + campaignOf(state).reservedUsd);
+export interface Series {
+  dir: string;
+  kind: SeriesKind;
+  members: Member[];
+  settings: SettingsFile;
+  /** The settings are only for the new members, and say nothing new about the cap. */
+  keepsCap?: boolean;
 }
 
-/** Runs small campaigns one after another under one cap, each as far as it can go. Running it again resumes them. Gives their folders. */
-export async function runSeries(
-  parent: string,
-  members: Member[],
-  file: SettingsFile,
-  options: RunOptions & { onMember?: (index: number) => void },
-): Promise<string[]> {
-  const settings = parseSettings(file.text, file.path);
+function purseFor({ dir, kind }: Series, capUsd: number): Purse {
+  if (isCampaign(dir)) throw new BadInput(`${dir} holds a campaign; name another folder with --dir.`);
+  try {
+    mkdirSync(dir, { recursive: true });
+  } catch (error) {
+    throw new BadInput(`Cannot make ${dir} (${messageOf(error)}); name another folder with --dir.`);
+  }
+  return openPurse(dir, { kind, capUsd });
+}
+
+async function holdingIn(dir: string): Promise<Holding> {
+  if (!isCampaign(dir)) return { spentUsd: 0, reservedUsd: 0 };
+  const { spentUsd, reservedUsd } = await withStore(dir, ({ state }) => campaignOf(state));
+  return { spentUsd, reservedUsd };
+}
+
+/** Makes the series and those of its members that are missing, and gives the others the settings. Calls no model. */
+export async function enrol(series: Series): Promise<void> {
+  const settings = parseSettings(series.settings.text, series.settings.path);
   requireKeys(settings);
-  const isPaid = Object.values(policyOf(settings).ceilingsUsd).some((usd) => usd > 0);
-  const spent = new Map<string, number>();
-  const dirs = members.map(({ folder }) => join(parent, folder));
-  for (const [index, { folder: _folder, ...member }] of members.entries()) {
-    const dir = dirs[index] as string;
-    if (!isCampaign(dir)) createCampaign({ ...member, dir, settings: member.settings ?? file });
-    spent.set(dir, await committedUsd(dir));
+  const { capUsd } = policyOf(settings);
+  const purse = purseFor(series, capUsd);
+  try {
+    const { kind } = purse.terms();
+    if (kind !== series.kind)
+      throw new BadInput(`${series.dir} was made by \`belay ${kind}\`; name another folder with --dir.`);
+    if (!series.keepsCap) purse.followSettings(capUsd);
+    // In the purse before it exists, so that no member is ever free to spend the whole cap.
+    const entries: (Entry & Holding)[] = [];
+    for (const { folder, id } of series.members)
+      if (!purse.has(folder)) entries.push({ folder, id, ...(await holdingIn(join(series.dir, folder))) });
+    purse.enter(entries);
+  } finally {
+    purse.close();
   }
-  for (const [index, dir] of dirs.entries()) {
-    const isOver = await withStore(
-      dir,
-      ({ state }) =>
-        campaignOf(state).sessions > 0 &&
-        [state.jobs, state.gates].every((table) => table.open().length === 0) &&
-        state.claims.open().length === 0 &&
-        // A crash can fall between a reply and what the rules make of it.
-        decide(state, new Date().toISOString()).events.length === 0,
-    );
-    if (isOver || options.signal?.aborted) continue;
-    options.onMember?.(index);
-    const others = [...spent].reduce((sum, [other, usd]) => (other === dir ? sum : sum + usd), 0);
-    const capUsd = Math.max(0, settings.budget.usd - others);
-    await replaceSettings(dir, members[index]?.settings ?? file);
-    if (capUsd !== (await withStore(dir, ({ state }) => campaignOf(state).capUsd)))
-      await sendCommand(dir, { type: 'set-cap', capUsd });
-    const ending = await orchestrate(dir, options);
-    const usedUsd = await committedUsd(dir);
-    spent.set(dir, usedUsd);
-    // What it has not used goes to the next, so it must not be able to spend it too if someone runs it by hand.
-    if (ending !== 'finished' && isPaid) await sendCommand(dir, { type: 'set-cap', capUsd: usedUsd });
+  for (const { folder, id: _id, settings: file = series.settings, ...member } of series.members) {
+    const dir = join(series.dir, folder);
+    const prepare = (writer: Writer): void => {
+      markMember(writer, capUsd);
+      member.prepare?.(writer);
+    };
+    if (isCampaign(dir)) await replaceSettings(dir, file);
+    else createCampaign({ ...member, dir, settings: file, prepare });
   }
-  return dirs;
+}
+
+/** Runs small campaigns side by side under one cap, each as far as it can go. Running it again resumes them. Gives their folders. */
+export async function runSeries(series: Series, options: SeriesOptions): Promise<string[]> {
+  await enrol(series);
+  const folders = series.members.map(({ folder }) => folder);
+  await runMembers(series.dir, { ...options, only: folders });
+  return folders.map((folder) => join(series.dir, folder));
 }

@@ -2,6 +2,7 @@ import { existsSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const DATABASE_FILE = 'campaign.db';
+export const SERIES_FILE = 'series.db';
 export const SETTINGS_FILE = 'belay.toml';
 
 /** What only a running campaign needs: the lock, the command queue, replies in progress. No checkpoint holds it. */
@@ -20,6 +21,11 @@ export function relayPath(dir: string, callId: string, part: 'prompt' | 'reply')
 
 export function isCampaign(dir: string): boolean {
   return existsSync(join(dir, DATABASE_FILE));
+}
+
+/** Whether it holds many campaigns under one cap. */
+export function isSeries(dir: string): boolean {
+  return existsSync(join(dir, SERIES_FILE));
 }
 
 /** From statfs(2): NFS, SMB, CIFS, SMB2, AFS, kAFS, Lustre, GPFS, Ceph, BeeGFS, PanFS, 9P and FUSE (sshfs, Gluster). */

@@ -3,7 +3,7 @@ import type { Event, LoggedEvent } from '../campaign/events.ts';
 import type { State } from '../campaign/state.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
 import { sha256 } from '../text/hash.ts';
-import { DATABASE_FILE, isCampaign } from './layout.ts';
+import { DATABASE_FILE, isCampaign, isSeries } from './layout.ts';
 import { type Database, openDatabase } from './sqlite.ts';
 import { sqliteState, TABLES_VERSION } from './tables.ts';
 
@@ -95,6 +95,10 @@ export class Store {
 
 /** Opens the file for reading only, and refuses one that this version must not touch. */
 export function openChecked(dir: string): Database {
+  if (isSeries(dir) && !isCampaign(dir))
+    throw new BadInput(
+      `${dir} holds many campaigns, and this is for one; name its folder, which \`belay status\` lists.`,
+    );
   if (!isCampaign(dir))
     throw new BadInput(`${dir} is not a campaign (it has no ${DATABASE_FILE}); make one with \`belay new\`.`);
   const path = join(dir, DATABASE_FILE);

@@ -15,6 +15,17 @@ export function oneLine(text: string, length: number = Number.POSITIVE_INFINITY)
   return clip(text.replace(/\s+/g, ' ').trim(), length);
 }
 
+/** Its first few words, for the name of a folder. Empty if it has no Latin letter or digit. */
+export function slugOf(name: string): string {
+  const words =
+    name
+      .normalize('NFD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
+  return words.slice(0, 5).join('-').slice(0, 40);
+}
+
 export function withoutSpace(text: string): string {
   return text.replace(/\s+/g, '');
 }

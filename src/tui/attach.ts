@@ -5,7 +5,7 @@ import { Screen } from './screen.ts';
 import { show } from './show.ts';
 import { TICK_MS, Watch } from './watch.ts';
 
-interface AttachOptions {
+export interface AttachOptions {
   readonly: boolean;
 }
 

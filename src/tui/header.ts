@@ -9,11 +9,14 @@ import type { Watch } from './watch.ts';
 const BAR_CELLS = 10;
 const BUDGET_TONES: Record<BudgetState, Tone> = { GREEN: 'good', AMBER: 'found', RED: 'alarm', RESERVE: 'alarm' };
 
-function life({ liveness, campaign }: Watch): Span {
-  if (campaign.mode === 'imported') return span('imported record');
+export function lifeSpan(liveness: Watch['liveness'], isPaused: boolean): Span {
   if (liveness === 'dead' || liveness === 'silent') return span(` ${liveness.toUpperCase()} `, 'alarm');
   if (liveness === 'stopped') return span(`${glyph.empty} stopped`, 'urgent');
-  return campaign.paused ? span(`${glyph.half} paused`, 'urgent') : span(`${glyph.full} running`, 'good');
+  return isPaused ? span(`${glyph.half} paused`, 'urgent') : span(`${glyph.full} running`, 'good');
+}
+
+export function needsSpan(count: number): Span {
+  return span(` ${count} ${count === 1 ? 'needs' : 'need'} you `, 'call');
 }
 
 function bar({ campaign: { spentUsd, reservedUsd, capUsd } }: Watch): Line {
@@ -43,9 +46,9 @@ export function headerLines(watch: Watch, width: number, facts: { needs: number;
     !!campaign.replay && [span(' REPLAY ', 'badge')],
     facts.readonly && [span('read-only', 'inverse')],
     campaign.outcome !== 'open' && [span(` ${campaign.outcome.toUpperCase()} `, 'badge')],
-    [life(watch)],
+    [campaign.mode === 'imported' ? span('imported record') : lifeSpan(watch.liveness, campaign.paused)],
   ]);
-  const calls = facts.needs > 0 && [span(` ${facts.needs} ${facts.needs === 1 ? 'needs' : 'need'} you `, 'call')];
+  const calls = facts.needs > 0 && [needsSpan(facts.needs)];
   const time = [span(`${clock(now, now)} `, 'dim')];
   if (width < 76)
     return [spread(name, [...badges, blank(1)], width), spread([blank(1), ...money], calls || time, width)];

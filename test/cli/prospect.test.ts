@@ -31,4 +31,8 @@ test('prospect ranks the problems that papers really pose, and makes campaigns o
   expect((await belay()).stdout).toContain(
     'campaigns/C001-sums: stopped, open, 0 frozen, GREEN $0.00 of $50.00, 0 gates open',
   );
+  expect((await belay('sweep', json.dir, '--json')).json.problems).toMatchObject([
+    { id: '1-sums', status: 'frozen', answer: 'Sums holds.' },
+    { id: '2-zeros', status: 'frozen' },
+  ]);
 });

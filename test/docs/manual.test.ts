@@ -24,6 +24,7 @@ async function readersFolder(page) {
   mkdirSync(join(cwd, 'problems'));
   for (const name of ['conjecture.tex', 'theorem.tex', 'proof.tex', 'card.md', 'problems/a.md'])
     write(name, 'It holds for all $n$.');
+  write('problems.jsonl', JSON.stringify({ id: 'q1', problem: 'Show it.' }));
   write('graded.jsonl', JSON.stringify({ problem: 'Show it.', proof: 'So.', correct: true }));
   if (commandsIn(page).some((line) => line.includes('survey.pdf'))) write('survey.pdf', (await compileTex(SURVEY)).pdf);
   if (commandsIn(page).some((line) => / D\b/.test(line))) await belay('demo', 'paired', '--headless', '--dir', 'D');

@@ -91,6 +91,9 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
   shortfall_changed(state, { shortfall }) {
     updateCampaign(state, { shortfall });
   },
+  series_held(state, { reason }) {
+    updateCampaign(state, { heldBySeries: reason });
+  },
   providers_retried: retryProviders,
   discrepancy_found(state, { problems }, { seq }) {
     updateCampaign(state, { discrepancy: { number: seq, problems } });

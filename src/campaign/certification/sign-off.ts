@@ -26,19 +26,23 @@ function refutedCases(state: State): Evidence[] {
 
 export function signOff(agenda: Agenda): void {
   const { state, campaign } = agenda;
-  if (campaign.mode === 'verify' || campaign.mode === 'prove') return;
+  const isAlone = campaign.mode === 'verify' || campaign.mode === 'prove';
+  if (isAlone && !campaign.asksSignature) return;
   const claim = resolutionOf(state);
   if (!claim) return;
   const proof = must(state.proofs, claim.proofId ?? '');
   // The likeliest thing to look like a breakthrough is a rediscovery, so the Scout searches for the technique.
-  const search = agenda.job({
-    key: `scout/${claimKey(claim)}/${proof.hash}`,
-    role: 'scout',
-    label: `Search for the technique that proves ${claim.id}`,
-    claimId: claim.id,
-    proofId: proof.id,
-  });
-  if (!search || campaign.outcome !== 'open' || doubtAbout(state, claim) || doubtUnder(state, proof)) return;
+  const search =
+    !isAlone &&
+    agenda.job({
+      key: `scout/${claimKey(claim)}/${proof.hash}`,
+      role: 'scout',
+      label: `Search for the technique that proves ${claim.id}`,
+      claimId: claim.id,
+      proofId: proof.id,
+    });
+  if (search === undefined || campaign.outcome !== 'open' || doubtAbout(state, claim) || doubtUnder(state, proof))
+    return;
   const outcome = claim.kind === 'negation' ? 'refuted' : 'proved';
   const isAudited = proof.externalsClean > 0;
   const answer = agenda.gate(`sign-off/${proof.hash}/${claim.challenges}/${proof.externalsClean}`, () => ({
@@ -54,7 +58,10 @@ export function signOff(agenda: Agenda): void {
         heading: 'The proof',
         text: paragraphs(...proof.steps.map((step) => `Step ${step.id}. ${step.statement}\n${step.argument}`)),
       },
-      { heading: 'Is the technique known?', text: scoutReport(state, search) },
+      {
+        heading: 'Is the technique known?',
+        text: search ? scoutReport(state, search) : 'No search of the literature has been made.',
+      },
       {
         heading: 'An external audit',
         text: `Paste intermediates/${claim.id}-audit-prompt.txt into a fresh chat with another model, and save its answer as intermediates/${claim.id}-audit-response.md.`,

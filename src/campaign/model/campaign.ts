@@ -31,9 +31,14 @@ export interface Origin {
   sourceName: string;
   /** Rule on the first pass before buying the other four. Slower, and cheaper when most proofs are wrong. */
   firstPassAlone?: boolean;
+  /** A one-statement campaign that asks the person to sign its result, as a member of a sweep does. */
+  asksSignature?: boolean;
   /** Set when the campaign replays a recording: its name, and the answers by gate key. */
   replay?: { name: string; answers: Record<string, Omit<Answer, 'by'>> };
 }
+
+/** A problem as the person gave it. */
+export type Posed = Pick<Origin, 'name' | 'posed' | 'context' | 'macros' | 'sourceName'>;
 
 /** The part of the settings that rules depend on. It is logged, so that the log alone explains each decision. */
 export interface Policy {
@@ -60,6 +65,8 @@ export interface Campaign extends Origin {
   floor: BudgetState;
   /** Set while work waits for money. */
   shortfall?: { neededCapUsd: number; waiting: string };
+  /** Set while the series that it belongs to holds a call back. It says why. */
+  heldBySeries?: string;
   /** A restored campaign buys nothing until the person says what it may spend. */
   unconfirmed: boolean;
   budgetEpoch: number;

@@ -1,6 +1,8 @@
 import { paragraphs, titled } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { Agenda } from '../agenda.ts';
+
+import type { Posed } from '../model/campaign.ts';
 import type { Job } from '../model/job.ts';
 import { readProblems, readRanking } from '../replies.ts';
 import type { State } from '../state.ts';
@@ -15,6 +17,12 @@ export interface Prospect {
   known: string;
   fit?: string;
   reasons?: string;
+}
+
+/** How a campaign on the problem begins. */
+export function prospectOrigin({ title, statement, quote, source }: Prospect): Posed {
+  const context = titled('The paper poses it in these words:', quote);
+  return { name: title, posed: statement, context, macros: '', sourceName: source };
 }
 
 const paperKey = (document: SourceDocument): string => `prospector/${shortHash(document.text)}`;

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { isSeries } from '../../store/layout.ts';
 import { hasTerminal } from '../../text/terminal.ts';
 import { declare } from '../declare.ts';
 import { EXIT, type JsonOption, print } from '../output.ts';
@@ -6,7 +7,8 @@ import { EXIT, type JsonOption, print } from '../output.ts';
 const EXAMPLE = 'campaigns/C001-sums';
 
 async function showStatus(dir: string, { json }: JsonOption): Promise<void> {
-  await (await import('../status.ts')).printStatus(dir, json);
+  if (isSeries(dir)) await (await import('../series.ts')).printSeries(dir, { json });
+  else await (await import('../status.ts')).printStatus(dir, json);
 }
 
 export function registerRunningCommands(program: Command): void {
@@ -16,7 +18,9 @@ export function registerRunningCommands(program: Command): void {
     'start the orchestrator in the background; it outlives the terminal',
     `start ${EXAMPLE}`,
   ).action(async (dir, options) => {
-    const result = await (await import('../../orchestrator/detach.ts')).startDetached(dir);
+    const result = isSeries(dir)
+      ? await (await import('../series.ts')).startSeries(dir)
+      : await (await import('../../orchestrator/detach.ts')).startDetached(dir);
     print(
       options,
       { orchestrator: 'running' },
@@ -44,7 +48,8 @@ export function registerRunningCommands(program: Command): void {
     .action(async (dir, options) => {
       const { runHere, exitFor } = await import('../foreground.ts');
       const onReady = (): void => void process.send?.('ready', () => {});
-      process.exitCode = exitFor(await runHere(dir, { stay: options.stay, typeset: true, onReady }));
+      const run = isSeries(dir) ? (await import('../series.ts')).runSeriesHere : runHere;
+      process.exitCode = exitFor(await run(dir, { stay: options.stay, typeset: true, onReady }));
       await showStatus(dir, options);
     });
 
@@ -52,7 +57,7 @@ export function registerRunningCommands(program: Command): void {
     .option('--readonly', 'look, but change nothing')
     .action(async (dir, options) => {
       if (options.json || !hasTerminal()) await showStatus(dir, options);
-      else await (await import('../../tui/attach.ts')).attach(dir, { readonly: options.readonly === true });
+      else await (await import('../home.ts')).openScreen(dir, options.readonly === true);
     });
 
   declare(

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import { Argument, type Command as Program } from 'commander';
 import type { Command } from '../../campaign/commands/command.ts';
 import { BUDGET_STATES } from '../../campaign/model/campaign.ts';
+import { isSeries } from '../../store/layout.ts';
 import { declare } from '../declare.ts';
 import { print } from '../output.ts';
 
@@ -17,8 +19,12 @@ export function steer(program: Program, usage: string, description: string, exam
     async (dir, ...values) => {
       const { sendCommand } = await import('../../orchestrator/client.ts');
       const { isRunning } = await import('../../store/lock.ts');
-      const result = await sendCommand(dir, await make(...values));
-      const words = isRunning(dir) ? 'Done.' : `Done. No orchestrator runs; work goes on with: belay start ${dir}`;
+      const command = await make(...values);
+      const isForAll = isSeries(dir) && (await (await import('../series.ts')).steerSeries(dir, command));
+      const result = isForAll ? 'done' : await sendCommand(dir, command);
+      const parent = join(dir, '..');
+      const isAttended = isRunning(dir) || (isSeries(parent) && isRunning(parent));
+      const words = isAttended ? 'Done.' : `Done. No orchestrator runs; work goes on with: belay start ${dir}`;
       print(values.at(-2), { result }, () =>
         result === 'done' ? words : 'Stored. The orchestrator has not yet taken it up.',
       );

@@ -1,13 +1,11 @@
 import { parse, stringify } from 'smol-toml';
-import type { Origin, TeamArchitecture } from '../../campaign/model/campaign.ts';
+import type { Posed, TeamArchitecture } from '../../campaign/model/campaign.ts';
 import { rulesOf } from '../../campaign/teams/index.ts';
 import { JUDGE_AFTERWARDS } from '../../campaign/teams/judge.ts';
 import type { SettingsFile } from '../../orchestrator/create.ts';
 import { plural } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { Member } from '../series.ts';
-
-export type Problem = Pick<Origin, 'name' | 'posed' | 'context' | 'macros' | 'sourceName'>;
 
 /** One way to staff a run. */
 export interface Arm {
@@ -51,15 +49,16 @@ export function armsOf(architectures: TeamArchitecture[], sizes: number[]): { ar
 }
 
 /** A problem is known by its text, so that an edited file never inherits the runs of the old one. */
-export function problemKey({ posed, context, macros }: Problem): string {
+export function problemKey({ posed, context, macros }: Posed): string {
   return shortHash(JSON.stringify([posed, context, macros])).slice(0, 8);
 }
 
-export function memberFor(problem: Problem, arm: Arm, file: SettingsFile): Member {
+export function memberFor(problem: Posed, arm: Arm, file: SettingsFile): Member {
   const settings = parse(file.text);
   const team = { ...(settings.team as object), agents: solversIn(arm), checkers: arm.verifying };
   return {
     ...problem,
+    id: `${problem.sourceName}: ${armName(arm)}`,
     folder: `${problemKey(problem)}-${arm.architecture}-${arm.agents}${arm.verifying ? '-verifying' : ''}`,
     mode: arm.architecture,
     settings: { ...file, text: stringify({ ...settings, team }) },

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { BadInput } from '../../errors.ts';
 import { paragraphs } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
+import { parseLines } from '../json-lines.ts';
 
 const line = z.object({
   id: z.union([z.string(), z.number()]).optional(),
@@ -24,24 +25,19 @@ const CLAIMED_ANSWER =
   'Where this asks for an answer, the statement to be proved is that the answer which the proof gives is right and complete.';
 
 export function parseGraded(text: string, path: string): GradedProof[] {
-  const proofs = text.split('\n').flatMap((source, index) => {
-    if (!source.trim()) return [];
-    try {
-      const { id = `line ${index + 1}`, problem, proof, correct, answer } = line.parse(JSON.parse(source));
+  const proofs = parseLines(text, path, line, '"problem", "proof" and "correct" (true or false)').map(
+    ({ number, fields }) => {
+      const { id = `line ${number}`, problem, proof, correct, answer } = fields;
       const statement = paragraphs(problem.trim(), answer ? `The answer is: ${answer}` : CLAIMED_ANSWER);
-      return [
-        { id: String(id), key: shortHash(JSON.stringify([statement, proof])).slice(0, 10), statement, proof, correct },
-      ];
-    } catch (error) {
-      const cause =
-        error instanceof z.ZodError
-          ? `its "${error.issues[0]?.path.join('.')}" is missing or of the wrong type`
-          : 'it is not JSON';
-      throw new BadInput(
-        `${path}, line ${index + 1}: ${cause}; each line needs "problem", "proof" and "correct" (true or false).`,
-      );
-    }
-  });
+      return {
+        id: String(id),
+        key: shortHash(JSON.stringify([statement, proof])).slice(0, 10),
+        statement,
+        proof,
+        correct,
+      };
+    },
+  );
   if (proofs.length === 0) throw new BadInput(`${path} holds no graded proof; give one JSON object on each line.`);
   return proofs;
 }

@@ -19,13 +19,13 @@ export interface Option {
   detail?: string;
 }
 
-function selected(line: Line, width: number, isSelected: boolean): Line {
+export function selected(line: Line, width: number, isSelected: boolean): Line {
   return isSelected
     ? [span(glyph.pointer, 'accent'), ...retone(padded(line, width - 1), 'inverse')]
     : [blank(1), ...line];
 }
 
-function around<Item>(items: Item[], index: number, count: number): Item[] {
+export function around<Item>(items: Item[], index: number, count: number): Item[] {
   const top = Math.max(0, Math.min(index - Math.floor(count / 2), items.length - count));
   return items.slice(top, top + count);
 }

@@ -2,7 +2,21 @@ import type { Command } from 'commander';
 import { TEAM_ARCHITECTURES } from '../../campaign/model/campaign.ts';
 import { declare } from '../declare.ts';
 
-export function registerCompareCommand(program: Command): void {
+export function registerSeriesCommands(program: Command): void {
+  declare(
+    program,
+    'sweep [files...]',
+    'attack many problems side by side under one cap; run it again to resume',
+    'sweep problems.jsonl --dir night --detach',
+    'sweep problems/*.md',
+  )
+    .option('--dir <folder>', 'where the sweep lives (default: under campaigns/, named after the file)')
+    .option('--config <file>', 'settings; its budget is the cap for all the problems together')
+    .option('--detach', 'go on in the background, as `start` does')
+    .option('--statement <number>', 'which statement, when the files hold several')
+    .option('--allow-outside', 'let LaTeX input files from outside its folder')
+    .action(async (files, options) => (await import('../sweep.ts')).sweep(files, options));
+
   declare(
     program,
     'compare <problems...>',

@@ -1,0 +1,56 @@
+import { availableParallelism } from 'node:os';
+import PQueue from 'p-queue';
+import type { State } from '../campaign/state.ts';
+import type { World } from '../orchestrator/engine.ts';
+import type { Route } from '../orchestrator/routes.ts';
+import type { Turn } from '../orchestrator/share.ts';
+import { Throttle } from '../providers/throttle.ts';
+
+/** A member stays open for a rate limit that ends this soon, and is otherwise put down until it ends. */
+const SHORT_WAIT_MS = 120_000;
+/** As many as one campaign may run, or one for each core. */
+const SCRIPTS_AT_ONCE = Math.max(4, availableParallelism());
+
+/** What all the members of a running series must keep to together: each provider's limits, and this machine's cores. */
+export class Limits {
+  private readonly throttles = new Map<string, Throttle>();
+  private readonly limitedUntil = new Map<string, number>();
+  private readonly scripts = new PQueue({ concurrency: SCRIPTS_AT_ONCE });
+
+  throttleFor({ providerName, provider }: Route): Throttle {
+    const key = JSON.stringify([providerName, provider]);
+    const throttle =
+      this.throttles.get(key) ?? new Throttle('max_concurrent' in provider ? provider.max_concurrent : undefined);
+    this.throttles.set(key, throttle);
+    return throttle;
+  }
+
+  /** Takes note of the rate limits that a member has met. */
+  learnFrom(state: State): void {
+    for (const { trouble } of state.jobs.open()) {
+      if (trouble?.fault !== 'rate-limit' || !trouble.retryAt) continue;
+      const known = this.limitedUntil.get(trouble.provider) ?? 0;
+      this.limitedUntil.set(trouble.provider, Math.max(known, Date.parse(trouble.retryAt)));
+    }
+  }
+
+  /** When the last of the rate limits ends. */
+  get endAt(): number {
+    return Math.max(0, ...this.limitedUntil.values());
+  }
+
+  turnAt(route: Route): Turn {
+    if (route.provider.kind === 'relay') return 'go';
+    const waitMs = (this.limitedUntil.get(route.providerName) ?? 0) - Date.now();
+    if (waitMs > SHORT_WAIT_MS) return { hold: 'provider' };
+    return waitMs > 0 || this.throttleFor(route).isFull ? 'wait' : 'go';
+  }
+
+  /** Scripts on this machine take turns, so that each gets the time that its author was promised. */
+  rationing(runTool: World['runTool']): World['runTool'] {
+    return (task, context) => {
+      if (task.tool !== 'python' || context.settings.compute.backend === 'slurm') return runTool(task, context);
+      return this.scripts.add(() => runTool(task, context), { signal: context.signal });
+    };
+  }
+}

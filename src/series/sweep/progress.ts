@@ -1,0 +1,30 @@
+import { isCitable } from '../../campaign/model/claim.ts';
+import type { Job } from '../../campaign/model/job.ts';
+import { campaignOf, must, type State } from '../../campaign/state.ts';
+
+/** Whether the one direct attempt that every problem gets, with its referees and revisions, is behind it. */
+export function hasHadFirstAttempt(state: State): boolean {
+  const { status, attempts } = must(state.claims, campaignOf(state).rootId);
+  return status !== 'open' || attempts[0]?.ended !== undefined;
+}
+
+/** Whether the job begins work beyond the first attempt. Refereeing what is already written never does. */
+export function goesFurther(state: State, { role, claimId }: Job): boolean {
+  const isOnNewGoal = role === 'refuter' && claimId !== campaignOf(state).rootId;
+  return (role === 'prover' || role === 'strategist' || isOnNewGoal) && hasHadFirstAttempt(state);
+}
+
+/** Higher for a problem on which more money is likelier to pay, and 0 for one with nothing to build on. */
+export function progressOf(state: State): number {
+  const claims = state.claims.all().filter(({ id }) => id !== campaignOf(state).rootId);
+  const few = (count: number): number => Math.min(count, 9);
+  const signs = [
+    few(state.hints.all().length),
+    few(claims.filter((claim) => isCitable(claim) || claim.status === 'refuted').length),
+    few(state.lemmas.all().length),
+    few(claims.filter(({ status }) => status === 'open').length),
+    few(state.proofs.all().filter(({ defects }) => defects.length === 0).length),
+  ];
+  // Each sign outweighs all that follow it.
+  return signs.reduce((score, count) => score * 10 + count);
+}
