@@ -1,8 +1,9 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { roundUsd } from '../campaign/work/budget.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
 import { isOnNetwork, isSeries, SERIES_FILE } from './layout.ts';
+import { type Liveness, livenessOf } from './lock.ts';
 import { type Database, openDatabase } from './sqlite.ts';
 
 const FORMAT_VERSION = 1;
@@ -195,4 +196,12 @@ export function purseAround(dir: string): { purse: Purse; folder: string } | und
   if (!isSeries(dirname(place))) return undefined;
   const [purse, folder] = [openPurse(dirname(place)), basename(place)];
   return purse.has(folder) ? { purse, folder } : void purse.close();
+}
+
+/** A member that its running series has put down is looked after all the same, and must not be shown as stopped. */
+export function livenessWithSeries(dir: string): Liveness['state'] {
+  const own = livenessOf(dir).state;
+  const membership = own === 'stopped' && existsSync(dir) ? purseAround(dir) : undefined;
+  membership?.purse.close();
+  return membership ? livenessOf(membership.purse.dir).state : own;
 }

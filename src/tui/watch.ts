@@ -2,7 +2,8 @@ import type { Campaign, News } from '../campaign/model/campaign.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import { mathRenderer } from '../latex/screen/math.ts';
 import { type Graph, indexRecord } from '../record/graph.ts';
-import { type Liveness, livenessOf } from '../store/lock.ts';
+import type { Liveness } from '../store/lock.ts';
+import { livenessWithSeries } from '../store/purse.ts';
 import type { Store } from '../store/store.ts';
 import { readSeen, type Seen, saveSeen } from './seen.ts';
 
@@ -41,7 +42,7 @@ export class Watch {
     this.dir = store.dir;
     this.seq = store.head().seq;
     this.campaign = campaignOf(this.state);
-    this.liveness = livenessOf(this.dir).state;
+    this.liveness = livenessWithSeries(this.dir);
     this.render = mathRenderer(this.campaign.macros);
     const seen = readSeen(this.campaign.uuid);
     // A restored copy may be behind what was seen of the original.
@@ -78,7 +79,7 @@ export class Watch {
     this.remember();
     const [liveness, seen] = [this.liveness, this.seen];
     if (this.looked && this.now - this.looked.at > AWAY_MS) this.seen = this.looked;
-    this.liveness = livenessOf(this.dir).state;
+    this.liveness = livenessWithSeries(this.dir);
     if (this.liveness !== liveness || this.seen !== seen) this.version++;
     const isLost = this.liveness !== liveness && (this.liveness === 'dead' || this.liveness === 'silent');
     return isLost ? [`The orchestrator is ${this.liveness}`] : [];

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { Argument, type Command as Program } from 'commander';
 import type { Command } from '../../campaign/commands/command.ts';
 import { BUDGET_STATES } from '../../campaign/model/campaign.ts';
@@ -18,12 +17,11 @@ export function steer(program: Program, usage: string, description: string, exam
   return declare(program, [name, '<dir>', ...words].join(' '), description, `${name} ${D} ${example}`.trim()).action(
     async (dir, ...values) => {
       const { sendCommand } = await import('../../orchestrator/client.ts');
-      const { isRunning } = await import('../../store/lock.ts');
+      const { livenessWithSeries } = await import('../../store/purse.ts');
       const command = await make(...values);
       const isForAll = isSeries(dir) && (await (await import('../series.ts')).steerSeries(dir, command));
       const result = isForAll ? 'done' : await sendCommand(dir, command);
-      const parent = join(dir, '..');
-      const isAttended = isRunning(dir) || (isSeries(parent) && isRunning(parent));
+      const isAttended = ['running', 'silent'].includes(livenessWithSeries(dir));
       const words = isAttended ? 'Done.' : `Done. No orchestrator runs; work goes on with: belay start ${dir}`;
       print(values.at(-2), { result }, () =>
         result === 'done' ? words : 'Stored. The orchestrator has not yet taken it up.',
