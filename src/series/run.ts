@@ -21,8 +21,8 @@ import { Slot, standingOf } from './slot.ts';
 import { goesFurther, progressOf } from './sweep/progress.ts';
 import { SeriesTable } from './table.ts';
 
-/** Each open member takes a dozen file handles and a few megabytes. */
-const MOST_OPEN = 100;
+/** Each open member takes a dozen file handles, and some systems allow a process only 1,024. */
+const MOST_OPEN = 64;
 const TICK_MS = 500;
 const LOOK_EVERY_MS = 2000;
 const AFTER_FULL_DISK_MS = 60_000;
