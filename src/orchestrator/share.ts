@@ -18,7 +18,7 @@ export const HOLDS = {
   money:
     'The cap of its series does not cover the next call: raise usd under [budget], or use `belay budget` on the folder above',
   paused: 'Its series is paused. Go on with `belay resume` on the folder above',
-  turn: 'Its sweep gives every problem a first attempt before any gets a second',
+  turn: 'Its sweep lets problems go first that have had fewer attempts',
   provider: 'Another member of its series met a rate limit, which holds for all of them',
 } as const;
 export type Hold = keyof typeof HOLDS;

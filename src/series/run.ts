@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import type { Job } from '../campaign/model/job.ts';
-import type { State } from '../campaign/state.ts';
+import { campaignOf, type State } from '../campaign/state.ts';
 import { BadInput, messageOf, Waiting } from '../errors.ts';
 import { sendCommand } from '../orchestrator/client.ts';
 import { stopPath } from '../orchestrator/detach.ts';
@@ -17,8 +17,8 @@ import { withStore } from '../store/open.ts';
 import { type Purse, type Terms, withPurse } from '../store/purse.ts';
 import { Limits } from './limits.ts';
 import { Notices } from './notices.ts';
-import { Slot, standingOf } from './slot.ts';
-import { goesFurther, progressOf } from './sweep/progress.ts';
+import { Slot, type Standing, standingOf } from './slot.ts';
+import { goesFurther } from './sweep/progress.ts';
 import { SeriesTable } from './table.ts';
 
 /** Each open member takes a dozen file handles, and some systems allow a process only 1,024. */
@@ -32,6 +32,20 @@ export interface SeriesOptions extends Pick<RunOptions, 'stay' | 'signal' | 'onN
   only?: string[];
 }
 
+/** The turn that the others must let this member have. They wait for every first attempt to end, and for later ones only to begin. */
+function turnAwaitedBy({ standing, session, isDue, holds }: Slot): number {
+  if (!standing) return Number.POSITIVE_INFINITY;
+  const isQueued = isDue || holds.size > 0;
+  const isAwaited = standing.turnNumber === 0 ? session || isQueued : isQueued && standing.progress > 0;
+  return isAwaited ? standing.turnNumber : Number.POSITIVE_INFINITY;
+}
+
+/** Within a turn, what has begun goes first, and of that the most progress. Otherwise the person's order stands. */
+function inOrderOfOpening({ standing: a }: Slot, { standing: b }: Slot): number {
+  if (!a || !b) return 0;
+  return a.turnNumber - b.turnNumber || Number(b.hasBegun) - Number(a.hasBegun) || b.progress - a.progress;
+}
+
 /** Opens the members that have work, as far as the money and the providers allow, and puts them down again. */
 class Runner {
   private readonly doorbell = new Doorbell();
@@ -42,8 +56,8 @@ class Runner {
   private lookedAt = 0;
   private wokenAt = 0;
   private opensAt = 0;
-  /** In a sweep, some problem is still having its first attempt, or waits for one. */
-  private isFirstRound = true;
+  /** In a sweep, no problem may go past this turn for now. */
+  private turnNumber = 0;
   private hasWorked = true;
 
   constructor(
@@ -56,7 +70,13 @@ class Runner {
     this.slots = purse
       .entries()
       .filter(({ folder }) => only?.has(folder) ?? true)
-      .map(({ folder, id }) => new Slot(purse.dir, folder, id, (state) => this.limits.learnFrom(state)));
+      .map(
+        ({ folder, id }) =>
+          new Slot(purse.dir, folder, id, (state) => {
+            this.limits.learnFrom(state);
+            purse.catchUp(folder, campaignOf(state));
+          }),
+      );
   }
 
   async run(): Promise<Ending> {
@@ -91,10 +111,7 @@ class Runner {
     const isLastLook = !this.options.stay && !this.slots.some(({ session, isDue }) => session || isDue);
     if (isLastLook || Date.now() - this.lookedAt >= LOOK_EVERY_MS) await this.lookAround();
     if (Date.now() - this.wokenAt >= TICK_MS) this.wakeWaiting();
-    this.isFirstRound = this.slots.some(
-      ({ standing, session, isDue, holds }) =>
-        standing && !standing.hasHadFirstAttempt && (session || isDue || holds.size > 0),
-    );
+    this.turnNumber = Math.min(...this.slots.map(turnAwaitedBy));
     this.releaseHeld();
     const next = this.nextToOpen();
     if (next) this.open(next);
@@ -122,7 +139,7 @@ class Runner {
       const isFree =
         (holds.has('money') && leftUsd > slot.leftUsd) ||
         (holds.has('paused') && !this.terms.paused) ||
-        (holds.has('turn') && !this.isFirstRound && standing?.progress !== 0) ||
+        (holds.has('turn') && standing && this.mayGoFurther(standing)) ||
         (holds.has('provider') && now >= this.limits.endAt);
       if (isFree && session) session.wake?.();
       // In the foreground, a member that has given up on its provider is not taken up again.
@@ -139,12 +156,14 @@ class Runner {
     if (isCrowded || Date.now() < this.opensAt) return undefined;
     // Where one could not be paid for, a fresh one would only buy half of a beginning.
     const mayBegin = !this.slots.some(({ holds }) => holds.has('money') || holds.has('provider')) && !this.terms.paused;
-    const rank = ({ standing }: Slot): number =>
-      standing?.hasHadFirstAttempt ? standing.progress : Number.MAX_SAFE_INTEGER - Number(!standing?.hasBegun);
-    const next = this.slots
+    const [next] = this.slots
       .filter(({ isDue, session, standing }) => isDue && !session && standing && (mayBegin || standing.hasBegun))
-      .sort((a, b) => rank(b) - rank(a))
-      .find(({ dir }) => !isRunning(dir));
+      .sort(inOrderOfOpening);
+    if (next && isRunning(next.dir)) {
+      // The person runs it by hand. It is due again when its log changes.
+      next.isDue = false;
+      return this.nextToOpen();
+    }
     if (!next || open.length === 0) return next;
     const neededUsd = [...open, next].reduce((sum, { standing }) => sum + (standing?.workingUsd ?? 0), 0);
     return neededUsd === 0 || neededUsd <= this.terms.capUsd - this.purse.total().spentUsd ? next : undefined;
@@ -193,9 +212,12 @@ class Runner {
     await slot.look();
   }
 
+  private mayGoFurther({ progress, turnNumber }: Pick<Standing, 'progress' | 'turnNumber'>): boolean {
+    return progress > 0 && turnNumber <= this.turnNumber;
+  }
+
   private turnOf(state: State, job: Job, route: Route): Turn {
-    const mustYield =
-      this.terms.kind === 'sweep' && goesFurther(state, job) && (this.isFirstRound || progressOf(state) === 0);
+    const mustYield = this.terms.kind === 'sweep' && goesFurther(state, job) && !this.mayGoFurther(standingOf(state));
     return mustYield ? { hold: 'turn' } : this.limits.turnAt(route);
   }
 

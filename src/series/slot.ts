@@ -8,14 +8,14 @@ import { SETTINGS_FILE } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import type { Store } from '../store/store.ts';
 import { logStamp, mailStamps, stampOf } from './changes.ts';
-import { goesFurther, hasHadFirstAttempt, progressOf } from './sweep/progress.ts';
+import { goesFurther, progressOf, turnNumberOf } from './sweep/progress.ts';
 
 /** What the series needs to know of a member, to say when it should run. */
 export interface Standing {
   rootId: string;
   hasBegun: boolean;
   hasJobs: boolean;
-  hasHadFirstAttempt: boolean;
+  turnNumber: number;
   /** All that it still wants is a further attempt. */
   wantsOnlyMore: boolean;
   progress: number;
@@ -42,7 +42,7 @@ export function standingOf(state: State): Standing {
     rootId: campaign.rootId,
     hasBegun: campaign.callsFinished + calls.length > 0,
     hasJobs: jobs.length > 0 || !isQuiet,
-    hasHadFirstAttempt: hasHadFirstAttempt(state),
+    turnNumber: turnNumberOf(state),
     wantsOnlyMore: isQuiet && jobs.length > 0 && jobs.every((job) => goesFurther(state, job)),
     progress: progressOf(state),
     workingUsd: workingUsd(campaign),

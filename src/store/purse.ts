@@ -120,6 +120,15 @@ export class Purse {
       .run({ folder, spentUsd, reservedUsd });
   }
 
+  /** For one who only reads the member's log, in case the purse is an older copy. It never lowers what is counted. */
+  catchUp(folder: string, { spentUsd, reservedUsd }: Holding): void {
+    this.db
+      .prepare(
+        'UPDATE members SET spentUsd = @spentUsd, reservedUsd = @reservedUsd WHERE folder = @folder AND spentUsd < @spentUsd',
+      )
+      .run({ folder, spentUsd, reservedUsd });
+  }
+
   /** Adds a reservation to what the member holds, if that leaves `thenUsd` over. Says whether it did. */
   reserve(folder: string, holding: Holding, reserveUsd: number, thenUsd: number): boolean {
     return this.atomically(() => {

@@ -79,6 +79,18 @@ test('a member that is moved or copied out asks before it spends, and a deleted 
   expect(server.billUsd()).toBeLessThanOrEqual(1.2);
 });
 
+test('a purse that is put back from an older copy catches up with the logs', async () => {
+  const { evaluate, server, dir, cwd, belay } = await evalOf(3, 0);
+  await evaluate();
+  cpSync(join(dir, 'series.db'), join(cwd, 'old.db'));
+  for (const round of [1, 2]) {
+    await belay('budget', dir, '1.2');
+    await evaluate();
+    expect(server.requests, `round ${round}`).toHaveLength(5);
+    cpSync(join(cwd, 'old.db'), join(dir, 'series.db'));
+  }
+});
+
 test('a series from before there was a purse resumes, with what it had spent counted', async () => {
   const { evaluate, dir, server, write, cwd } = await evalOf(3, 2.5);
   mkdirSync(dir);

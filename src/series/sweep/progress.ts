@@ -2,16 +2,21 @@ import { isCitable } from '../../campaign/model/claim.ts';
 import type { Job } from '../../campaign/model/job.ts';
 import { campaignOf, must, type State } from '../../campaign/state.ts';
 
-/** Whether the one direct attempt that every problem gets, with its referees and revisions, is behind it. */
-export function hasHadFirstAttempt(state: State): boolean {
-  const { status, attempts } = must(state.claims, campaignOf(state).rootId);
-  return status !== 'open' || attempts[0]?.ended !== undefined;
+/** About two waves. After that many attempts, a problem lets those go first that have had fewer. */
+const ATTEMPTS_A_TURN = 4;
+
+/** 0 during the one direct attempt that every problem gets, with its referees and revisions; then 1, 2 and so on. */
+export function turnNumberOf(state: State): number {
+  const root = must(state.claims, campaignOf(state).rootId);
+  if (root.status === 'open' && !root.attempts[0]?.ended) return 0;
+  const ended = state.claims.all().flatMap(({ attempts }) => attempts.filter((attempt) => attempt.ended));
+  return Math.max(1, Math.ceil(ended.length / ATTEMPTS_A_TURN));
 }
 
 /** Whether the job begins work beyond the first attempt. Refereeing what is already written never does. */
-export function goesFurther(state: State, { role, claimId }: Job): boolean {
+export function goesFurther(state: State, { role, claimId, turns }: Job): boolean {
   const isOnNewGoal = role === 'refuter' && claimId !== campaignOf(state).rootId;
-  return (role === 'prover' || role === 'strategist' || isOnNewGoal) && hasHadFirstAttempt(state);
+  return (role === 'prover' || role === 'strategist' || isOnNewGoal) && turns.length === 0 && turnNumberOf(state) > 0;
 }
 
 /** Higher for a problem on which more money is likelier to pay, and 0 for one with nothing to build on. */
