@@ -1,4 +1,5 @@
-import { deadPlansText, descentText, refuterReports } from '../campaign/attack/briefing.ts';
+import { descentText, refuterReports } from '../campaign/attack/briefing.ts';
+import { lineageOf } from '../campaign/attack/family.ts';
 import { citedResult, inert, stepsMarkup } from '../campaign/certification/bundle.ts';
 import { coreText } from '../campaign/contract/core.ts';
 import { citableIdsIn } from '../campaign/ids.ts';
@@ -8,6 +9,7 @@ import { stallText } from '../campaign/retreat/stall.ts';
 import { scoutReport } from '../campaign/sources/scout-report.ts';
 import { campaignOf, jobsOf, must, type State } from '../campaign/state.ts';
 import { oneLine, paragraphs, titled } from '../text/format.ts';
+import { ledgerFor } from './ledger.ts';
 
 /** What a role is shown stays bounded as the campaign grows: the newest, and whatever is named by id. */
 const RECENT = { results: 20, cards: 12, hints: 6, declined: 20, pool: 30 };
@@ -31,9 +33,12 @@ function rootOf(state: State): Claim {
 }
 
 function hintsFor({ state, claim }: Scene): string[] {
-  return [...state.hints.of('').slice(-RECENT.hints), ...state.hints.of(claim.id).slice(-RECENT.hints)].map(
-    ({ text }) => text,
-  );
+  return [
+    ...state.hints.of('').slice(-RECENT.hints),
+    ...lineageOf(state, claim)
+      .flatMap(({ id }) => state.hints.of(id))
+      .slice(-RECENT.hints),
+  ].map(({ text }) => text);
 }
 
 function recentOrNamed<Row extends { id: string }>(scene: Scene, rows: Row[], count: number): Row[] {
@@ -103,17 +108,6 @@ function scout({ state, claim }: Scene): Material {
   return job ? { text: scoutReport(state, job), ids: job.steps.map(({ id }) => id) } : { text: '' };
 }
 
-/** Only what is settled crosses between Provers: which plans died, and why. */
-function ledger({ state, claim }: Scene): Material {
-  const parent = claim.kind === 'weakening' ? state.claims.get(claim.parentId ?? '') : undefined;
-  return {
-    text: paragraphs(
-      titled('## DEAD PLANS', deadPlansText(claim)),
-      parent && titled('## WHAT STOPPED THE STATEMENT THAT THIS ONE WEAKENS', parent.obstruction),
-    ),
-  };
-}
-
 function pool({ state, claim }: Scene): Material {
   const lines = state.weakenings.last(RECENT.pool).map((one) => {
     const fate = one.attemptedAs
@@ -156,11 +150,7 @@ const MATERIALS = {
   cards: { heading: 'SOURCE CARDS (cite them by id)', render: cards },
   scout: { heading: "THE SCOUT'S REPORT", render: scout },
   refuter: { heading: "THE REFUTER'S REPORT", render: ({ state, claim }) => refuterReports(state, claim) },
-  'near-misses': {
-    heading: 'NEAR-MISSES THAT THE REFUTER FOUND',
-    render: ({ state, claim }) => refuterReports(state, claim, 'near-miss'),
-  },
-  ledger: { heading: 'LEDGER', render: ledger },
+  ledger: { heading: 'LEDGER', render: ({ state, claim }) => ledgerFor(state, claim) },
   pool: { heading: 'THE WEAKENING POOL', render: pool },
   parent: { heading: 'THE PARENT CONTRACT', render: parent },
   bundle: { heading: '', render: (scene) => proofMaterial(scene, true), isMarkup: true },

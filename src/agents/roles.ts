@@ -30,7 +30,8 @@ export interface Role {
   isAuthor?: boolean;
 }
 
-const PLANNING: MaterialKind[] = ['contract', 'briefing', 'frozen', 'cards', 'scout', 'refuter'];
+const PLANNING: MaterialKind[] = ['contract', 'briefing', 'frozen', 'cards', 'scout', 'refuter', 'ledger'];
+const GROUNDING: ModelTool[] = ['python', 'search', 'read'];
 
 /** A role is a file in `prompts/` and a row here. */
 export const ROLES: Record<RoleName, Role> = {
@@ -72,15 +73,17 @@ export const ROLES: Record<RoleName, Role> = {
     returns: returns.ladder,
   },
   strategist: {
-    sees: [...PLANNING, 'ledger'],
+    sees: PLANNING,
     protocols: ['steps'],
     effort: 'max',
     maxTokens: 128_000,
     returns: returns.plans,
   },
   prover: {
-    sees: ['contract', 'briefing', 'frozen', 'cards', 'near-misses', 'ledger', 'plan', 'sketch'],
-    protocols: ['proof', 'sources', 'steps'],
+    sees: ['contract', 'briefing', 'frozen', 'cards', 'refuter', 'ledger', 'plan', 'sketch'],
+    protocols: ['proof', 'grounding', 'steps'],
+    tools: GROUNDING,
+    toolTurns: 8,
     effort: 'xhigh',
     maxTokens: 128_000,
     returns: returns.proof,
@@ -122,7 +125,9 @@ export const ROLES: Record<RoleName, Role> = {
   },
   reviser: {
     sees: ['bundle', 'frozen', 'cards', 'findings'],
-    protocols: ['proof', 'sources', 'steps'],
+    protocols: ['proof', 'grounding', 'steps'],
+    tools: GROUNDING,
+    toolTurns: 4,
     effort: 'high',
     maxTokens: 128_000,
     returns: returns.proof,
@@ -130,7 +135,7 @@ export const ROLES: Record<RoleName, Role> = {
     isAuthor: true,
   },
   weakener: {
-    sees: [...PLANNING, 'ledger', 'pool', 'note'],
+    sees: [...PLANNING, 'pool', 'note'],
     protocols: ['steps'],
     effort: 'max',
     maxTokens: 128_000,

@@ -114,7 +114,11 @@ export class CallAuditor {
     const isResubmitted = state.proofs.of(claim.id).some(({ attempt }) => attempt === proof.attempt);
     for (const id of proof.cites) {
       if (this.delivered.get(claim.id)?.has(id) || refuter?.shown.includes(id)) continue;
-      if (isResubmitted && state.cards.get(id)) continue;
+      // A kept lemma is cited as the claim that it became, and what an author quoted as its card.
+      if ([...(this.delivered.get(claim.id) ?? [])].some((shown) => state.lemmas.get(shown)?.certifiedAs === id))
+        continue;
+      const card = state.cards.get(id);
+      if (card && (isResubmitted || this.written.has(card.origin ?? ''))) continue;
       this.report('delivered', [proof.id, id], `${proof.id} cites ${id}, which its authors were never shown.`);
     }
   }

@@ -17,7 +17,7 @@ export interface GatePage<Kind extends GateKind = GateKind> extends Omit<NewGate
   recommended?: ChoiceId<NoInfer<Kind>>;
 }
 
-function opening({ given, ...job }: WantedJob): Event {
+export function opening({ given, ...job }: WantedJob): Event {
   const materials = Object.entries(given?.() ?? {}).filter((entry): entry is [string, Material] => !!entry[1]?.text);
   return { type: 'job_opened', job: { ...job, given: Object.fromEntries(materials) } };
 }

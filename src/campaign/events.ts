@@ -3,7 +3,7 @@ import type { ExternalVerdict, NewProof, Proof } from './certification/model.ts'
 import type { Command } from './commands/command.ts';
 import type { LeanEvent } from './lean/model.ts';
 import type { BudgetState, Campaign, Errand, Hint, News, Origin, Outcome, Policy } from './model/campaign.ts';
-import type { Attempt, ClaimStatus, Core, KeptLemma, NewClaim, Weakening } from './model/claim.ts';
+import type { Attempt, ClaimStatus, Core, Ending, KeptLemma, NewClaim, Weakening } from './model/claim.ts';
 import type { Answer, NewGate } from './model/gate.ts';
 import type { NewJob, Reading, TaskResult, ToolName } from './model/job.ts';
 import type { RoleName } from './model/role.ts';
@@ -111,14 +111,9 @@ export type ClaimEvent =
   | { type: 'claim_read'; id: string }
   | { type: 'follow_up_done'; id: string }
   | { type: 'attempts_started'; claimId: string; attempts: Attempt[] }
-  | {
-      type: 'attempt_ended';
-      claimId: string;
-      number: number;
-      reason: string;
-      survivingDefect?: string;
-      lemmas: KeptLemma[];
-    }
+  | ({ type: 'attempt_ended'; claimId: string; number: number; lemmas: KeptLemma[] } & Ending)
+  /** A kept lemma goes to the referees as a claim that already says the same. */
+  | { type: 'lemma_submitted'; id: string; claimId: string }
   | { type: 'proof_submitted'; proof: NewProof }
   | { type: 'proof_rejected'; id: string }
   | { type: 'proof_withdrawn'; id: string; reason: string }

@@ -1,5 +1,5 @@
 import { shortHash } from '../text/hash.ts';
-import type { Claim } from './model/claim.ts';
+import type { NewClaim } from './model/claim.ts';
 import { campaignOf, type State, updateCampaign } from './state.ts';
 
 /** Intermediates, negations, source cards: the ids that a proof may cite, and that name files. */
@@ -20,7 +20,7 @@ export function useId(state: State, id: string): void {
 }
 
 /** A claim as job keys name it: with its wording, so that a recorded reply never meets another statement. */
-export function claimKey(claim: Claim): string {
+export function claimKey(claim: NewClaim): string {
   return `${claim.id}-${shortHash(claim.statement).slice(0, 8)}`;
 }
 

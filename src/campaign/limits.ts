@@ -8,6 +8,15 @@ export const TRIES_PER_JOB = 3;
 export const CONTINUATIONS = 8;
 export const REVISIONS_PER_ATTEMPT = 3;
 export const ATTEMPTS_PER_ROUND = 3;
+/** Waves in a row without progress before the person is asked. */
+export const FRUITLESS_WAVES = 2;
+/** Of the cap, what one statement below the conjecture may spend before the person is asked. */
+export const RUNG_SHARE = 1 / 3;
+/** A missing lemma may have a missing lemma, but that one may not. */
+export const GOAL_DEPTH = 2;
+export const GOALS_PER_WAVE = 3;
+/** Kept lemmas that go to the referees, as results, when work on their statement would stop. */
+export const REPORTED_LEMMAS = 2;
 export const OPEN_LEMMAS_PER_SKETCH = 24;
 /** Source requests that one reply may make, and that the person is shown at once. */
 export const SOURCE_RATION = 3;

@@ -1,6 +1,7 @@
 import type { Agenda } from './agenda.ts';
 import { runAttempts } from './attack/attempt.ts';
-import { afterRefutation, hearCounterexamples } from './attack/counterexample.ts';
+import { afterRefutation, hearCounterexamples, survivesRefuter } from './attack/counterexample.ts';
+import { isExhausted, strategyOf } from './attack/progress.ts';
 import { hearChallenge, hearLateVerdicts } from './certification/challenge.ts';
 import { freeConditional } from './certification/conditions.ts';
 import { hearRechecks } from './certification/older-rules.ts';
@@ -10,9 +11,11 @@ import { climb } from './ladder/climb.ts';
 import { planLadder } from './ladder/plan.ts';
 import type { Claim } from './model/claim.ts';
 import { lift } from './retreat/lift.ts';
+import { isHeldByPerson } from './retreat/read-through.ts';
 import { prospect } from './sources/prospect.ts';
 import { manageSources } from './sources/requests.ts';
-import { campaignOf, must, type State } from './state.ts';
+import { scout } from './sources/scout.ts';
+import { campaignOf, jobsOf, must, type State } from './state.ts';
 import { runTeam } from './teams/index.ts';
 import { runErrands } from './work/errands.ts';
 
@@ -28,16 +31,25 @@ export function targetOf(state: State): Claim | undefined {
   return undefined;
 }
 
+/** One Prover goes straight at the conjecture, beside the Scout and the Refuter. A ladder is planned only if that fails. */
+function approach(agenda: Agenda, root: Claim): void {
+  const { campaign, state } = agenda;
+  if (!pinContract(agenda, root)) return;
+  const isPlanning = jobsOf(state, 'planner', root.id).length > 0;
+  const goesDirect = strategyOf(campaign).direct && (!isPlanning || root.attempts.some(({ direct }) => direct));
+  if (goesDirect) climb(agenda, root);
+  // Side by side: neither waits for the other.
+  const isSurveyed = [scout(agenda, root), survivesRefuter(agenda, root)].every(Boolean);
+  if (isSurveyed && (!goesDirect || isPlanning || isExhausted(state, root) || isHeldByPerson(state, root)))
+    planLadder(agenda, root);
+}
+
 function climbLadder(agenda: Agenda): void {
   const { campaign, state } = agenda;
   const target = targetOf(state);
   if (!target) return;
-  if (campaign.mode === 'ladder' && !campaign.ladderApproved) {
-    const root = must(state.claims, campaign.rootId);
-    if (pinContract(agenda, root)) planLadder(agenda, root);
-  } else {
-    climb(agenda, target);
-  }
+  if (campaign.mode === 'ladder' && !campaign.ladderApproved) approach(agenda, must(state.claims, campaign.rootId));
+  else climb(agenda, target);
 }
 
 export function runCampaign(agenda: Agenda): void {

@@ -1,5 +1,8 @@
 import { oneLine, paragraphs, titled } from '../text/format.ts';
-import type { Candidate, Core } from './model/claim.ts';
+import { closureOf } from './attack/steps.ts';
+import type { ProofStep } from './certification/model.ts';
+import { REPORTED_LEMMAS } from './limits.ts';
+import type { Candidate, Core, MissingLemma } from './model/claim.ts';
 import { field, isYes, type Job, partsOf, type ReplyStep, stepText } from './model/job.ts';
 import type { RoleName } from './model/role.ts';
 
@@ -117,6 +120,29 @@ export function readPlans({ steps }: Reply): Plan[] {
         target: statement ? { ...candidateOf(step), ...weaker } : undefined,
       };
     });
+}
+
+/** The lemmas that an author lacks. A sketch whose own Provers name none lacks the lemmas that they left open. */
+export function readMissing(replies: Reply[], steps: ProofStep[]): MissingLemma[] {
+  const blocked = replies
+    .flatMap((reply) => reply.steps)
+    .filter(({ kind, status }) => kind === 'lemma' && status === 'blocked');
+  const lacking =
+    blocked.length > 0 || replies.length < 2
+      ? blocked
+      : steps.filter(({ kind, proved }) => kind === 'lemma' && !proved);
+  return lacking.flatMap(({ statement, argument }) => (statement ? [{ statement, why: argument }] : []));
+}
+
+/** The steps that an unfinished proof offers as its achievement: those marked so, or else its last lemmas that no other uses. */
+export function readResults(replies: Reply[], steps: ProofStep[]): string[] {
+  const marked = new Set(
+    replies.flatMap((reply) => reply.steps.flatMap((step) => (isYes(step, 'main') ? [step.id] : []))),
+  );
+  const proved = steps.filter((step) => step.kind === 'lemma' && closureOf(steps, step));
+  const main = proved.filter(({ origins }) => origins.some((origin) => marked.has(origin)));
+  const tops = proved.filter(({ id }) => !proved.some(({ uses }) => uses.includes(id)));
+  return (main.length > 0 ? main : tops).slice(-REPORTED_LEMMAS).map(({ id }) => id);
 }
 
 interface LiftReply {

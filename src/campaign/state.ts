@@ -62,7 +62,7 @@ const INDEXES: { [Name in keyof Rows]: Index<Rows[Name]> } = {
       claim.challenge !== undefined ||
       claim.status === 'conditional' ||
       (claim.status === 'open' &&
-        (['negation', 'lemma'].includes(claim.kind) || claim.attempts.some((attempt) => !attempt.ended))),
+        (['negation', 'goal', 'lemma'].includes(claim.kind) || claim.attempts.some((attempt) => !attempt.ended))),
   },
   proofs: {
     scope: byClaim,

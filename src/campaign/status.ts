@@ -19,19 +19,31 @@ export interface Status {
   paused: boolean;
   budget: { state: BudgetState; spentUsd: number; capUsd: number; reservedUsd: number; estimatedUsd: number };
   calls: number;
-  chain: { id: string; title: string; statement: string; status: ClaimStatus; backing?: Backing }[];
+  chain: {
+    id: string;
+    kind: Claim['kind'];
+    parentId?: string;
+    title: string;
+    statement: string;
+    status: ClaimStatus;
+    backing?: Backing;
+  }[];
   gates: Omit<Gate, 'key' | 'status' | 'answer'>[];
   /** The calls whose prompts wait in `relay/` for the person. */
   relay: string[];
   nextAction: string;
 }
 
-/** Every claim, in the order of the climb, with negations and lemmas after the statement that they belong to. */
+/** Every claim, in the order of the climb, with goals, lemmas and negations after the statement that they belong to. */
 export function chainOf(state: State, claims: Claim[] = state.claims.all()): Claim[] {
-  const places = new Map(campaignOf(state).ladder.map((id, index) => [id, index]));
-  const placeOf = (claim: Claim): number =>
-    places.get(claim.id) ?? (places.get(claim.parentId ?? '') ?? places.size) + 0.5;
-  return claims.toSorted((a, b) => placeOf(a) - placeOf(b));
+  const { ladder } = campaignOf(state);
+  const places = new Map(ladder.map((id, index) => [id, String(index).padStart(9, '0')]));
+  const placeOf = ({ id, parentId }: Claim): string => {
+    const parent = places.has(id) ? undefined : state.claims.get(parentId ?? '');
+    return places.get(id) ?? `${parent ? placeOf(parent) : 'z'}/${id[0]}${id.slice(1).padStart(9, '0')}`;
+  };
+  const placed = claims.map((claim) => ({ claim, place: placeOf(claim) }));
+  return placed.sort((a, b) => (a.place < b.place ? -1 : 1)).map(({ claim }) => claim);
 }
 
 export function waitingRelayCalls(state: State): string[] {
@@ -81,8 +93,8 @@ export function statusOf(state: State, isRunning: boolean): Status {
     budget: { state: budgetState(campaign), spentUsd, capUsd, reservedUsd, estimatedUsd },
     calls: campaign.callsFinished,
     chain: chainOf(state).map((claim) => {
-      const { id, title, statement, status } = claim;
-      return { id, title, statement, status, backing: backingOf(state, claim) };
+      const { id, kind, parentId, title, statement, status } = claim;
+      return { id, kind, parentId, title, statement, status, backing: backingOf(state, claim) };
     }),
     gates: state.gates.open().map(({ key: _key, status: _status, answer: _answer, ...gate }) => gate),
     relay: waitingRelayCalls(state),

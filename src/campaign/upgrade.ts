@@ -1,3 +1,4 @@
+import { HARNESS_ORDER } from './attack/progress.ts';
 import { certificateFor } from './certification/certificate.ts';
 import { dependentsOf } from './certification/dependencies.ts';
 import { negationClaimedIn } from './certification/negation.ts';
@@ -12,13 +13,31 @@ import { must, type State } from './state.ts';
 export function upgraded(state: State, event: Event): Event[] {
   switch (event.type) {
     case 'campaign_created':
-      return [event.origin.rules ? event : { ...event, origin: { ...event.origin, rules: 1 } }];
+      return [
+        {
+          ...event,
+          origin: { ...event.origin, rules: event.origin.rules ?? 1 },
+          policy: { ...HARNESS_ORDER, ...event.policy },
+        },
+      ];
+    case 'policy_changed':
+      return [{ ...event, policy: { ...HARNESS_ORDER, ...event.policy } }];
+    case 'job_opened': {
+      const { role, given } = event.job;
+      if (role !== 'tactician' || !given.task || 'terms' in given.task) return [event];
+      const task = { ...given.task, terms: { opens: !given.lean?.text.includes('\nimport Statement\n') } };
+      return [{ ...event, job: { ...event.job, given: { ...given, task } } }];
+    }
     case 'call_finished':
       if (event.reading.rules) return [event];
       return [{ ...event, reading: { ...event.reading, rules: 1 } }, ...negationClaimedIn(state, event)];
     case 'proof_submitted': {
       const { proof } = event;
-      return [proof.rules ? event : { ...event, proof: { ...proof, rules: 1, authors: authorsOf(proof.steps) } }];
+      if (proof.rules) return [event];
+      const steps = proof.steps.map((step) =>
+        /^Part \d+ of one continuous text;/.test(step.statement) ? { ...step, isProse: true } : step,
+      );
+      return [{ ...event, proof: { ...proof, steps, rules: 1, authors: authorsOf(steps) } }];
     }
     case 'claim_certified': {
       const { id, proofId, status } = event;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
+import { strategyOf } from '../campaign/attack/progress.ts';
 import type { RulesVersion } from '../campaign/rules.ts';
 import { campaignOf, must } from '../campaign/state.ts';
 import { BadInput } from '../errors.ts';
@@ -62,7 +63,7 @@ export function recordCampaign(store: Store, folder: string): void {
       .map((spending) => spending.name)
       .join(', '),
     settings: stringify({
-      strategy: { provers: policy.provers },
+      strategy: { provers: policy.provers, ...strategyOf(campaignOf(state)) },
       team: policy.team,
       lean: { formalize: policy.formalize, tries: policy.leanTries },
     }),

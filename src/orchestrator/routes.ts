@@ -85,7 +85,7 @@ export function policyOf(settings: Settings): Policy {
   allRoutes(settings);
   return {
     capUsd: settings.budget.usd,
-    provers: settings.strategy.provers,
+    ...settings.strategy,
     formalize: settings.lean.formalize,
     leanTries: settings.lean.tries,
     team: settings.team,

@@ -31,7 +31,13 @@ export const settingsSchema = z.strictObject({
       z.strictObject({ input: rate, output: rate, cache_write: rate.optional(), cache_read: rate.optional() }),
     )
     .default({}),
-  strategy: z.strictObject({ provers: z.int().min(1).max(3).default(2) }).prefault({}),
+  strategy: z
+    .strictObject({
+      direct: z.boolean().default(true),
+      waves: z.int().min(1).max(1000).default(8),
+      provers: z.int().min(1).max(3).default(2),
+    })
+    .prefault({}),
   team: z
     .strictObject({
       agents: z.int().min(1).max(9).default(3),

@@ -59,7 +59,7 @@ export function liveProof(state: State, claim: Claim): Proof | undefined {
 
 /** Whether the step is a piece of the person's running text, and so has no statement of its own. */
 export function isRunningText(step: ProofStep): boolean {
-  return step.kind === 'verdict' || /^Part \d+ of one continuous text;/.test(step.statement);
+  return step.kind === 'verdict' || step.isProse === true;
 }
 
 function stepProse(step: ProofStep): string {

@@ -58,7 +58,8 @@ const MEANINGS = {
     '`NAME` is `default` or a role. `panel` is a list of `{provider, model, effort, max_tokens}`, dealt in turn to the five referees.',
   prices:
     'Dollars for a million tokens of the model `NAME`. Left out, `cache_write` is 1.25 × `input`, and `cache_read` is `input`.',
-  strategy: 'How many Provers work side by side.',
+  strategy:
+    '`direct` tries the conjecture itself before a ladder is planned. `waves` is the most waves on one statement before you must look, and `provers` the most Provers in one. See [the method](method.md).',
   team: 'The size of a team; see [architectures](architectures.md).',
   notify: 'How you are told; see [providers](providers.md).',
   literature: "The Scout's services; see [sources](sources.md).",

@@ -10,6 +10,7 @@ import {
   reply,
   ruling,
   SOUND,
+  step,
   verdict,
 } from '../support/replies.ts';
 
@@ -28,7 +29,7 @@ export function randomSource(seed) {
 
 function mathematics(random, role, text) {
   const fresh = `Argument ${random.below(1e6)}: it holds.`;
-  const cited = /### (I\d\d)/.exec(text)?.[1];
+  const cited = random.pick([...text.matchAll(/### ([IL]\d+)/g)])?.[1];
   const sound = proof(fresh, cited && random.chance(0.6) ? { uses: cited } : {});
   const often = (probability, ...replies) => (random.chance(probability) ? random.pick(replies) : undefined);
   const sketch = reply(
@@ -36,18 +37,25 @@ function mathematics(random, role, text) {
     lemma('2', '', { status: 'open' }),
     verdict('complete', fresh, { uses: '1 2' }),
   );
+  // Few wordings, so that equal lemmas and goals meet, and a goal may lack what it serves.
+  const stated = (id, status, more) =>
+    step({ id, kind: 'lemma', status, ...more }, { statement: `Claim ${random.below(6)} holds.`, argument: fresh });
+  const stuck = reply(stated('1', 'proved', cited && { uses: cited }), stated('2', 'blocked'), verdict('partial'));
   const scripts = {
     planner: () => ladderOf(1 + random.below(2)),
     prover: () =>
+      often(0.3, stuck) ??
       often(
         0.35,
+        '<tool name="python">print(1)</tool>',
         reply(lemma('1', fresh), verdict('partial')),
         reply(verdict('no-progress')),
         proof(`${fresh} [GAP]`),
         proof(`${fresh} [MEMORY: Weil 1948]`),
         sketch,
-      ) ?? sound,
-    reviser: () => often(0.2, reply(verdict('partial'))) ?? proof(fresh),
+      ) ??
+      sound,
+    reviser: () => often(0.2, reply(verdict('partial')), stuck) ?? proof(fresh),
     refuter: () => often(0.15, counterexample, '<tool name="python">print(1)</tool>', reply(verdict('near-miss'))),
     verifier: () => often(0.08, defects(objection(random.pick([...'ABCDE'])))),
     clerk: () => often(0.3, defects(objection('B'))),

@@ -30,7 +30,8 @@ export async function simulate(seed, parent = tmpdir()) {
   const folder = mkdtempSync(join(parent, 'belay-simulation-'));
   let now = Date.UTC(2027, 0, 1);
   const clock = () => now;
-  const text = `[budget]\nusd = ${random.pick([8, 15, 30, 80])}\n[providers.main]\nkind = "openai"\nbase_url = "http://127.0.0.1:1"\n[roles.default]\nmodel = "${MODEL}"`;
+  const strategy = random.pick(['', '', 'waves = 3', 'direct = false', 'direct = false\nwaves = 2']);
+  const text = `[strategy]\n${strategy}\n[budget]\nusd = ${random.pick([8, 15, 30, 80])}\n[providers.main]\nkind = "openai"\nbase_url = "http://127.0.0.1:1"\n[roles.default]\nmodel = "${MODEL}"`;
   const origin = { name: 'Simulated', posed: 'It holds for all $n$.', context: '', macros: '', sourceName: 'a.md' };
   const mode = random.pick(['ladder', 'ladder', 'prove']);
   const dir = createCampaign({
@@ -134,7 +135,9 @@ export async function simulate(seed, parent = tmpdir()) {
     const overruled = state.gates.all().some(({ kind, answer }) => kind === 'retraction' && answer?.choice === 'keep');
     const violations = auditCampaign(writer).filter(({ rule }) => isProcessRule(rule) || !overruled);
     check(violations.length === 0, `the audit fails: ${JSON.stringify(violations[0])}`);
-    return { ...tally, frozen: state.claims.all().filter(({ status }) => status === 'frozen').length };
+    const frozen = state.claims.all().filter(({ status }) => status === 'frozen');
+    const count = (wanted) => frozen.filter(({ kind }) => kind === wanted).length;
+    return { ...tally, frozen: frozen.length, goals: count('goal'), lemmas: count('lemma') };
   } catch (error) {
     if (!writer.db.open) writer = openWriter(dir, clock);
     const story = writer.state.news.last(8).map((news) => news.text);

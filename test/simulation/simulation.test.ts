@@ -10,4 +10,6 @@ test('campaigns that crash between any two writes lose nothing, buy nothing twic
   const total = (name) => runs.reduce((sum, run) => sum + run[name], 0);
   expect(total('crashes')).toBeGreaterThan(100);
   expect(total('frozen')).toBeGreaterThan(20);
+  expect(total('goals')).toBeGreaterThan(3);
+  expect(total('lemmas')).toBeGreaterThan(3);
 }, 600_000);

@@ -25,6 +25,9 @@ model = "claude-opus-5-6"
 enabled = false
 `;
 
+/** A test that gives no `[strategy]` of its own runs in this order. */
+export const HARNESS_ORDER = '[strategy]\ndirect = false\nwaves = 2\n';
+
 const USAGE = { inputTokens: 500, cacheWriteTokens: 0, cacheReadTokens: 0, outputTokens: 200 };
 
 /**
@@ -70,7 +73,13 @@ export function scriptedCampaign({
     macros: '',
     sourceName: 'test.md',
     settings: {
-      text: settings.includes('[providers.') ? settings : `${settings}\n${SCRIPTED_SETTINGS}`,
+      text: [
+        settings,
+        !settings.includes('[strategy]') && HARNESS_ORDER,
+        !settings.includes('[providers.') && SCRIPTED_SETTINGS,
+      ]
+        .filter(Boolean)
+        .join('\n'),
       path: 'belay.toml',
       isOwn: true,
     },

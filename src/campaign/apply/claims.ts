@@ -4,7 +4,7 @@ import { negationsOf } from '../certification/freeze.ts';
 import type { ClaimEvent } from '../events.ts';
 import { useId } from '../ids.ts';
 import { ATTEMPTS_PER_ROUND } from '../limits.ts';
-import type { Claim } from '../model/claim.ts';
+import { type Claim, freshClaim } from '../model/claim.ts';
 import { campaignOf, must, type State, update, updateCampaign } from '../state.ts';
 import type { Handlers } from './handlers.ts';
 
@@ -50,16 +50,7 @@ function fell(state: State, id: string, change: Pick<Claim, 'status' | 'reason' 
 export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
   claim_added(state, { claim, before, from }, { at }) {
     useId(state, claim.id);
-    const fresh = {
-      barriers: '',
-      attempts: [],
-      round: 1,
-      roundStart: 1,
-      challenges: 0,
-      readByPerson: false,
-      followUp: false,
-    };
-    state.claims.put({ ...claim, ...fresh, status: 'open', changedAt: at });
+    state.claims.put(freshClaim(claim, at));
     if (before !== undefined) {
       updateCampaign(state, ({ ladder }) => ({
         ladder: ladder.toSpliced(before === null ? ladder.length : ladder.indexOf(before), 0, claim.id),
@@ -69,6 +60,9 @@ export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
     if (from?.lemmaId) update(state.lemmas, from.lemmaId, { certifiedAs: claim.id });
     if (claim.kind === 'root') return undefined;
     return { text: `${claim.id} added: ${claim.title}`, claimId: claim.id };
+  },
+  lemma_submitted(state, { id, claimId }) {
+    update(state.lemmas, id, { certifiedAs: claimId });
   },
   claim_pinned(state, { id, statement, core, barriers }) {
     update(state.claims, id, { statement, core, barriers, pinned: true });

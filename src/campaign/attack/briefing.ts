@@ -1,7 +1,7 @@
 import { clip, oneLine, paragraphs, titled } from '../../text/format.ts';
+import { GOALS_PER_WAVE } from '../limits.ts';
 import type { Claim } from '../model/claim.ts';
 import { type Material, stepText, verdictOf } from '../model/job.ts';
-import type { OutcomeOf } from '../replies.ts';
 import { jobsOf, type State } from '../state.ts';
 
 const RECENT_ATTEMPTS = 9;
@@ -20,25 +20,27 @@ export function descentText({ descent, parentId }: Claim): string {
 }
 
 /** Why each attempt ended. One from an earlier round is cut to a line. */
-export function deadPlansText(claim: Claim): string {
-  const dead = claim.attempts.slice(-RECENT_ATTEMPTS).flatMap(({ number, plan, ended }) => {
+export function deadPlansText(claim: Claim, count = RECENT_ATTEMPTS): string {
+  const dead = claim.attempts.slice(-count).flatMap(({ number, plan, ended }) => {
     if (!ended) return [];
+    const lacked = (ended.missing ?? [])
+      .slice(0, GOALS_PER_WAVE)
+      .map(({ statement, why }) => `It lacked: ${paragraphs(clip(statement, 2000), clip(why, 1500))}`);
     const heading = `Attempt ${number} (${plan ? oneLine(plan.text, 240) : 'no assigned plan'})`;
     return [
       number < claim.roundStart
         ? `${heading}: ${oneLine(ended.reason, 240)}`
-        : `${heading}:\n${clip(ended.reason, 3000)}`,
+        : `${heading}:\n${paragraphs(clip(ended.reason, 3000), ...lacked)}`,
     ];
   });
   return paragraphs(...dead);
 }
 
-/** The Refuter's conclusions on a claim. With `outcome`, only those that ended that way. */
-export function refuterReports(state: State, claim: Claim, outcome?: OutcomeOf<'refuter'>): Material {
+/** The Refuter's conclusions on a claim. */
+export function refuterReports(state: State, claim: Claim): Material {
   const verdicts = jobsOf(state, 'refuter', claim.id)
     .slice(-3)
-    .flatMap((job) => (job.status === 'done' && verdictOf(job)) || [])
-    .filter((verdict) => !outcome || verdict.outcome === outcome);
+    .flatMap((job) => (job.status === 'done' && verdictOf(job)) || []);
   return {
     text: paragraphs(...verdicts.map((verdict) => titled(`${verdict.outcome}:`, clip(stepText(verdict), 4000)))),
     ids: verdicts.map((verdict) => verdict.id),

@@ -7,12 +7,12 @@ import type { Event } from '../events.ts';
 import { claimKey, nextId } from '../ids.ts';
 import { rungClaim } from '../ladder/rungs.ts';
 import { ATTEMPTS_PER_ROUND } from '../limits.ts';
-import { type Claim, isCitable } from '../model/claim.ts';
+import { type Claim, isCitable, type NewClaim } from '../model/claim.ts';
 import { field, type Job, type Material, stepText } from '../model/job.ts';
 import { must, type State } from '../state.ts';
 import { proofStepsOf } from './steps.ts';
 
-export function refuterJob(claim: Claim, name: string, plan?: Material): WantedJob {
+export function refuterJob(claim: NewClaim, name: string, plan?: Material): WantedJob {
   return {
     key: `refuter/${claimKey(claim)}/${name}`,
     role: 'refuter',

@@ -68,7 +68,9 @@ export function draftProof(agenda: Agenda, claim: Claim, attempt: Attempt): Draf
   const failures = lemmaJobs.flatMap((job, index) => shortfallOf(job, `Step ${open[index]?.id} is unproved, `) ?? []);
   const steps = sketch.flatMap((step) => {
     const job = lemmaJobs[open.indexOf(step)];
-    return job && !shortfallOf(job) ? provenLemma(step, proofStepsOf(state, job)) : [step];
+    if (!job) return [step];
+    const proof = provenLemma(step, proofStepsOf(state, job));
+    return shortfallOf(job) ? [...proof.slice(0, -1), step] : proof;
   });
   if (failures.length > 0 || !shortfallOf(first))
     return { steps, jobs, shortfall: paragraphs(...failures) || undefined };

@@ -1,6 +1,7 @@
+import { oneLine, paragraphs } from '../../text/format.ts';
 import { argumentKeepingMarks } from '../certification/free-checks.ts';
 import type { ProofStep } from '../certification/model.ts';
-import { field, type Job, type ReplyStep, toolRuns } from '../model/job.ts';
+import { field, type Job, partsOf, type ReplyStep, toolRuns } from '../model/job.ts';
 import type { State } from '../state.ts';
 
 /** Ideas, requests and text outside steps are remarks. They stay in the record and never reach a referee. */
@@ -8,18 +9,57 @@ function isPartOfProof(step: ReplyStep): step is ReplyStep & Pick<ProofStep, 'ki
   return ['lemma', 'computation', 'verdict'].includes(step.kind) && step.status !== 'superseded';
 }
 
+export function runsNamedBy(job: Job, step: ReplyStep): ReturnType<typeof toolRuns> {
+  const numbers = field(step, 'run').match(/\d+/g)?.map(Number) ?? [];
+  return toolRuns(job).filter((run) => run.name === 'python' && numbers.includes(run.number));
+}
+
 /** The scripts that a step names, with what Belay saw them print. A model's own word for an output is never attached. */
 function runsOf(state: State, job: Job, step: ReplyStep): ProofStep['runs'] {
-  const numbers = field(step, 'run').match(/\d+/g)?.map(Number) ?? [];
-  const runs = toolRuns(job)
-    .filter((run) => run.name === 'python' && numbers.includes(run.number))
-    .map((run) => ({ script: run.input, output: state.tasks.get(run.key)?.result?.text ?? '' }));
+  const runs = runsNamedBy(job, step).map((run) => ({
+    script: run.input,
+    output: state.tasks.get(run.key)?.result?.text ?? '',
+  }));
   return runs.length > 0 ? runs : undefined;
+}
+
+/** The steps, citing by its new name whatever has one. Their prose keeps the old names, so each says what these stand for. */
+export function citingAs(steps: ProofStep[], names: Map<string, string>): ProofStep[] {
+  return steps.map((step) => {
+    const key = step.uses.flatMap((id) => (names.has(id) ? [`${id} is ${names.get(id)}`] : [])).join(', ');
+    const uses = [...new Set(step.uses.map((id) => names.get(id) ?? id))];
+    return key ? { ...step, uses, argument: paragraphs(step.argument, `(Here ${key}.)`) } : step;
+  });
+}
+
+/** A quotation that Belay found is a source card. Any other is an assumption, whatever its author says. */
+function quotationsOf(state: State, job: Job): { cards: Map<string, string>; assumed: ProofStep[] } {
+  const cards = new Map<string, string>();
+  const assumed: ProofStep[] = [];
+  for (const step of partsOf(job, 'card').filter(({ kind }) => kind === 'idea')) {
+    const card = state.cards.all().find(({ origin }) => origin === step.id);
+    if (card) cards.set(step.local, card.id);
+    else if (job.steps.some(({ uses }) => uses.includes(step.local))) {
+      const mark = `[SOURCE-BLOCKED: ${oneLine(field(step, 'source').replace(/[[\]]/g, ''), 300)}]`;
+      const statement = step.statement || field(step, 'quote');
+      assumed.push({
+        id: step.local,
+        kind: 'lemma',
+        proved: true,
+        statement,
+        argument: paragraphs(step.argument, mark),
+        uses: [],
+        origins: [step.id],
+      });
+    }
+  }
+  return { cards, assumed };
 }
 
 /** The proof in a reply, with its verdict last. */
 export function proofStepsOf(state: State, job: Job): ProofStep[] {
-  const steps = job.steps.filter(isPartOfProof).map((step) => ({
+  const { cards, assumed } = quotationsOf(state, job);
+  const written = job.steps.filter(isPartOfProof).map((step) => ({
     id: step.local,
     kind: step.kind,
     proved: step.kind === 'verdict' || step.status === 'proved',
@@ -29,6 +69,7 @@ export function proofStepsOf(state: State, job: Job): ProofStep[] {
     origins: [step.id],
     runs: runsOf(state, job, step),
   }));
+  const steps = [...assumed, ...citingAs(written, cards)];
   const remarks = new Set(job.steps.filter((step) => step.kind === 'idea').map((step) => step.local));
   const own = new Set(steps.map((step) => step.id));
   const cleaned = steps.map((step) => ({ ...step, uses: step.uses.filter((id) => own.has(id) || !remarks.has(id)) }));
@@ -46,20 +87,27 @@ function withVerdictLast(steps: ProofStep[], verdict: ProofStep | undefined): Pr
   return [...steps, { ...verdict, id }];
 }
 
-/** The proof after a Reviser's reply, which holds only what changes. A replaced computation keeps its captured runs. */
+/** The proof after a Reviser's reply, which holds only what changes. A replaced computation keeps its captured runs, unless it names new ones. */
 export function revisedSteps(state: State, proof: ProofStep[], job: Job): ProofStep[] {
   const removed = new Set(job.steps.filter((step) => step.status === 'superseded').map((step) => step.local));
   const changes = proofStepsOf(state, job);
   const written = new Map(changes.filter((step) => step.kind !== 'verdict').map((step) => [step.id, step]));
   const kept = proof
     .filter((step) => step.kind !== 'verdict' && (!removed.has(step.id) || written.has(step.id)))
-    .map((step) => ({ ...(written.get(step.id) ?? step), runs: step.runs }));
+    .map((step): ProofStep => {
+      const rewritten = written.get(step.id) ?? step;
+      return {
+        ...rewritten,
+        runs: rewritten.runs ?? step.runs,
+        isProse: step.isProse && rewritten.statement === step.statement,
+      };
+    });
   const added = [...written.values()].filter((step) => !kept.some(({ id }) => id === step.id));
 
   // A new step goes before the first that uses it.
   for (const step of added) {
     const user = kept.findIndex(({ uses }) => uses.includes(step.id));
-    kept.splice(user < 0 ? kept.length : user, 0, { ...step, runs: undefined });
+    kept.splice(user < 0 ? kept.length : user, 0, step);
   }
   const before = proof.find((step) => step.kind === 'verdict');
   const after = changes.find((step) => step.kind === 'verdict');
@@ -67,7 +115,7 @@ export function revisedSteps(state: State, proof: ProofStep[], job: Job): ProofS
     ? after.uses
     : (before?.uses ?? []).filter((id) => !removed.has(id) || written.has(id));
   const rewritten = after && (argumentKeepingMarks(after, '') || !before || written.has(before.id));
-  const verdict = rewritten ? { ...after, id: before?.id ?? after.id, runs: before?.runs } : before;
+  const verdict = rewritten ? { ...after, id: before?.id ?? after.id, runs: after.runs ?? before?.runs } : before;
   return withVerdictLast(kept, verdict && { ...verdict, uses });
 }
 
@@ -78,6 +126,7 @@ export function provenLemma(lemma: ProofStep, proof: ProofStep[]): ProofStep[] {
   const helpers = proof.filter((step) => !closing.includes(step));
   const names = new Map(helpers.map(({ id }) => [id, id.startsWith(`${lemma.id}.`) ? id : `${lemma.id}.${id}`]));
   const renamed = (uses: string[]): string[] => uses.map((id) => names.get(id) ?? id);
+  const runs = closing.flatMap((step) => step.runs ?? []);
   const changed = [...names].filter(([from, to]) => from !== to).map(([from, to]) => `${from} is ${to}`);
   const key = changed.length > 0 ? `\n\n(In the proof of step ${lemma.id}, step ${changed.join(', step ')}.)` : '';
   return [
@@ -94,6 +143,7 @@ export function provenLemma(lemma: ProofStep, proof: ProofStep[]): ProofStep[] {
         (id) => id !== lemma.id,
       ),
       origins: closing.flatMap((step) => step.origins),
+      runs: runs.length > 0 ? runs : undefined,
     },
   ];
 }

@@ -4,6 +4,7 @@ import type { Attempt, Claim } from '../model/claim.ts';
 import { type Plan, readPlans } from '../replies.ts';
 import { pool } from '../retreat/pool.ts';
 import { refuterJob } from './counterexample.ts';
+import { isDirect } from './progress.ts';
 
 const FOR_PROVERS: Plan['class'][] = ['reduction', 'construction', 'transfer'];
 const FOR_THE_POOL: Plan['class'][] = ['weakening', 'barrier'];
@@ -15,7 +16,8 @@ export function strategyKey(claim: Claim): string {
 /** A low rung gets one Prover and no plan. The Strategist comes in where difficulty jumps, after a failure, or when called. */
 export function wantsPlans({ campaign, state }: Agenda, claim: Claim, made: Attempt[]): boolean {
   if (state.jobs.get(strategyKey(claim))) return true;
-  if (campaign.mode !== 'ladder' || claim.kind === 'negation') return false;
+  if (campaign.mode !== 'ladder' || claim.kind === 'negation' || claim.kind === 'goal' || isDirect(campaign, claim))
+    return false;
   return made.length > 0 || claim.jump === true || claim.kind === 'root' || claim.kind === 'weakening';
 }
 

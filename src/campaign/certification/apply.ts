@@ -15,17 +15,15 @@ export const proofHandlers: Handlers<ProofEvent> = {
     }));
     if (attempts.some((attempt) => attempt.cycle)) updateCampaign(state, ({ cycles }) => ({ cycles: cycles + 1 }));
   },
-  attempt_ended(state, { claimId, number, reason, survivingDefect, lemmas }) {
+  attempt_ended(state, { type: _type, claimId, number, lemmas, ...ended }) {
     update(state.claims, claimId, ({ attempts }) => ({
-      attempts: attempts.map((attempt) =>
-        attempt.number === number ? { ...attempt, ended: { reason, survivingDefect } } : attempt,
-      ),
+      attempts: attempts.map((attempt) => (attempt.number === number ? { ...attempt, ended } : attempt)),
     }));
     for (const lemma of lemmas) {
       useId(state, lemma.id);
       state.lemmas.put(lemma);
     }
-    return { text: `Attempt ${number} at ${claimId} ended: ${oneLine(reason, 160)}`, claimId };
+    return { text: `Attempt ${number} at ${claimId} ended: ${oneLine(ended.reason, 160)}`, claimId };
   },
   proof_submitted(state, { proof }) {
     useId(state, proof.id);

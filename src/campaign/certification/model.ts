@@ -10,6 +10,8 @@ export interface ProofStep {
   uses: string[];
   /** The steps of the run record that wrote it; none when the person did. */
   origins: string[];
+  /** A piece of the person's running text, whose statement only says so. */
+  isProse?: boolean;
   /** Scripts with the output that Belay captured. */
   runs?: { script: string; output: string }[];
 }

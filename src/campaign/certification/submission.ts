@@ -134,6 +134,7 @@ export function ownSteps(text: string): ProofStep[] {
     argument: argument.trim(),
     uses: index > 0 ? [String(index)] : [],
     origins: [],
+    isProse: true,
   }));
 }
 

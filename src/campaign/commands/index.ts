@@ -1,18 +1,18 @@
 import { BadInput } from '../../errors.ts';
 import { oneLine, withoutSpace } from '../../text/format.ts';
 import { hintEvents } from '../attack/hints.ts';
+import { lemmaEvents } from '../attack/lemmas.ts';
+import { isExhausted } from '../attack/progress.ts';
 import { strategyKey } from '../attack/strategy.ts';
-import type { ProofStep } from '../certification/model.ts';
 import { negationClaim } from '../certification/negation.ts';
 import { recheckEvents } from '../certification/older-rules.ts';
 import { handIn, ownSteps } from '../certification/submission.ts';
-import { inheritedCore } from '../contract/core.ts';
 import type { Event } from '../events.ts';
 import { nextId } from '../ids.ts';
 import { correctionOf } from '../ladder/mismatch.ts';
 import { rungClaim } from '../ladder/rungs.ts';
 import { leanCommandEvents } from '../lean/commands.ts';
-import { attemptsThisRound, type Claim, type ClaimStatus, type NewClaim } from '../model/claim.ts';
+import type { Claim, ClaimStatus } from '../model/claim.ts';
 import { type GateKind, STANDING_ORDERS } from '../model/gate.ts';
 import { documentEvents } from '../sources/documents.ts';
 import { campaignOf, must, type State } from '../state.ts';
@@ -35,20 +35,11 @@ function pinnedClaim(state: State, name: string, ...statuses: ClaimStatus[]): Cl
   return claim;
 }
 
-function withProof(claim: NewClaim, steps: ProofStep[], own: boolean, from?: { lemmaId: string }): CommandStep[] {
-  return [
-    () => [{ type: 'claim_added', claim, from }],
-    (state) => handIn(state, must(state.claims, claim.id), { own, steps }),
-  ];
-}
-
 function hint(state: State, command: Of<'hint'>): Event[] {
   const claim = command.claimId ? claimNamed(state, command.claimId, ...UNPROVED) : undefined;
   const given = hintEvents(state, required(command.text, 'hint'), claim?.id);
   if (!claim || claim.attemptLimit === 0) return given;
-  const isExhausted =
-    attemptsThisRound(claim).length >= claim.attemptLimit && claim.attempts.every(({ ended }) => ended);
-  return claim.status !== 'open' || isExhausted
+  return claim.status !== 'open' || isExhausted(state, claim)
     ? [...given, { type: 'claim_revived', id: claim.id, reason: 'you gave a hint' }]
     : given;
 }
@@ -122,23 +113,11 @@ function errand(state: State, { kind, claimId, text = '' }: Of<'errand'>): Event
   ];
 }
 
-function certifyLemma(state: State, { lemmaId }: Of<'certify-lemma'>): CommandStep[] {
+function certifyLemma(state: State, { lemmaId }: Of<'certify-lemma'>): Event[] {
   const lemma = state.lemmas.get(lemmaId.toUpperCase());
   if (!lemma) throw new BadInput(`There is no kept lemma ${lemmaId}; LEDGER.md lists them.`);
   if (lemma.certifiedAs) throw new BadInput(`${lemma.id} has already gone to the referees, as ${lemma.certifiedAs}.`);
-  const parent = must(state.claims, lemma.claimId);
-  const { statement } = lemma;
-  const claim = {
-    id: nextId(state, 'I'),
-    title: oneLine(statement, 70),
-    statement,
-    core: inheritedCore(parent),
-    parentId: parent.id,
-  };
-  const steps = lemma.steps.map(
-    (step): ProofStep => (step.statement === statement ? { ...step, kind: 'verdict' } : step),
-  );
-  return withProof({ ...claim, kind: 'lemma', pinned: true, attemptLimit: 0 }, steps, false, { lemmaId: lemma.id });
+  return lemmaEvents(state, lemma);
 }
 
 function correct(state: State, { claimId, statement }: Of<'correct'>): Event[] {
@@ -149,7 +128,12 @@ function correct(state: State, { claimId, statement }: Of<'correct'>): Event[] {
 
 function counterexample(state: State, { claimId, text }: Of<'counterexample'>): CommandStep[] {
   const claim = pinnedClaim(state, claimId, 'open', 'set-aside', ...CERTIFIED);
-  return withProof(negationClaim(state, claim, 0), ownSteps(required(text, 'counterexample')), true);
+  const negation = negationClaim(state, claim, 0);
+  const steps = ownSteps(required(text, 'counterexample'));
+  return [
+    () => [{ type: 'claim_added', claim: negation }],
+    (added) => handIn(added, must(added.claims, negation.id), { own: true, steps }),
+  ];
 }
 
 function submitProof(state: State, { claimId, text }: Of<'submit-proof'>): CommandStep[] {

@@ -6,18 +6,22 @@ import {
   refute,
   survivesRefuter,
 } from '../attack/counterexample.ts';
+import { dropNeedlessGoal } from '../attack/goals.ts';
 import { hintEvents } from '../attack/hints.ts';
-import { plansFor, wantsPlans } from '../attack/strategy.ts';
+import { reportLemmas } from '../attack/lemmas.ts';
+import { followsHarness, fruitlessWaves, type Hold, holdOf, isDirect } from '../attack/progress.ts';
+import { isWaveOver, startWave } from '../attack/waves.ts';
 import { pinContract } from '../contract/pin.ts';
 import { claimKey } from '../ids.ts';
-import { type Attempt, attemptsThisRound, type Claim } from '../model/claim.ts';
+import { attemptsThisRound, type Claim } from '../model/claim.ts';
+import { isHeldByPerson, readInPassing, readThrough } from '../retreat/read-through.ts';
 import { retreat } from '../retreat/retreat.ts';
 import { scout } from '../sources/scout.ts';
 
 function isReadyToProve(agenda: Agenda, claim: Claim): boolean {
   if (!pinContract(agenda, claim)) return false;
   if (claim.kind === 'negation' || claim.attemptLimit === 0) return true;
-  if (agenda.campaign.mode === 'prove') {
+  if (agenda.campaign.mode === 'prove' || claim.kind === 'goal' || isDirect(agenda.campaign, claim)) {
     refute(agenda, claim, 'sanity');
     return !hasLiveCounterexample(agenda.state, claim);
   }
@@ -60,43 +64,51 @@ function defectIsSeen(agenda: Agenda, claim: Claim): boolean {
   return false;
 }
 
-/** Past half of the cap, one Prover at a time. */
-function waveSize({ campaign }: Agenda): number {
-  return campaign.spentUsd > campaign.capUsd / 2 ? 1 : campaign.policy.provers;
+/** Runs wave after wave. Gives the reason once no more may follow without the person. */
+function attack(agenda: Agenda, claim: Claim, isOnLadder: boolean): Hold | 'asked' | undefined {
+  const { state, campaign } = agenda;
+  const reports = claim.attemptLimit > 0 && claim.kind !== 'goal' && !followsHarness(campaign);
+  // What is too little for a Prover may still certify a result.
+  if (reports && campaign.shortfall && state.proofs.open().length === 0) reportLemmas(agenda, claim);
+  if (!isWaveOver(agenda, claim)) return reports ? readInPassing(agenda, claim) : undefined;
+  const hold = holdOf(state, claim) ?? (isHeldByPerson(state, claim) ? 'asked' : undefined);
+  if (hold) return !reports || reportLemmas(agenda, claim) ? hold : undefined;
+  if (!isOnLadder || defectIsSeen(agenda, claim)) startWave(agenda, claim);
+  return reports ? readInPassing(agenda, claim) : undefined;
 }
 
-function startWave(agenda: Agenda, claim: Claim, made: Attempt[]): void {
-  const plans = wantsPlans(agenda, claim, made) ? plansFor(agenda, claim) : [];
-  if (!plans) return;
-  const untried = plans.filter((plan) => !claim.attempts.some((attempt) => attempt.plan?.id === plan.id));
-  const size = Math.min(waveSize(agenda), claim.attemptLimit - made.length, Math.max(1, untried.length));
-  const cycle = (made.at(-1)?.cycle ?? 0) + 1;
-  const attempts = Array.from({ length: size }, (_, index) => ({
-    number: claim.attempts.length + 1 + index,
-    cycle,
-    plan: untried[index],
-  }));
-  agenda.record({ type: 'attempts_started', claimId: claim.id, attempts });
+function giveUp(agenda: Agenda, claim: Claim): void {
+  if (agenda.state.jobs.open().some((job) => job.role === 'refuter' && job.claimId === claim.id)) return;
+  if (!mayRejectCounterexample(agenda, claim)) return;
+  const reason = claim.attempts.at(-1)?.ended?.reason ?? 'There is no proof to referee';
+  agenda.record({
+    type: 'claim_closed',
+    id: claim.id,
+    status: claim.kind === 'goal' ? 'set-aside' : 'rejected',
+    reason,
+  });
 }
 
 /** Takes an open claim from its Contract to its next wave of Provers, or to the end of its attempts. */
-export function climb(agenda: Agenda, claim: Claim): void {
-  if (claim.sourceJob && claim.attempts.length === 0) {
-    handInCounterexample(agenda, claim);
-    return;
-  }
+export function climb(agenda: Agenda, claim: Claim): undefined {
+  const { state, campaign } = agenda;
+  if (claim.kind === 'goal') dropNeedlessGoal(agenda, claim);
+  if (claim.sourceJob && claim.attempts.length === 0) return void handInCounterexample(agenda, claim);
   // Nothing new is spent on a statement while the person is deciding whether to weaken it.
-  if (agenda.state.errands.open().some(({ kind, claimId }) => kind === 'weakener' && claimId === claim.id)) return;
-  if (!isReadyToProve(agenda, claim) || claim.attempts.some((attempt) => !attempt.ended)) return;
-  const made = attemptsThisRound(claim);
-  const isOnLadder = agenda.campaign.mode === 'ladder' && agenda.campaign.ladder.includes(claim.id);
-  if (made.length < claim.attemptLimit) {
-    if (!isOnLadder || defectIsSeen(agenda, claim)) startWave(agenda, claim, made);
-  } else if (isOnLadder) {
-    retreat(agenda, claim, made);
-  } else if (!agenda.state.jobs.open().some((job) => job.role === 'refuter' && job.claimId === claim.id)) {
-    if (!mayRejectCounterexample(agenda, claim)) return;
-    const reason = claim.attempts.at(-1)?.ended?.reason ?? 'There is no proof to referee';
-    agenda.record({ type: 'claim_closed', id: claim.id, status: 'rejected', reason });
-  }
+  if (state.errands.open().some(({ kind, claimId }) => kind === 'weakener' && claimId === claim.id)) return;
+  if (!isReadyToProve(agenda, claim)) return;
+  const isOnLadder = campaign.ladderApproved && campaign.ladder.includes(claim.id);
+  if (isOnLadder && attemptsThisRound(claim).some(({ direct }) => direct) && claim.attempts.every(({ ended }) => ended))
+    return agenda.record({ type: 'claim_revived', id: claim.id, reason: 'its turn on the ladder has come' });
+
+  const hold = attack(agenda, claim, isOnLadder);
+  // What follows the direct attack is the ladder.
+  if (!hold || isDirect(campaign, claim)) return;
+  if (isOnLadder) retreat(agenda, claim, hold);
+  else if (
+    claim.kind !== 'goal' &&
+    (hold === 'asked' || (hold !== 'no-progress' && fruitlessWaves(state, claim) === 0))
+  )
+    readThrough(agenda, claim, hold);
+  else giveUp(agenda, claim);
 }

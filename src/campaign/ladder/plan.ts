@@ -1,13 +1,13 @@
 import { paragraphs, titled } from '../../text/format.ts';
-import type { Agenda, GatePage } from '../agenda.ts';
-import { survivesRefuter } from '../attack/counterexample.ts';
+import { type Agenda, type GatePage, opening } from '../agenda.ts';
+import { refuterJob } from '../attack/counterexample.ts';
+import { followsHarness } from '../attack/progress.ts';
 import type { Event } from '../events.ts';
 import { claimKey, nextId } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
 import type { Answer } from '../model/gate.ts';
 import { type Job, stepText, verdictOf } from '../model/job.ts';
 import { readRungs } from '../replies.ts';
-import { scout } from '../sources/scout.ts';
 import { ladderText, ONE_RUNG, parseLadder, type Rung, reordered, rungClaim } from './rungs.ts';
 
 function ladderPage(root: Claim, job: Job): GatePage<'ladder'> {
@@ -55,8 +55,6 @@ export function chosenRungs(page: Pick<GatePage, 'choices'>, { choice, note, edi
 }
 
 export function planLadder(agenda: Agenda, root: Claim): void {
-  // Side by side: neither waits for the other.
-  if (![scout(agenda, root), survivesRefuter(agenda, root)].every(Boolean)) return;
   for (const notes: string[] = []; ; ) {
     const key = `${claimKey(root)}/plan-${notes.length + 1}`;
     const job = agenda.job({
@@ -71,14 +69,16 @@ export function planLadder(agenda: Agenda, root: Claim): void {
     const answer = agenda.gate(`ladder/${key}`, () => page);
     if (!answer) return;
     if (answer.choice !== 'replan') {
-      const rungs = chosenRungs(page, answer).map(
-        (rung, index): Event => ({
-          type: 'claim_added',
-          claim: rungClaim(nextId(agenda.state, 'I', index), root, rung),
-          before: root.id,
-        }),
+      const rungs = chosenRungs(page, answer).map((rung, index) =>
+        rungClaim(nextId(agenda.state, 'I', index), root, rung),
       );
-      agenda.record({ type: 'ladder_approved' }, ...rungs);
+      // A false rung is best found before the climb reaches it.
+      const checked = followsHarness(agenda.campaign) ? [] : rungs;
+      agenda.record(
+        { type: 'ladder_approved' },
+        ...rungs.map((claim): Event => ({ type: 'claim_added', claim, before: root.id })),
+        ...checked.map((claim) => opening(refuterJob(claim, 'sanity'))),
+      );
       return;
     }
     notes.push(answer.note);

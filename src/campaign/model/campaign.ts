@@ -44,6 +44,10 @@ export type Posed = Pick<Origin, 'name' | 'posed' | 'context' | 'macros' | 'sour
 export interface Policy {
   capUsd: number;
   provers: number;
+  /** Try the conjecture itself before planning a ladder. */
+  direct: boolean;
+  /** The most waves on one statement before the person must look. */
+  waves: number;
   formalize: boolean;
   leanTries: number;
   team: { agents: number; rounds: number; checkers?: boolean };

@@ -17,7 +17,7 @@ interface Descent {
   doesNotEstablish: string;
 }
 
-type ClaimKind = 'root' | 'rung' | 'weakening' | 'lemma' | 'correction' | 'negation';
+type ClaimKind = 'root' | 'rung' | 'weakening' | 'goal' | 'lemma' | 'correction' | 'negation';
 
 export type ClaimStatus =
   'open' | 'frozen' | 'conditional' | 'refuted' | 'rejected' | 'set-aside' | 'settled' | 'suspended' | 'retracted';
@@ -27,8 +27,28 @@ export interface Attempt {
   /** Attempts of one cycle are one wave of Provers. A proof that was handed in belongs to none. */
   cycle?: number;
   plan?: { id: string; text: string };
-  /** `certified`: success ended it, so it has not failed. */
-  ended?: { reason: string; survivingDefect?: string; certified?: boolean };
+  /** It went straight at the conjecture, before any ladder. */
+  direct?: boolean;
+  /** How things stood with the statement that it serves when its wave began. */
+  before?: { round: number; known: number; spentUsd: number };
+  ended?: Ending;
+}
+
+/** A lemma that an attempt lacked. */
+export interface MissingLemma {
+  statement: string;
+  /** Why it would be enough, and what was tried on it. */
+  why: string;
+}
+
+export interface Ending {
+  reason: string;
+  survivingDefect?: string;
+  /** Success ended it, so it has not failed. */
+  certified?: boolean;
+  missing?: MissingLemma[];
+  /** The jobs of its authors, whose experiments others may now see. */
+  jobKeys?: string[];
 }
 
 export interface NewClaim {
@@ -44,7 +64,7 @@ export interface NewClaim {
   descent?: Descent;
   /** Difficulty is expected to jump here, so the Strategist plans before the first Prover. */
   jump?: boolean;
-  /** How many attempts Provers may make. Zero when only a proof that was handed in is refereed. */
+  /** How many attempts Provers may make in the harness's own order. Zero when only a proof that was handed in is refereed. */
   attemptLimit: number;
   /** The job that gave rise to it, so that one job gives rise to one claim. */
   sourceJob?: string;
@@ -70,6 +90,20 @@ export interface Claim extends NewClaim {
   obstruction?: string;
 }
 
+export function freshClaim(claim: NewClaim, at: string): Claim {
+  const counts = { round: 1, roundStart: 1, challenges: 0 };
+  return {
+    ...claim,
+    ...counts,
+    status: 'open',
+    changedAt: at,
+    barriers: '',
+    attempts: [],
+    readByPerson: false,
+    followUp: false,
+  };
+}
+
 export function isCitable(claim: Claim | undefined): boolean {
   return claim?.status === 'frozen' || claim?.status === 'conditional';
 }
@@ -83,12 +117,16 @@ export function depthOf(claim: Claim): number {
   return claim.descent?.depth ?? 0;
 }
 
-/** A proved step of an attempt that failed. Nobody may cite it until it is certified as a claim of its own. */
+/** A proved step of an attempt that failed. A proof that cites it waits until it is certified as a claim of its own. */
 export interface KeptLemma {
   id: string;
   claimId: string;
   statement: string;
+  /** Its whole proof, which cites no other kept lemma. */
   steps: ProofStep[];
+  /** Its author gave it as what the attempt achieved. */
+  isResult?: boolean;
+  /** The claim as which it went to the referees. */
   certifiedAs?: string;
 }
 

@@ -6,7 +6,7 @@ interface ChoiceIds {
   ladder: 'approve' | 'reorder' | 'top' | 'replan';
   finding: 'uphold' | 'dismiss';
   defect: 'fresh' | 'set-aside';
-  'read-through': 'weaken' | 'hint' | 'set-aside';
+  'read-through': 'go-on' | 'hold' | 'weaken' | 'hint' | 'set-aside';
   weakening: `W${string}` | 'again' | 'none';
   depth: 'stop' | 'descend';
   lift: 'adopt' | 'parent' | 'set-aside';

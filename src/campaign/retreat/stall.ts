@@ -1,3 +1,4 @@
+import { holdOf, isExhausted } from '../attack/progress.ts';
 import { attemptsThisRound, type Claim } from '../model/claim.ts';
 import { field, verdictOf } from '../model/job.ts';
 import { jobsOf, type State } from '../state.ts';
@@ -18,7 +19,7 @@ function stallTests(state: State, claim: Claim): StallTest[] {
     { name: 'No source is still wanted', holds: state.requests.open().length === 0 },
     {
       name: 'Every top plan is dead',
-      holds: attempts.length >= claim.attemptLimit && attempts.every(({ ended }) => ended),
+      holds: isExhausted(state, claim) && holdOf(state, claim) === 'no-progress',
     },
     { name: 'No near-miss suggests that it is false', holds: !suggestsFalsity },
     { name: 'Two cycles are done', holds: new Set(attempts.map(({ cycle }) => cycle)).size >= 2 },

@@ -26,4 +26,6 @@ export interface Card {
   text: string;
   documentId?: string;
   requestId?: string;
+  /** The step that quoted it, where an author read it. */
+  origin?: string;
 }

@@ -94,7 +94,7 @@ function askForSources(agenda: Agenda): void {
   }
 }
 
-function cardsFrom(state: State, document: SourceDocument, job: Job): Card[] {
+export function cardsFrom(state: State, document: Omit<SourceDocument, 'read'>, job: Pick<Job, 'steps'>): Card[] {
   return partsOf(job, 'card').map((step, index) => {
     const citation = step.extra.source ?? document.name;
     return {

@@ -1,0 +1,51 @@
+import type { Agenda } from '../agenda.ts';
+import { type Attempt, attemptsThisRound, type Claim } from '../model/claim.ts';
+import { jobsOf } from '../state.ts';
+import { familyOf, serves, wordingOf } from './family.ts';
+import { openGoals } from './goals.ts';
+import { followsHarness, fruitlessWaves, isDirect, standingOf } from './progress.ts';
+import { plansFor, wantsPlans } from './strategy.ts';
+
+/** The plan of each Prover of the next wave, or nothing while the Strategist is at work. */
+function nextPlans(agenda: Agenda, claim: Claim, made: Attempt[]): Attempt['plan'][] | undefined {
+  const { state, campaign } = agenda;
+  const isHarness = followsHarness(campaign);
+  // What has just been settled may be all that was missing.
+  if (!isHarness && made.length > 0 && fruitlessWaves(state, claim) === 0) return [undefined];
+  const plans = wantsPlans(agenda, claim, made) ? plansFor(agenda, claim) : [];
+  if (!plans) return undefined;
+  const tried = claim.attempts.flatMap(({ plan }) => plan ?? []);
+  const untried = plans.filter(
+    ({ id, text }) => !tried.some((dead) => dead.id === id || (!isHarness && wordingOf(dead.text) === wordingOf(text))),
+  );
+  // Past half of the cap, one Prover at a time.
+  const width = campaign.spentUsd > campaign.capUsd / 2 ? 1 : campaign.policy.provers;
+  if (untried.length > 0)
+    return untried.slice(0, isHarness ? Math.min(width, claim.attemptLimit - made.length) : width);
+  return Array(isHarness || made.length === 0 ? 1 : width).fill(undefined);
+}
+
+export function startWave(agenda: Agenda, claim: Claim): void {
+  const made = attemptsThisRound(claim);
+  const wave = {
+    cycle: (made.at(-1)?.cycle ?? 0) + 1,
+    before: standingOf(agenda.state, claim),
+    direct: isDirect(agenda.campaign, claim) || undefined,
+  };
+  const attempts = nextPlans(agenda, claim, made)?.map((plan, index) => ({
+    number: claim.attempts.length + 1 + index,
+    ...wave,
+    plan,
+  }));
+  if (attempts) agenda.record({ type: 'attempts_started', claimId: claim.id, attempts });
+}
+
+/** Whether all that the last wave set going is over: its proofs, the Refuter beside it, its goals and its lemmas. */
+export function isWaveOver(agenda: Agenda, claim: Claim): boolean {
+  const { state, campaign } = agenda;
+  if (claim.attempts.some(({ ended }) => !ended)) return false;
+  if (followsHarness(campaign) || attemptsThisRound(claim).length === 0) return true;
+  if (!openGoals(agenda, claim)) return false;
+  const isRefuterBusy = jobsOf(state, 'refuter', claim.id)[0]?.status === 'open';
+  return !isRefuterBusy && !familyOf(state, claim).some((one) => one !== claim && serves(one) && one.status === 'open');
+}
