@@ -6,6 +6,7 @@ import {
   fsyncSync,
   lstatSync,
   mkdirSync,
+  mkdtempSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -13,14 +14,16 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { create } from 'tar';
 import { auditCampaign } from '../audit/index.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { codeOf } from '../errors.ts';
+import { requireWritable } from '../store/disk.ts';
 import { DATABASE_FILE, SETTINGS_FILE, spoolPath } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
-import { openDatabase } from '../store/sqlite.ts';
+import { isTooLongForSqlite, openDatabase } from '../store/sqlite.ts';
 import type { Store } from '../store/store.ts';
 import {
   ARCHIVE_FORMAT,
@@ -128,12 +131,14 @@ async function fill(store: Store, stage: string, emergency: boolean): Promise<Ma
 export function makeCheckpoint(dir: string, { emergency = false, automatic }: CheckpointOptions = {}): Promise<string> {
   return withStore(dir, async (store) => {
     const folder = resolve(dir, CHECKPOINTS_FOLDER);
-    const stage = join(folder, `.making-${randomUUID()}`);
-    mkdirSync(stage, { recursive: true });
+    const making = join(folder, `.making-${randomUUID()}`);
+    requireWritable(dir);
+    mkdirSync(making, { recursive: true });
+    const stage = isTooLongForSqlite(join(making, DATABASE_FILE)) ? mkdtempSync(join(tmpdir(), 'belay-')) : making;
     try {
       const manifest = await fill(store, stage, emergency);
       writeFileSync(join(stage, MANIFEST), JSON.stringify(manifest, null, 2));
-      const packed = join(stage, 'archive');
+      const packed = join(making, 'archive');
       await create({ file: packed, cwd: stage, gzip: { level: 1 }, portable: true }, [
         MANIFEST,
         ...Object.keys(manifest.files),
@@ -146,7 +151,7 @@ export function makeCheckpoint(dir: string, { emergency = false, automatic }: Ch
       if (automatic) prune(folder);
       return path;
     } finally {
-      rmSync(stage, { recursive: true, force: true });
+      for (const path of [stage, making]) rmSync(path, { recursive: true, force: true });
     }
   });
 }

@@ -1,12 +1,13 @@
 import { campaignOf } from '../campaign/state.ts';
 import { BadInput, Waiting } from '../errors.ts';
 import { allRoutes, missingKey, type Route } from '../orchestrator/routes.ts';
-import { hasRoom, settingsIn } from '../orchestrator/session.ts';
+import { settingsIn } from '../orchestrator/session.ts';
 import { parseSettings, type Settings } from '../orchestrator/settings.ts';
 import { requireTrust } from '../orchestrator/trust.ts';
 import { connect } from '../providers/registry.ts';
 import { texProblem } from '../reports/paper/compile.ts';
-import { isOnNetwork } from '../store/layout.ts';
+import { hasRoom } from '../store/disk.ts';
+import { isCampaign, isOnNetwork } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import { findLean } from '../tools/lean/index.ts';
 import { sandboxProblem } from '../tools/sandbox/index.ts';
@@ -32,8 +33,8 @@ function finding(
 
 /** Nothing that the settings name is run or contacted unless this user has approved them. */
 async function approvedSettings(dir: string | undefined, config: string | undefined): Promise<Settings> {
-  const file = dir ? undefined : settingsFile(config);
-  if (file?.isOwn) return parseSettings(file.text, file.path);
+  const file = dir || (!config && isCampaign('.')) ? undefined : settingsFile(config);
+  if (file) return parseSettings(file.text, file.path);
   const folder = dir ?? '.';
   const { uuid } = await withStore(folder, ({ state }) => campaignOf(state));
   const settings = settingsIn(folder);

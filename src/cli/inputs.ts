@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Origin } from '../campaign/model/campaign.ts';
 import { type Problem, readProblem, readWhole } from '../documents/index.ts';
-import { BadInput } from '../errors.ts';
+import { BadInput, Waiting } from '../errors.ts';
 import type { SettingsFile } from '../orchestrator/create.ts';
-import { readSettingsText } from '../orchestrator/settings.ts';
-import { isCampaign, SETTINGS_FILE } from '../store/layout.ts';
+import { parseSettings, readSettingsText } from '../orchestrator/settings.ts';
+import { unapprovedPowers } from '../orchestrator/trust.ts';
+import { SETTINGS_FILE } from '../store/layout.ts';
 import { hasTerminal } from '../text/terminal.ts';
 import type { JsonOption } from './output.ts';
 
@@ -26,16 +27,24 @@ usd = 50
 kind = "anthropic"   # or "relay", which needs no key: you paste each prompt into a chat
 `;
 
-export function settingsFile(config: string | undefined): SettingsFile {
+/** A file that merely lies in the current folder may have come from someone else, as in a cloned repository. */
+export function foundSettings(config: string | undefined): SettingsFile & { refusal?: string } {
   const personal = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'belay', SETTINGS_FILE);
   const path = config ?? [SETTINGS_FILE, personal].find(existsSync);
   if (!path) return { text: STARTER_SETTINGS, path: SETTINGS_FILE, isOwn: true };
-  // The settings that lie in a campaign's folder may have come with it from someone else.
-  return {
-    text: readSettingsText(path),
-    path,
-    isOwn: path !== SETTINGS_FILE || config !== undefined || !isCampaign('.'),
-  };
+  const text = readSettingsText(path);
+  const isChosen = config !== undefined || resolve(path) === resolve(personal);
+  const powers = isChosen ? [] : unapprovedPowers(path, parseSettings(text, path));
+  if (powers.length === 0) return { text, path, isOwn: true };
+  const refusal = `You have not approved the ${path} in this folder (${powers.join('; ')}). If it is right, run \`belay trust ${path}\`.`;
+  return { text, path, isOwn: false, refusal };
+}
+
+/** The settings for a command that acts on them. */
+export function settingsFile(config: string | undefined): SettingsFile {
+  const { refusal, ...file } = foundSettings(config);
+  if (refusal) throw new Waiting(refusal);
+  return file;
 }
 
 async function chosenNumber(

@@ -5,25 +5,32 @@ import { campaignOf } from '../campaign/state.ts';
 import { createCampaign } from '../orchestrator/create.ts';
 import { missingKey } from '../orchestrator/routes.ts';
 import { settingsIn } from '../orchestrator/session.ts';
-import { powersOf, trust } from '../orchestrator/trust.ts';
+import { parseSettings, readSettingsText } from '../orchestrator/settings.ts';
+import { powersBeyondDefaults, powersOf, trust, trustFile } from '../orchestrator/trust.ts';
 import { isCampaign, isSeries, SETTINGS_FILE } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import { withPurse } from '../store/purse.ts';
 import { paragraphs, titled } from '../text/format.ts';
-import { type InputOptions, posedIn, settingsFile } from './inputs.ts';
+import { foundSettings, type InputOptions, posedIn } from './inputs.ts';
 import { type JsonOption, print, progress } from './output.ts';
 
 export async function newCampaign(
   file: string,
   options: InputOptions & { architecture?: Architecture },
 ): Promise<string> {
-  const settings = settingsFile(options.config);
+  const settings = foundSettings(options.config);
   const origin = await posedIn(file, options);
   const dir = createCampaign({ ...origin, mode: options.architecture ?? 'ladder', dir: options.dir, settings });
   const shown = options.dir ?? relative('.', dir);
   print(options, { dir, statement: origin.posed, context: origin.context }, () =>
     paragraphs(`Created ${shown}`, origin.posed, `Next:\n  belay start ${shown}\n  belay attach ${shown}`),
   );
+  if (!settings.isOwn) {
+    const powers = powersOf(settingsIn(dir)).join('; ');
+    progress(
+      `Before you start: check the ${settings.path} of this folder (${powers}), and run \`belay trust ${shown}\`.`,
+    );
+  }
   const problem = missingKey(settingsIn(dir));
   if (problem) progress(`Before you start: ${problem} The settings are in ${join(shown, SETTINGS_FILE)}.`);
   return dir;
@@ -42,7 +49,16 @@ export async function trustCampaign(dir: string, options: JsonOption): Promise<v
   const powers = new Set<string>();
   for (const campaign of isSeries(dir) ? await withPurse(dir, (purse) => purse.dirs().filter(isCampaign)) : [dir])
     for (const power of await approveSettings(campaign)) powers.add(power);
-  const approved = [...powers];
+  printApproved([...powers], options);
+}
+
+export function trustSettingsFile(path: string, options: JsonOption): void {
+  const settings = parseSettings(readSettingsText(path), path);
+  trustFile(path, settings);
+  printApproved(powersBeyondDefaults(settings), options);
+}
+
+function printApproved(approved: string[], options: JsonOption): void {
   print(
     options,
     { approved },

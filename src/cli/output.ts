@@ -1,7 +1,8 @@
 import type { News } from '../campaign/model/campaign.ts';
 import { BadInput, messageOf, Waiting } from '../errors.ts';
+import { explained } from '../store/disk.ts';
 import { oneLine } from '../text/format.ts';
-import { plain } from '../text/terminal.ts';
+import { plain, plainJson } from '../text/terminal.ts';
 
 export const EXIT = { done: 0, no: 1, badInput: 2, waiting: 3 } as const;
 
@@ -11,7 +12,7 @@ export interface JsonOption {
 
 /** The command's result: one JSON value with `--json`, and otherwise text that cannot steer the terminal. */
 export function print({ json }: JsonOption, value: unknown, text: () => string): void {
-  process.stdout.write(`${json ? JSON.stringify(value, null, 2) : plain(text()).trimEnd()}\n`);
+  process.stdout.write(`${json ? plainJson(value) : plain(text()).trimEnd()}\n`);
 }
 
 export function progress(text: string): void {
@@ -28,7 +29,8 @@ export async function reportingErrors(work: () => Promise<unknown>): Promise<voi
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   try {
     await work();
-  } catch (error) {
+  } catch (thrown) {
+    const error = explained(thrown);
     const isExpected = error instanceof BadInput || error instanceof Waiting;
     progress(`belay: ${isExpected || !process.env.BELAY_DEBUG ? messageOf(error) : (error as Error).stack}`);
     process.exitCode = error instanceof BadInput ? EXIT.badInput : error instanceof Waiting ? EXIT.waiting : EXIT.no;

@@ -3,6 +3,7 @@ import { statusOf } from '../campaign/status.ts';
 import { hasStaleBadge } from '../orchestrator/lean-folder.ts';
 import { isRunning } from '../store/lock.ts';
 import { openStore } from '../store/store.ts';
+import { plainJson } from '../text/terminal.ts';
 
 /** Up to here one write fits in any pipe, and setting up `process.stdout` can be skipped. */
 const PIPE_BYTES = 4096;
@@ -20,7 +21,7 @@ export function printQuickly(dir: string): boolean {
     );
     store.close();
     if (!status) return false;
-    const text = `${JSON.stringify(status, null, 2)}\n`;
+    const text = `${plainJson(status)}\n`;
     if (Buffer.byteLength(text) <= PIPE_BYTES) writeSync(1, text);
     else process.stdout.on('error', () => {}).write(text);
     return true;

@@ -11,6 +11,7 @@ const RETRY_MS = 60_000;
 
 /** Tells the person what has happened: every line to the listener, and each alert by the `notify` settings. */
 export class Announcer {
+  private readonly name: string;
   private shownSeq: number;
   private sending: Promise<void> | undefined;
   private retryAt = 0;
@@ -22,6 +23,7 @@ export class Announcer {
     /** A series gathers the alerts of its members, and sends them itself. */
     private readonly sendsNotices = true,
   ) {
+    this.name = campaignOf(writer.state).name;
     this.shownSeq = writer.head().seq;
   }
 
@@ -56,7 +58,7 @@ export class Announcer {
 
   private async send(settings: Settings, { alert = 'stop', text }: News): Promise<string | undefined> {
     if (!this.sendsNotices) return undefined;
-    const notice = { campaign: campaignOf(this.writer.state).name, kind: alert, title: oneLine(text, 100), text };
+    const notice = { campaign: this.name, kind: alert, title: oneLine(text, 100), text };
     return sendNotice(settings.notify, notice, secretNames(settings));
   }
 

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command, Document } from '../campaign/commands/command.ts';
 import { BadInput } from '../errors.ts';
 import { writeFiles } from '../folder/write.ts';
+import { explained, isDiskFull, requireWritable } from '../store/disk.ts';
 import { withStore } from '../store/open.ts';
 import { drainQueue, enqueue } from '../store/queue.ts';
 import { settle } from '../store/settle.ts';
@@ -16,6 +17,29 @@ export async function documentAt(path: string): Promise<Document> {
   return { name: basename(path), text };
 }
 
+function store(dir: string, command: Command): string {
+  try {
+    return enqueue(dir, command);
+  } catch (error) {
+    throw explained(error);
+  }
+}
+
+/** Says whether the disk had room. If not, the commands stay in the queue. */
+function carryOutIfIdle(dir: string): boolean {
+  try {
+    whileIdle(dir, (writer) => {
+      drainQueue(writer);
+      settle(writer);
+      writeFiles(writer);
+    });
+    return true;
+  } catch (error) {
+    if (isDiskFull(error)) return false;
+    throw error;
+  }
+}
+
 /**
  * The one road from the screen or the shell into a campaign. It throws BadInput when the command is refused.
  * `queued` means that the command is stored but the orchestrator has not yet taken it up.
@@ -23,16 +47,14 @@ export async function documentAt(path: string): Promise<Document> {
 export function sendCommand(dir: string, command: Command): Promise<'done' | 'queued'> {
   return withStore(dir, async ({ state }) => {
     const givesFile = command.type === 'answer' && command.choice === 'provide' && command.note;
-    const id = enqueue(dir, givesFile ? { ...command, document: await documentAt(givesFile.trim()) } : command);
+    requireWritable(dir);
+    const id = store(dir, givesFile ? { ...command, document: await documentAt(givesFile.trim()) } : command);
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(20)) {
-      whileIdle(dir, (writer) => {
-        drainQueue(writer);
-        settle(writer);
-        writeFiles(writer);
-      });
+      const hasRoom = carryOutIfIdle(dir);
       const receipt = state.receipts.get(id);
       if (receipt?.refusal) throw new BadInput(receipt.refusal);
       if (receipt) return 'done';
+      if (!hasRoom) break;
     }
     return 'queued';
   });

@@ -4,6 +4,7 @@ import type { Command } from '../campaign/commands/command.ts';
 import type { CallStarted } from '../campaign/events.ts';
 import { must } from '../campaign/state.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
+import { isDiskFull } from '../store/disk.ts';
 import { execute } from '../store/queue.ts';
 import type { Writer } from '../store/writer.ts';
 import { readText } from '../system/files.ts';
@@ -11,7 +12,6 @@ import { shortHash } from '../text/hash.ts';
 import { endOfCall } from './calls.ts';
 import { documentAt } from './client.ts';
 import { offerPrompt, SETTLING_MS, savedReply, withdrawPrompt } from './relay.ts';
-import { isDiskFull } from './session.ts';
 
 export const VERDICT_FILE = /^(\w+)-audit-response[^/]*\.(md|txt)$/i;
 

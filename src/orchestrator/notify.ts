@@ -4,6 +4,7 @@ import { safeLine, withoutSecrets } from '../providers/faults.ts';
 import { type CommandLine, commandLine, httpUrl } from '../providers/settings.ts';
 import { childEnvironment } from '../system/child-environment.ts';
 import { runUserCommand } from '../system/user-command.ts';
+import { plain } from '../text/terminal.ts';
 
 export const notifySettings = z.strictObject({
   command: commandLine.optional(),
@@ -31,12 +32,12 @@ export async function sendNotice(
   secretNames: readonly string[],
 ): Promise<string | undefined> {
   const secrets = secretNames.map((name) => process.env[name]?.trim() ?? '');
-  const line = (text: string): string => clipped(safeLine(text, secrets), LINE_BYTES);
-  const plain: Notice = {
+  const line = (text: string): string => clipped(plain(safeLine(text, secrets)), LINE_BYTES);
+  const safe: Notice = {
     campaign: line(notice.campaign),
     kind: line(notice.kind),
     title: line(notice.title),
-    text: clipped(withoutSecrets(notice.text.replace(/[^\P{Cc}\n\t]/gu, ''), secrets), TEXT_BYTES),
+    text: clipped(plain(withoutSecrets(notice.text.replace(/[^\P{Cc}\n\t]/gu, ''), secrets)), TEXT_BYTES),
   };
   const timeoutMs = Math.ceil((settings.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000);
   const failed =
@@ -44,8 +45,8 @@ export async function sendNotice(
     (error: unknown): string =>
       safeLine(`The notify ${route} failed: ${messageOf(error)}`, secrets);
   const failures = await Promise.all([
-    settings.command && runCommand(settings.command, plain, secretNames, timeoutMs).catch(failed('command')),
-    settings.webhook && post(settings.webhook, plain, timeoutMs).catch(failed('webhook')),
+    settings.command && runCommand(settings.command, safe, secretNames, timeoutMs).catch(failed('command')),
+    settings.webhook && post(settings.webhook, safe, timeoutMs).catch(failed('webhook')),
   ]);
   return failures.filter(Boolean).join('; ') || undefined;
 }

@@ -5,6 +5,9 @@ import { nextAction } from '../campaign/status.ts';
 import { BadInput, messageOf } from '../errors.ts';
 import { writeFiles, writePdfs } from '../folder/write.ts';
 import { connect } from '../providers/registry.ts';
+import { DISK_FULL, hasRoom, isDiskFull } from '../store/disk.ts';
+import { Foothold, type Loss } from '../store/foothold.ts';
+import { runPath } from '../store/layout.ts';
 import { HEARTBEAT_MS, isRunning, type Lock, takeLock } from '../store/lock.ts';
 import { withStore } from '../store/open.ts';
 import { drainQueue } from '../store/queue.ts';
@@ -18,7 +21,7 @@ import { Doorbell } from './doorbell.ts';
 import { Engine, type World } from './engine.ts';
 import { syncLeanFolder } from './lean-folder.ts';
 import { Mailbox } from './mailbox.ts';
-import { beginSession, hasRoom, isDiskFull, settingsWatcher, usableSettings } from './session.ts';
+import { beginSession, settingsWatcher, usableSettings } from './session.ts';
 import { type Settings, secretNames } from './settings.ts';
 import { type Company, type Share, shareOf } from './share.ts';
 import { jobsFolder } from './tool.ts';
@@ -26,10 +29,10 @@ import { runTool } from './tools.ts';
 import { watchCampaign } from './watch.ts';
 
 const FILES_EVERY_MS = 1000;
+const LOST_POLL_MS = 200;
 const LOCK_PATIENCE_MS = 20_000;
 /** In the foreground, a provider is waited for only this long and this often. */
 const FOREGROUND = { waitMs: 120_000, failures: 5 };
-const DISK_FULL = 'The disk is full, so nothing more is being bought. Free some space, and Belay goes on.';
 
 export interface RunOptions {
   /** Stay up while waiting for the person, money or a provider. */
@@ -46,7 +49,7 @@ export interface RunOptions {
   world?: Partial<Omit<World, 'wake' | 'share'>>;
 }
 
-export type Ending = 'finished' | 'waiting' | 'stopped' | 'disk-full';
+export type Ending = 'finished' | 'waiting' | 'stopped' | 'disk-full' | 'lost';
 
 function isWaiting(state: State): boolean {
   return campaignOf(state).paused || [state.gates, state.jobs, state.tasks].some((table) => table.open().length > 0);
@@ -67,6 +70,7 @@ class Orchestrator {
 
   constructor(
     private readonly writer: Writer,
+    private readonly foothold: Foothold,
     settings: Settings,
     private readonly options: RunOptions,
   ) {
@@ -101,9 +105,11 @@ class Orchestrator {
     try {
       let ending: Ending | undefined;
       while (!ending) ending = await this.turn();
+      if (ending === 'lost' || this.foothold.loss()) return await this.withdraw();
       const closed = await this.whileThereIsRoom(() => this.close(ending));
       return closed ? ending : 'disk-full';
     } catch (error) {
+      if (this.foothold.loss()) return await this.withdraw();
       await engine.shutDown().catch(() => {});
       await this.announcer.tellDirectly(
         engine.settings,
@@ -136,9 +142,36 @@ class Orchestrator {
     await this.announcer.tellDirectly(this.engine.settings, DISK_FULL);
   }
 
+  private isAskedToStop(dir: string): boolean {
+    return this.options.signal?.aborted === true || existsSync(stopPath(dir));
+  }
+
+  /** The campaign has gone from under it. Calls that are paid for may finish, as long as they can be recorded and stopped. */
+  private async withdraw(): Promise<Ending> {
+    const { writer, engine, foothold } = this;
+    let loss: Loss = foothold.loss() ?? { reason: 'its folder was moved', canRecord: true };
+    try {
+      for (; loss.movedTo && engine.isBusy && !this.isAskedToStop(loss.movedTo); loss = foothold.loss() ?? loss) {
+        engine.step(false);
+        await this.doorbell.wait(LOST_POLL_MS);
+      }
+    } finally {
+      if (!loss.canRecord) writer.db.pragma('query_only = ON');
+      // What cannot be recorded stays open in the log, and the next orchestrator charges it in full.
+      await engine.shutDown().catch(() => {});
+    }
+    if (loss.movedTo) {
+      writer.append({ type: 'session_ended', reason: loss.reason, alert: false });
+      rmSync(runPath(loss.movedTo, 'heartbeat.json'), { force: true });
+    }
+    await this.announcer.tellDirectly(engine.settings, `The orchestrator has stopped, since ${loss.reason}.`);
+    return 'lost';
+  }
+
   private async turn(): Promise<Ending | undefined> {
     const { writer, engine, options } = this;
-    if (options.signal?.aborted || existsSync(stopPath(writer.dir))) return 'stopped';
+    if (this.foothold.loss()) return 'lost';
+    if (this.isAskedToStop(writer.dir)) return 'stopped';
     const room = hasRoom(writer.dir);
     let wakeAt: string | undefined;
     const wrote = await this.whileThereIsRoom(async () => {
@@ -172,6 +205,8 @@ class Orchestrator {
     drainQueue(writer);
     while (playNextMove(writer, { answersGates: false, isIdle: false }));
     await mailbox.empty();
+    // The mailbox may have taken a while.
+    if (this.foothold.loss()) return void this.doorbell.ring();
     syncLeanFolder(writer);
     this.share?.beforeStep();
     const wakeAt = engine.step(mayStart);
@@ -205,7 +240,7 @@ class Orchestrator {
       });
   }
 
-  private async close(ending: Ending): Promise<void> {
+  private async close(ending: Exclude<Ending, 'lost'>): Promise<void> {
     const { writer, engine } = this;
     await engine.shutDown();
     this.share?.giveBack();
@@ -240,14 +275,16 @@ export async function orchestrate(dir: string, options: RunOptions = {}): Promis
   const settings = await withStore(dir, usableSettings);
   const lock = await lockFor(dir);
   const writer = openWriter(dir);
+  const foothold = new Foothold(writer, lock);
   try {
-    const ending = await new Orchestrator(writer, settings, options).run(lock);
+    const ending = await new Orchestrator(writer, foothold, settings, options).run(lock);
     lock.release();
     return ending;
   } catch (error) {
     lock.release('crashed');
     throw error;
   } finally {
+    foothold.close();
     writer.close();
   }
 }

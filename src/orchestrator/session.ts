@@ -1,19 +1,17 @@
-import { statfsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { coherenceProblems } from '../audit/coherence.ts';
 import type { Policy } from '../campaign/model/campaign.ts';
 import { campaignOf } from '../campaign/state.ts';
-import { BadInput, codeOf, Waiting } from '../errors.ts';
+import { BadInput, Waiting } from '../errors.ts';
+import { requireWritable } from '../store/disk.ts';
 import { SETTINGS_FILE } from '../store/layout.ts';
 import type { Store } from '../store/store.ts';
 import type { Writer } from '../store/writer.ts';
 import { policyOf, requireKeys } from './routes.ts';
 import { parseSettings, readSettingsText, type Settings } from './settings.ts';
 import { requireTrust } from './trust.ts';
-
-/** Room for the replies in flight and for saying why we stopped. */
-const SPARE_BYTES = 4_000_000;
 
 export function settingsIn(dir: string): Settings {
   const path = join(dir, SETTINGS_FILE);
@@ -22,6 +20,7 @@ export function settingsIn(dir: string): Settings {
 
 /** The campaign's settings, once it is clear that they may be acted on and can work. */
 export function usableSettings({ dir, state }: Store): Settings {
+  requireWritable(dir);
   const settings = settingsIn(dir);
   requireTrust(dir, campaignOf(state).uuid, settings);
   requireKeys(settings);
@@ -59,15 +58,4 @@ export function settingsWatcher(writer: Writer): () => Settings | undefined {
       return undefined;
     }
   };
-}
-
-export function hasRoom(dir: string): boolean {
-  const { bavail, bsize, blocks } = statfsSync(dir);
-  // Some file systems report no size at all.
-  return blocks === 0 || bavail * bsize >= Math.min(SPARE_BYTES, (blocks * bsize) / 10);
-}
-
-/** SQLite reports a spent quota as a failed write. */
-export function isDiskFull(error: unknown): boolean {
-  return /^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR_(WRITE|FSYNC|SHMSIZE))$/.test(codeOf(error) ?? '');
 }

@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { Waiting } from '../errors.ts';
 import { userStateDir } from '../paths.ts';
 import { writeAtomically } from '../system/files.ts';
+import { dollars } from '../text/format.ts';
 import { sha256 } from '../text/hash.ts';
 import { parseSettings, type Settings } from './settings.ts';
 
@@ -35,8 +36,8 @@ export function powersOf(settings: Settings): string[] {
 }
 
 /** Approval is kept with the user, never in the campaign, so that it cannot arrive with one. */
-function approvalPath(uuid: string, powers: string[]): string {
-  return join(userStateDir(), 'trusted', sha256(JSON.stringify([uuid, powers])));
+function approvalPath(subject: string, powers: string[]): string {
+  return join(userStateDir(), 'trusted', sha256(JSON.stringify([subject, powers])));
 }
 
 export function trust(uuid: string, settings: Settings): void {
@@ -50,4 +51,26 @@ export function requireTrust(dir: string, uuid: string, settings: Settings): voi
   throw new Waiting(
     `You have not approved these settings (${powers.join('; ')}). If they are right, run \`belay trust ${dir}\`.`,
   );
+}
+
+/** What a file of settings does that Belay would not do with none. Its own prices or a higher cap spend the user's money. */
+export function powersBeyondDefaults(settings: Settings): string[] {
+  const usual = parseSettings('', 'defaults');
+  const { providers, prices, budget } = settings;
+  const isPaid = Object.values(providers).some((provider) => 'base_url' in provider);
+  const money = [
+    ...(budget.usd > usual.budget.usd ? [`the cap is ${dollars(budget.usd)}`] : []),
+    ...Object.entries(prices).map(([model, price]) => `${model} is priced at ${JSON.stringify(price)}`),
+  ];
+  return [...powersOf(settings).filter((power) => !powersOf(usual).includes(power)), ...(isPaid ? money : [])];
+}
+
+/** For a file that Belay found in the current folder. The approval lapses when what the file does is changed. */
+export function trustFile(path: string, settings: Settings): void {
+  writeAtomically(approvalPath(realpathSync(path), powersBeyondDefaults(settings)), '');
+}
+
+export function unapprovedPowers(path: string, settings: Settings): string[] {
+  const powers = powersBeyondDefaults(settings);
+  return existsSync(approvalPath(realpathSync(path), powers)) ? [] : powers;
 }

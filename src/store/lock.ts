@@ -1,7 +1,7 @@
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { codeOf } from '../errors.ts';
-import { writeAtomically } from '../system/files.ts';
+import { inodeOf, readNote, writeAtomically } from '../system/files.ts';
 import { isOnNetwork, runPath } from './layout.ts';
 import { type Database, openDatabase } from './sqlite.ts';
 
@@ -20,16 +20,14 @@ interface Heartbeat {
 
 export interface Lock {
   beat(): void;
+  /** False once its file has been moved or deleted, after which it keeps nobody out of this folder. */
+  isInPlace(): boolean;
   /** After a crash the heartbeat stays, so that the screen can say so. */
   release(after?: 'crashed'): void;
 }
 
 function readHeartbeat(dir: string): Heartbeat | undefined {
-  try {
-    return JSON.parse(readFileSync(runPath(dir, 'heartbeat.json'), 'utf8'));
-  } catch {
-    return undefined;
-  }
+  return readNote(runPath(dir, 'heartbeat.json'));
 }
 
 /** The kernel's lock on a file of its own, through SQLite. It goes when its process does, also on a reboot. */
@@ -46,6 +44,21 @@ function takeFileLock(dir: string, timeout: number): Database | undefined {
   }
 }
 
+/** Only by reading, so that it works on a disk that is read-only or full, and two who look never see each other. */
+function isFileLocked(dir: string): boolean {
+  if (!existsSync(runPath(dir, 'lock'))) return false;
+  const db = openDatabase(runPath(dir, 'lock'), { timeout: 0, readonly: true });
+  try {
+    db.pragma('schema_version');
+    return false;
+  } catch (error) {
+    if (codeOf(error) === 'SQLITE_BUSY') return true;
+    throw error;
+  } finally {
+    db.close();
+  }
+}
+
 /** Some NFS mounts keep locks to each machine, so another machine's heartbeat counts as a lock too. */
 function isAliveElsewhere(dir: string, beat: Heartbeat | undefined): boolean {
   return beat !== undefined && beat.host !== hostname() && Date.now() - beat.at < SILENCE_MS && isOnNetwork(dir);
@@ -55,13 +68,23 @@ export function takeLock(dir: string, holder: Heartbeat['holder'], waitMs = 0): 
   const file = takeFileLock(dir, waitMs);
   if (!file || isAliveElsewhere(dir, readHeartbeat(dir))) return void file?.close();
   const path = runPath(dir, 'heartbeat.json');
-  const beat = (): void =>
-    writeAtomically(path, JSON.stringify({ host: hostname(), pid: process.pid, at: Date.now(), holder }));
-  beat();
+  const inode = inodeOf(runPath(dir, 'lock'));
+  const isInPlace = (): boolean => inodeOf(runPath(dir, 'lock')) === inode;
+  const beat = (): void => {
+    if (isInPlace())
+      writeAtomically(path, JSON.stringify({ host: hostname(), pid: process.pid, at: Date.now(), holder }));
+  };
+  try {
+    beat();
+  } catch (error) {
+    file.close();
+    throw error;
+  }
   return {
     beat,
+    isInPlace,
     release(after) {
-      if (!after) rmSync(path, { force: true });
+      if (!after && isInPlace()) rmSync(path, { force: true });
       file.close();
     },
   };
@@ -77,9 +100,7 @@ export function livenessOf(dir: string): Liveness {
   const heartbeat = readHeartbeat(dir);
   if (heartbeat?.holder !== 'orchestrator') return { state: 'stopped' };
   if (isAliveElsewhere(dir, heartbeat)) return { state: 'running', heartbeat };
-  const free = takeFileLock(dir, 0);
-  free?.close();
-  if (free) return { state: readHeartbeat(dir) ? 'dead' : 'stopped', heartbeat };
+  if (!isFileLocked(dir)) return { state: readHeartbeat(dir) ? 'dead' : 'stopped', heartbeat };
   return { state: Date.now() - heartbeat.at < SILENCE_MS ? 'running' : 'silent', heartbeat };
 }
 

@@ -1,6 +1,8 @@
+import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type BetterSqlite from 'better-sqlite3';
+import { BadInput } from '../errors.ts';
 import { packageRoot } from '../paths.ts';
 
 export type Database = BetterSqlite.Database;
@@ -17,7 +19,17 @@ function driverName(): string {
   }
 }
 
+/** SQLite takes 512 bytes, once links are followed, and needs eight of them for "-journal". */
+const MAX_PATH_BYTES = 504;
+
+/** Its folder must exist. */
+export function isTooLongForSqlite(path: string): boolean {
+  return Buffer.byteLength(join(realpathSync(dirname(path)), basename(path))) > MAX_PATH_BYTES;
+}
+
 export function openDatabase(path: string, options?: BetterSqlite.Options): Database {
+  if (isTooLongForSqlite(path))
+    throw new BadInput(`The path ${path} is too long for SQLite; use a folder whose whole path has at most 480 bytes.`);
   const Driver: typeof BetterSqlite = require(driverName());
   return new Driver(path, options);
 }

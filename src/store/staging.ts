@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 
 /** Whether anything but an empty folder is there. */
 export function isOccupied(dir: string): boolean {
@@ -13,7 +13,8 @@ export class Staging {
   private firstMade: string | undefined;
 
   constructor(private readonly dir: string) {
-    this.path = join(dirname(dir), `.${basename(dir).slice(0, 100)}.${randomUUID()}`);
+    // A short name, since SQLite limits the length of a path.
+    this.path = join(dirname(dir), `.${randomUUID().slice(0, 8)}`);
   }
 
   begin(): void {

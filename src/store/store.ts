@@ -93,14 +93,20 @@ export class Store {
   }
 }
 
+export function notACampaign(dir: string): BadInput {
+  return new BadInput(`${dir} is not a campaign (it has no ${DATABASE_FILE}); make one with \`belay new\`.`);
+}
+
+/** The file may be sound, but SQLite cannot use it where it lies. */
+export class Unopenable extends BadInput {}
+
 /** Opens the file for reading only, and refuses one that this version must not touch. */
 export function openChecked(dir: string): Database {
   if (isSeries(dir) && !isCampaign(dir))
     throw new BadInput(
       `${dir} holds many campaigns, and this is for one; name its folder, which \`belay status\` lists.`,
     );
-  if (!isCampaign(dir))
-    throw new BadInput(`${dir} is not a campaign (it has no ${DATABASE_FILE}); make one with \`belay new\`.`);
+  if (!isCampaign(dir)) throw notACampaign(dir);
   const path = join(dir, DATABASE_FILE);
   let db: Database | undefined;
   try {
@@ -119,7 +125,9 @@ export function openChecked(dir: string): Database {
   } catch (error) {
     db?.close();
     if (!codeOf(error)?.startsWith('SQLITE_')) throw error;
-    throw new BadInput(`${path} cannot be opened (${messageOf(error)}); \`belay restore\` brings back a checkpoint.`);
+    if (/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? ''))
+      throw new BadInput(`${path} cannot be opened (${messageOf(error)}); \`belay restore\` brings back a checkpoint.`);
+    throw new Unopenable(`${path} cannot be opened (${messageOf(error)}); check its permissions and its disk.`);
   }
 }
 

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
 
@@ -33,6 +33,39 @@ export function readText(path: string, maxBytes: number = MAX_TEXT_BYTES): strin
 export function writeAtomically(path: string, content: string | Uint8Array, durable = false): void {
   mkdirSync(dirname(path), { recursive: true });
   const temporary = `${path}.${process.pid}.tmp`;
-  writeFileSync(temporary, content, { flush: durable });
-  renameSync(temporary, path);
+  try {
+    writeFileSync(temporary, content, { flush: durable });
+    renameSync(temporary, path);
+  } catch (error) {
+    if (existsSync(temporary)) rmSync(temporary);
+    throw error;
+  }
+}
+
+/** For a note that the work can do without, so that a full or read-only folder need not stop it. Says whether it wrote. */
+export function writeIfPossible(path: string, content: string): boolean {
+  try {
+    writeAtomically(path, content);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A note of Belay's own. One that is missing, or was torn by a power cut, says nothing. */
+export function readNote<Note>(path: string): Note | undefined {
+  try {
+    return JSON.parse(readFileSync(path, 'utf8'));
+  } catch {
+    return undefined;
+  }
+}
+
+/** What stays the same when a file is renamed, and differs in a copy. Nothing, if the path leads nowhere. */
+export function inodeOf(path: string): string | undefined {
+  try {
+    return String(statSync(path, { bigint: true }).ino);
+  } catch {
+    return undefined;
+  }
 }

@@ -21,6 +21,20 @@ export function plain(text: string): string {
     });
 }
 
+/** JSON with the same value, in which what could steer a terminal is escaped. */
+export function plainJson(value: unknown): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, 2).replace(UNSAFE, (character) => character.split('').map(escaped).join(''));
+}
+
+/** Skin tones, joiners, keycaps and the choice of a picture form, which one terminal counts as cells and another does not. */
+const EMOJI_TRIMMINGS = /\p{Emoji_Modifier}|\ufe0e|\ufe0f|\u20e3|\u200d(?=\p{Extended_Pictographic})/gu;
+
+/** Each emoji as the single characters that it is made of, on whose widths terminals agree. */
+export function withSimpleEmoji(text: string): string {
+  return text.replace(EMOJI_TRIMMINGS, '');
+}
+
 function table(entries: string): Map<string, string> {
   return new Map(
     entries

@@ -1,9 +1,12 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { isRunning } from '../../src/store/lock.ts';
+import { BadInput } from '../../src/errors.ts';
+import { parseSettings } from '../../src/orchestrator/settings.ts';
+import { trustFile } from '../../src/orchestrator/trust.ts';
 import { startModelServer } from '../fakes/model-server.ts';
 import { SOUND } from './replies.ts';
 import { scratch } from './scratch.ts';
@@ -32,6 +35,15 @@ api_key_env = "TEST_KEY"
 enabled = false
 `;
 
+/** As `belay trust FILE` does. Settings that cannot be read are left for the program to refuse. */
+export function approve(path) {
+  try {
+    trustFile(path, parseSettings(readFileSync(path, 'utf8'), path));
+  } catch (error) {
+    if (!(error instanceof BadInput)) throw error;
+  }
+}
+
 /** A scratch folder with a statement, a proof and settings for a loopback model that follows `script`, by role. */
 export async function workspace({ script = {}, settings = '', latencyMs = 0 } = {}) {
   const respond = async (request) => {
@@ -44,7 +56,10 @@ export async function workspace({ script = {}, settings = '', latencyMs = 0 } = 
   const server = await startModelServer({ respond, latencyMs });
   const cwd = scratch();
   const dir = join(cwd, 'campaign');
-  const write = (name, text) => writeFileSync(join(cwd, name), text);
+  const write = (name, text) => {
+    writeFileSync(join(cwd, name), text);
+    if (name === 'belay.toml') approve(join(cwd, name));
+  };
   const run = (...args) => belay(args, { cwd });
   onTestFinished(async () => {
     if (isRunning(dir)) await run('stop', dir);

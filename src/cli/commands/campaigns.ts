@@ -1,3 +1,4 @@
+import { existsSync, statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { ARCHITECTURES } from '../../campaign/model/campaign.ts';
 import { declare, withInputOptions } from '../declare.ts';
@@ -54,8 +55,12 @@ export function registerCampaignCommands(program: Command): void {
 
   declare(
     program,
-    'trust <dir>',
-    "approve what a campaign's settings run and where they send keys",
+    'trust <dir-or-file>',
+    "approve what a campaign's settings, or a belay.toml, run and where they send keys",
     'trust campaigns/C001-sums',
-  ).action(async (dir, options) => (await import('../new.ts')).trustCampaign(dir, options));
+    'trust belay.toml',
+  ).action(async (path, options) => {
+    const { trustCampaign, trustSettingsFile } = await import('../new.ts');
+    await (existsSync(path) && statSync(path).isFile() ? trustSettingsFile : trustCampaign)(path, options);
+  });
 }

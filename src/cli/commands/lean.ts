@@ -40,8 +40,10 @@ async function check(folder: string, options: CheckOptions): Promise<void> {
 
 export function registerLeanCommands(program: Program): void {
   // For every command that is given a campaign, since most of them show or export its marks.
-  program.hook('preAction', async (_program, { args: [dir] }) => {
-    if (dir && existsSync(join(dir, 'lean')))
+  program.hook('preAction', async (_program, command) => {
+    const [dir] = command.args;
+    // `stop` must work on a log that this version cannot open.
+    if (command.name() !== 'stop' && dir && existsSync(join(dir, 'lean')))
       await (await import('../../orchestrator/lean-edits.ts')).noticeLeanEdits(dir);
   });
   steer(program, 'formalize <claim>', 'state and prove a frozen statement in Lean', 'I01', (claimId) => ({

@@ -7,7 +7,7 @@ import { recordOf } from '../../reports/record/index.ts';
 import { DATABASE_FILE, isCampaign, SETTINGS_FILE } from '../../store/layout.ts';
 import { withStore } from '../../store/open.ts';
 import type { Store } from '../../store/store.ts';
-import { writeAtomically } from '../../system/files.ts';
+import { writeOutput } from '../../system/own-output.ts';
 import { oneLine } from '../../text/format.ts';
 import type { EXPORT_FORMATS } from '../commands/records.ts';
 import { type JsonOption, print, progress } from '../output.ts';
@@ -58,8 +58,9 @@ export async function exportCampaign(
   // A device or a pipe, such as /dev/stdout, is written to and never replaced.
   const isStream = path.startsWith('/dev/std') || (existsSync(path) && !statSync(path).isFile());
   try {
-    (isStream ? writeFileSync : writeAtomically)(path, content);
+    (isStream ? writeFileSync : writeOutput)(path, content);
   } catch (error) {
+    if (error instanceof BadInput) throw error;
     throw new BadInput(`Cannot write ${path} (${messageOf(error)}); give --out another place.`);
   }
   if (!isStream) print(options, { path, format: options.format }, () => `Wrote ${path}`);

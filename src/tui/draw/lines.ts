@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { plain, toAscii } from '../../text/terminal.ts';
+import { plain, toAscii, withSimpleEmoji } from '../../text/terminal.ts';
 import { glyph, isAscii, type Tone, toned } from './look.ts';
 
 declare const cleaned: unique symbol;
@@ -14,7 +14,7 @@ export type Line = Span[];
 
 export function span(text: string, tone?: Tone): Span {
   // A mark with nothing before it would join whatever the screen drew there.
-  const safe = plain(text)
+  const safe = withSimpleEmoji(plain(text))
     .replaceAll('\n', ' ')
     .replace(/^\p{M}/u, '◌$&');
   return { text: isAscii ? toAscii(safe) : safe, tone } as Span;

@@ -1,0 +1,26 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { BadInput } from '../errors.ts';
+import { userStateDir } from '../paths.ts';
+import { sha256 } from '../text/hash.ts';
+import { writeAtomically, writeIfPossible } from './files.ts';
+
+/** Belay knows what it wrote by its hash, which is kept with the user, so that no file can claim it for itself. */
+function markOf(content: string | Uint8Array): string {
+  return join(userStateDir(), 'written', sha256(content));
+}
+
+/** Whether writing `content` there would lose something that a person made. */
+function holdsOthersWork(path: string, content: string | Uint8Array): boolean {
+  if (!existsSync(path) || statSync(path).size === 0) return false;
+  const found = markOf(readFileSync(path));
+  return found !== markOf(content) && !existsSync(found);
+}
+
+/** For a file among the user's own. It replaces only what Belay wrote, and nobody has edited since. */
+export function writeOutput(path: string, content: string | Uint8Array): void {
+  if (holdsOthersWork(path, content))
+    throw new BadInput(`${path} exists, and is not as Belay wrote it; remove it, or write to another place.`);
+  writeIfPossible(markOf(content), '');
+  writeAtomically(existsSync(path) ? realpathSync(path) : path, content);
+}
