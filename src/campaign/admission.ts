@@ -6,7 +6,7 @@ import type { Event } from './events.ts';
 import { obstacleToBadge, obstacleToPinning } from './lean/admission.ts';
 import { type GateKind, STANDING_ORDERS } from './model/gate.ts';
 import { campaignOf, gateFor, must, type State } from './state.ts';
-import { budgetState, costUsd, roundUsd } from './work/budget.ts';
+import { barTo, budgetState, costUsd, roundUsd } from './work/budget.ts';
 
 /** The answer at the newest gate of a kind about a claim. */
 function lastAnswer(state: State, kind: GateKind, claimId: string): string {
@@ -107,8 +107,8 @@ export function objectionTo(state: State, event: Event): Violation | undefined {
         (event.reservedUsd > 0 &&
           roundUsd(campaign.spentUsd + campaign.reservedUsd + event.reservedUsd) > campaign.capUsd &&
           'its reservation passed the cap') ||
-        (['RED', 'RESERVE'].includes(budgetState(campaign)) && `the budget was ${budgetState(campaign)}`) ||
-        (campaign.unconfirmed && 'the restored budget was not confirmed') ||
+        (barTo(campaign, false) && `the budget was ${budgetState(campaign)}`) ||
+        (campaign.unconfirmed && 'the person had not confirmed what it may spend') ||
         ((job.status !== 'open' || job.runningCall !== undefined) && 'its job was already bought');
       return breach('spend', event.id, problem && `${event.id} was started although ${problem}.`);
     }

@@ -2,14 +2,13 @@ import type { Event } from './events.ts';
 import type { Campaign } from './model/campaign.ts';
 import type { Answer, Choice, ChoiceId, GateKind, NewGate } from './model/gate.ts';
 import type { Job, Material, NewJob, TaskResult, ToolName } from './model/job.ts';
-import type { RoleName } from './model/role.ts';
 import { campaignOf, gateFor, type State } from './state.ts';
-import { roundUsd } from './work/budget.ts';
+import { callsAfter, withPrice } from './work/choice-cost.ts';
 
 export type WantedJob = Omit<NewJob, 'given'> & { given?: () => Record<string, Material | undefined> };
 
-/** `leadsTo` names the roles that the choice sets to work, from which its cost is estimated. */
-export type Offer<Kind extends GateKind> = Choice<Kind> & { leadsTo?: RoleName[] };
+/** A choice before it is priced, which is done from the roles that it `leadsTo`. */
+export type Offer<Kind extends GateKind> = Omit<Choice<Kind>, 'costUsd' | 'isUnpriced'>;
 
 export interface GatePage<Kind extends GateKind = GateKind> extends Omit<NewGate, 'key'> {
   kind: Kind;
@@ -85,11 +84,10 @@ export class Agenda {
   }
 
   private priced(key: string, page: GatePage): NewGate {
-    const { policy, replay } = this.campaign;
-    const choices = page.choices.map(({ leadsTo, ...choice }) => {
-      const costUsd = roundUsd((leadsTo ?? []).reduce((sum, role) => sum + (policy.ceilingsUsd[role] ?? 0), 0));
-      return costUsd > 0 ? { ...choice, costUsd } : choice;
-    });
+    const { replay } = this.campaign;
+    const choices = page.choices.map((choice) =>
+      withPrice(this.campaign, { ...choice, leadsTo: callsAfter(page.kind, choice.leadsTo) }),
+    );
     return { ...page, key, choices, recommended: replay?.answers[key]?.choice ?? page.recommended };
   }
 }

@@ -38,7 +38,7 @@ export function decide(state: State, now: string): Decision {
 
   const events = agenda.change ?? [...agenda.requests, ...unwanted(agenda)];
   if (events.length > 0) return { events, calls: [], tasks: [] };
-  const { paused, unconfirmed, discrepancy } = agenda.campaign;
-  const held = paused || unconfirmed || discrepancy !== undefined;
+  const { paused, unconfirmed, discrepancy, overrunId } = agenda.campaign;
+  const held = paused || unconfirmed || discrepancy !== undefined || overrunId !== undefined;
   return { events, calls: held ? [] : ready, tasks: held ? [] : state.tasks.open(), wakeAt };
 }

@@ -22,7 +22,9 @@ export type CampaignEvent =
   | { type: 'instructions_changed'; role: RoleName; text: string }
   | { type: 'command_received'; id: string; command: Command; refusal?: string }
   | { type: 'cap_set'; capUsd: number }
-  /** The person's answer to what a restored campaign may still spend. */
+  | { type: 'rest_released' }
+  | { type: 'spending_doubted'; reason: string }
+  /** The person's answer to what a restored or doubted campaign may still spend. */
   | { type: 'spending_confirmed'; allowedUsd: number }
   | { type: 'floor_set'; floor: BudgetState }
   | { type: 'shortfall_changed'; shortfall?: Campaign['shortfall'] }

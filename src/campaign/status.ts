@@ -1,12 +1,13 @@
 import { oneLine } from '../text/format.ts';
 import { type Backing, backingOf } from './certification/backing.ts';
+import { type Hold, holdsIn, providerHold } from './holds.ts';
 import type { BudgetState, Mode, Outcome } from './model/campaign.ts';
 import type { Claim, ClaimStatus } from './model/claim.ts';
 import type { Gate } from './model/gate.ts';
 import type { Job } from './model/job.ts';
 import { campaignOf, type State } from './state.ts';
 import { type TeamVerdict, teamNextAction, teamVerdict } from './teams/verdict.ts';
-import { budgetState } from './work/budget.ts';
+import { budgetState, spendingText } from './work/budget.ts';
 
 export interface Status {
   name: string;
@@ -17,7 +18,16 @@ export interface Status {
   claim?: TeamVerdict;
   replay: boolean;
   paused: boolean;
-  budget: { state: BudgetState; spentUsd: number; capUsd: number; reservedUsd: number; estimatedUsd: number };
+  budget: {
+    state: BudgetState;
+    spentUsd: number;
+    capUsd: number;
+    reservedUsd: number;
+    estimatedUsd: number;
+    /** Calls to a command, whose cost is unknown and not in `spentUsd`. */
+    unpricedCalls: number;
+    text: string;
+  };
   calls: number;
   chain: {
     id: string;
@@ -31,6 +41,7 @@ export interface Status {
   gates: Omit<Gate, 'key' | 'status' | 'answer'>[];
   /** The calls whose prompts wait in `relay/` for the person. */
   relay: string[];
+  holds: Hold[];
   nextAction: string;
 }
 
@@ -54,8 +65,8 @@ function jobAction(state: State, job: Job): string {
   const call = state.calls.get(job.runningCall ?? '');
   if (call?.providerKind === 'relay')
     return `Answer relay/${call.id}.prompt.md in relay/${call.id}.reply.md (${job.label})`;
-  if (job.trouble && !call)
-    return `Wait for the provider "${job.trouble.provider}" (${oneLine(job.trouble.message, 100)}); then: ${job.label}`;
+  const hold = providerHold(job);
+  if (hold) return `${hold.text}; then: ${job.label}`;
   return `${job.label} (${job.role}${call ? `, call ${call.id}` : ''})`;
 }
 
@@ -66,7 +77,8 @@ export function nextAction(state: State): string {
   if (campaign.paused) return 'Resume the campaign with `belay resume`';
   const [gate] = state.gates.open();
   if (gate) return `Answer ${gate.id}: ${oneLine(gate.question)}`;
-  const [job] = state.jobs.open();
+  const jobs = state.jobs.open();
+  const job = jobs.find(providerHold) ?? jobs[0];
   if (job && campaign.heldBySeries && state.calls.open().length === 0) return campaign.heldBySeries;
   if (job) return jobAction(state, job);
   const [task] = state.tasks.open();
@@ -79,9 +91,11 @@ export function nextAction(state: State): string {
   return 'Nothing is in flight. Give a hint, add a rung, or write up what stands with `belay export --format tex`';
 }
 
-export function statusOf(state: State, isRunning: boolean): Status {
+/** `outside`: the holds that the log cannot know of. */
+export function statusOf(state: State, isRunning: boolean, outside: Hold[] = []): Status {
   const campaign = campaignOf(state);
-  const { name, outcome, paused, spentUsd, capUsd, reservedUsd, estimatedUsd } = campaign;
+  const { name, outcome, paused, spentUsd, capUsd, reservedUsd, estimatedUsd, unpricedCalls } = campaign;
+  const text = spendingText(campaign);
   return {
     name,
     mode: campaign.mode,
@@ -90,7 +104,7 @@ export function statusOf(state: State, isRunning: boolean): Status {
     claim: teamVerdict(state),
     replay: campaign.replay !== undefined,
     paused,
-    budget: { state: budgetState(campaign), spentUsd, capUsd, reservedUsd, estimatedUsd },
+    budget: { state: budgetState(campaign), spentUsd, capUsd, reservedUsd, estimatedUsd, unpricedCalls, text },
     calls: campaign.callsFinished,
     chain: chainOf(state).map((claim) => {
       const { id, kind, parentId, title, statement, status } = claim;
@@ -98,6 +112,7 @@ export function statusOf(state: State, isRunning: boolean): Status {
     }),
     gates: state.gates.open().map(({ key: _key, status: _status, answer: _answer, ...gate }) => gate),
     relay: waitingRelayCalls(state),
-    nextAction: nextAction(state),
+    holds: [...outside, ...holdsIn(state)],
+    nextAction: outside.find(({ kind }) => kind === 'disk')?.text ?? nextAction(state),
   };
 }

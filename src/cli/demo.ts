@@ -1,10 +1,13 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { campaignOf } from '../campaign/state.ts';
 import { BadInput } from '../errors.ts';
 import { replayShortfall } from '../orchestrator/autopilot.ts';
 import { CAMPAIGNS_FOLDER, createCampaign } from '../orchestrator/create.ts';
 import { startDetached, stopOrchestrator } from '../orchestrator/detach.ts';
 import { recordCampaign } from '../orchestrator/record.ts';
+import { parseSettings } from '../orchestrator/settings.ts';
+import { powersOf } from '../orchestrator/trust.ts';
 import { readRecording, recordingFolder, shippedRecordings } from '../providers/recording.ts';
 import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
@@ -17,19 +20,15 @@ import { printStatus } from './status.ts';
 function createReplay(name: string, dir: string): void {
   const { origin, rules, model, settings, moves } = readRecording(name);
   const answers = Object.fromEntries(moves.flatMap((move) => ('gateKey' in move ? [[move.gateKey, move.answer]] : [])));
-  const text = paragraphs(
+  const ours = paragraphs(
     `[providers.main]\nkind = "replay"\nrecording = ${JSON.stringify(name)}`,
     `[roles.default]\nmodel = ${JSON.stringify(model)}`,
     `# A replay costs nothing. These prices only give an estimate of a live run, without its thinking.\n[prices.${JSON.stringify(model)}]\ninput = 4\noutput = 20`,
-    settings,
   );
-  createCampaign({
-    ...origin,
-    rules,
-    dir,
-    replay: { name, answers },
-    settings: { text, path: 'the recording', isOwn: true },
-  });
+  const [text, path] = [paragraphs(ours, settings), 'the recording'];
+  // A recording may come from anyone, so what its own settings would run or send needs approval.
+  const isOwn = isDeepStrictEqual(powersOf(parseSettings(text, path)), powersOf(parseSettings(ours, path)));
+  createCampaign({ ...origin, rules, dir, replay: { name, answers }, settings: { text, path, isOwn } });
 }
 
 export async function demo(

@@ -46,7 +46,7 @@ function summary(campaign: Listed): string {
   const { orchestrator, outcome, budget, chain, gates, replay, relay, mode } = campaign;
   if (mode === 'imported') return 'an imported record';
   const frozen = chain.filter(({ status }) => status === 'frozen').length;
-  const money = `${budget.state} ${dollars(budget.spentUsd)} of ${dollars(budget.capUsd)}`;
+  const money = `${budget.state} ${budget.text}`;
   return [
     replay && 'REPLAY',
     orchestrator,

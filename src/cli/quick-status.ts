@@ -1,9 +1,8 @@
 import { writeSync } from 'node:fs';
-import { statusOf } from '../campaign/status.ts';
 import { hasStaleBadge } from '../orchestrator/lean-folder.ts';
-import { isRunning } from '../store/lock.ts';
 import { openStore } from '../store/store.ts';
 import { plainJson } from '../text/terminal.ts';
+import { liveStatus } from './live-status.ts';
 
 /** Up to here one write fits in any pipe, and setting up `process.stdout` can be skipped. */
 const PIPE_BYTES = 4096;
@@ -15,10 +14,7 @@ const PIPE_BYTES = 4096;
 export function printQuickly(dir: string): boolean {
   try {
     const store = openStore(dir);
-    const running = isRunning(dir);
-    const status = store.snapshot(
-      (state) => !store.hasOtherTables() && !hasStaleBadge(store) && statusOf(state, running),
-    );
+    const status = !store.hasOtherTables() && !hasStaleBadge(store) && liveStatus(store);
     store.close();
     if (!status) return false;
     const text = `${plainJson(status)}\n`;

@@ -7,10 +7,11 @@ import { type Claim, isCitable } from '../campaign/model/claim.ts';
 import type { Gate } from '../campaign/model/gate.ts';
 import { stepText } from '../campaign/model/job.ts';
 import { must, type State } from '../campaign/state.ts';
+import { amountText } from '../campaign/work/budget.ts';
 import { explanationKey } from '../campaign/work/errands.ts';
 import { BadInput } from '../errors.ts';
 import { withStore } from '../store/open.ts';
-import { dollars, paragraphs, plural, titled } from '../text/format.ts';
+import { paragraphs, plural, titled } from '../text/format.ts';
 import { type JsonOption, print } from './output.ts';
 import { choicesText } from './status.ts';
 
@@ -45,7 +46,7 @@ function spendingText(state: State): string {
       `By ${by}`,
       state.spending
         .of(by)
-        .map(({ name, calls, costUsd }) => `  ${dollars(costUsd).padStart(9)}  ${name} (${plural(calls, 'call')})`)
+        .map((row) => `  ${amountText(row).padStart(9)}  ${row.name} (${plural(row.calls, 'call')})`)
         .join('\n'),
     );
   return paragraphs(...['role', 'claim', 'model'].map(table)) || 'Nothing has been spent.';

@@ -1,19 +1,17 @@
 import type { Gate } from '../campaign/model/gate.ts';
-import { type Status, statusOf } from '../campaign/status.ts';
+import type { Status } from '../campaign/status.ts';
+import { costText } from '../campaign/work/choice-cost.ts';
 import { noticeLeanEdits } from '../orchestrator/lean-edits.ts';
-import { isRunning } from '../store/lock.ts';
 import { withStore } from '../store/open.ts';
-import { dollars, oneLine, paragraphs, titled } from '../text/format.ts';
+import { dollars, oneLine, paragraphs, plural, titled } from '../text/format.ts';
+import { liveStatus } from './live-status.ts';
 import { print } from './output.ts';
 
 export function choicesText({ choices, recommended }: Pick<Gate, 'choices' | 'recommended'>): string {
   const width = Math.max(...choices.map(({ id }) => id.length));
-  const lines = choices.map(({ id, label, costUsd, needsNote }) => {
-    const notes = [
-      id === recommended && 'recommended',
-      costUsd && `output up to ${dollars(costUsd)}`,
-      needsNote && `--note: ${needsNote}`,
-    ];
+  const lines = choices.map((choice) => {
+    const { id, label, needsNote } = choice;
+    const notes = [id === recommended && 'recommended', costText(choice), needsNote && `--note: ${needsNote}`];
     const details = notes.filter(Boolean).join('; ');
     return `  ${id.padEnd(width)}  ${label}${details && ` (${details})`}`;
   });
@@ -23,6 +21,8 @@ export function choicesText({ choices, recommended }: Pick<Gate, 'choices' | 're
 function statusText(status: Status): string {
   const { name, orchestrator, outcome, replay, paused, budget, calls, chain, gates } = status;
   const estimate = budget.estimatedUsd > 0 ? ` (${replay ? 'all' : dollars(budget.estimatedUsd)} estimated)` : '';
+  const isStalled =
+    orchestrator === 'running' && status.holds.some(({ kind }) => kind === 'disk' || kind === 'orchestrator');
   const claims = chain.map(({ id, title, status: standing, backing }) => {
     const marks = [backing && `${backing.passes} passes`, backing?.externallyAudited && 'audited', backing?.lean]
       .filter(Boolean)
@@ -30,22 +30,19 @@ function statusText(status: Status): string {
     return `  ${id.padEnd(5)}${standing.padEnd(12)}${oneLine(title, 70)}${marks && `  [${marks}]`}`;
   });
   return paragraphs(
-    `${name}${replay ? '  REPLAY' : ''}\nOrchestrator ${orchestrator}${paused ? ', paused' : ''}. Outcome: ${outcome}.\n` +
-      `${budget.state}: ${dollars(budget.spentUsd)} of ${dollars(budget.capUsd)}${estimate}, in ${calls} calls.`,
+    `${name}${replay ? '  REPLAY' : ''}\nOrchestrator ${orchestrator}${paused ? ', paused' : ''}${isStalled ? ', but buying nothing' : ''}. Outcome: ${outcome}.\n` +
+      `${budget.state}: ${budget.text}${estimate}; ${plural(calls, 'call')} in all.`,
     status.claim && `R's claim, which certifies nothing (${status.claim.outcome}): ${oneLine(status.claim.text, 400)}`,
     titled('Chain', claims.join('\n')),
     ...gates.map((gate) => `${gate.id}: ${gate.question}\n${choicesText(gate)}`),
-    status.relay.length > 0 && `Relay prompts that wait: ${status.relay.join(', ')}`,
+    titled('Holding the work up', status.holds.map(({ text }) => `  ${text}`).join('\n')),
     `Next: ${status.nextAction}`,
   );
 }
 
 export async function readStatus(dir: string): Promise<Status> {
   await noticeLeanEdits(dir);
-  return withStore(dir, (store) => {
-    const running = isRunning(dir);
-    return store.snapshot((state) => statusOf(state, running));
-  });
+  return withStore(dir, liveStatus);
 }
 
 export async function printStatus(dir: string, json?: boolean): Promise<void> {

@@ -1,4 +1,5 @@
 import {
+  appendFileSync,
   closeSync,
   constants,
   fstatSync,
@@ -22,6 +23,7 @@ export const FILES_META = 'files/';
 /** By path in the campaign's folder. `undefined` removes the file. */
 export type Contents = Map<string, string | Uint8Array | undefined>;
 
+export const SESSION_LOG = 'SESSION-LOG.md';
 const TAIL_BYTES = 32_768;
 
 function hashOnDisk(path: string): string | undefined {
@@ -68,6 +70,31 @@ export interface Entry {
   text: string;
 }
 
+function lastEventOf(file: number): number {
+  const { size } = fstatSync(file);
+  const tail = Buffer.alloc(Math.min(size, TAIL_BYTES));
+  readSync(file, tail, 0, tail.length, size - tail.length);
+  return Number([...tail.toString().matchAll(/\(event (\d+)\)$/gm)].at(-1)?.[1] ?? 0);
+}
+
+/** How far the session log has got. It is written after the log, and so is never ahead of a whole one. */
+export function lastEventIn(dir: string): number {
+  if (!lstatSync(join(dir, SESSION_LOG), { throwIfNoEntry: false })?.isFile()) return 0;
+  const file = openSync(join(dir, SESSION_LOG), 'r');
+  try {
+    return lastEventOf(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Where the log has lost its end, the session log keeps what it said, and goes on from the log's new end. */
+export function markRewinding(writer: Writer): void {
+  const { seq } = writer.head();
+  if (lastEventIn(writer.dir) < seq) return;
+  appendFileSync(join(writer.dir, SESSION_LOG), `\nThe log went back in time, and goes on from here (event ${seq})\n`);
+}
+
 /** Each entry ends with its event's number, so that none is appended twice after a crash. */
 export function appendEntries(writer: Writer, name: string, heading: string, entries: Entry[]): void {
   const path = join(writer.dir, name);
@@ -78,9 +105,7 @@ export function appendEntries(writer: Writer, name: string, heading: string, ent
   const file = openSync(path, constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW);
   try {
     const { size } = fstatSync(file);
-    const tail = Buffer.alloc(Math.min(size, TAIL_BYTES));
-    readSync(file, tail, 0, tail.length, size - tail.length);
-    const written = Number([...tail.toString().matchAll(/\(event (\d+)\)$/gm)].at(-1)?.[1] ?? 0);
+    const written = lastEventOf(file);
     const lines = entries.filter(({ seq }) => seq > written).map(({ seq, text }) => `${text} (event ${seq})\n`);
     writeFileSync(file, (size === 0 ? `${heading}\n\n` : '') + lines.join(''));
   } finally {

@@ -2,10 +2,10 @@ import type { CallFinished, LoggedEvent } from '../campaign/events.ts';
 import type { Call } from '../campaign/model/job.ts';
 import { campaignOf, must, type State } from '../campaign/state.ts';
 import { nextAction } from '../campaign/status.ts';
+import { amountText } from '../campaign/work/budget.ts';
 import { replyFile } from '../reports/file-names.ts';
 import { inline, minute } from '../reports/markdown.ts';
 import type { Store } from '../store/store.ts';
-import { dollars } from '../text/format.ts';
 import { FILES_META } from './disk.ts';
 import { newSession, observe, type Session, sessionEntry } from './session.ts';
 
@@ -60,7 +60,9 @@ function replyOf(call: Call, { text, reading, stop }: CallFinished, cycle: numbe
     task: call.label,
     provider: call.providerKind,
     date: call.endedAt ?? '',
-    cost: dollars(call.costUsd ?? 0) + (call.estimated ? ' (estimated)' : ''),
+    cost:
+      amountText({ costUsd: call.costUsd ?? 0, isUnpriced: call.providerKind === 'command' }) +
+      (call.estimated ? ' (estimated)' : ''),
   };
   // A value that YAML could misread is written as a JSON string, which YAML also reads.
   const value = (raw: string): string => (/^\w[\w ,./-]*$/.test(raw) ? raw : JSON.stringify(inline(raw)));

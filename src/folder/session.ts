@@ -1,7 +1,8 @@
 import type { LoggedEvent } from '../campaign/events.ts';
 import type { State } from '../campaign/state.ts';
+import { amountText } from '../campaign/work/budget.ts';
 import { bullets, inline, minute } from '../reports/markdown.ts';
-import { dollars, plural } from '../text/format.ts';
+import { plural } from '../text/format.ts';
 
 const LISTED = 5;
 
@@ -13,6 +14,7 @@ export interface Session {
   calls: Record<string, number>;
   models: string[];
   costUsd: number;
+  isUnpriced?: boolean;
   results: string[];
   surprises: string[];
 }
@@ -35,6 +37,7 @@ export function observe(session: Session, state: State, { seq, event }: LoggedEv
   session.calls[call.role] = (session.calls[call.role] ?? 0) + 1;
   session.models = [...new Set([...session.models, call.model])];
   session.costUsd += call.costUsd ?? 0;
+  if (call.providerKind === 'command') session.isUnpriced = true;
 }
 
 /** `ahead` is what is left to do, where that is still known. */
@@ -43,7 +46,7 @@ export function sessionEntry(session: Session, at: string, ahead?: { undone: str
   const listed = (lines: string[], otherwise: string): string => inline(lines.join('; '), 1500) || otherwise;
   return `### Session ${session.number}, ${minute(session.startedAt)} to ${minute(at)}\n\n${bullets([
     `Models: ${listed(session.models, 'none called')}`,
-    `Spent: ${dollars(session.costUsd)}`,
+    `Spent: ${amountText(session)}`,
     `Started at: ${inline(session.startedWith ?? 'nothing to call', 200)}`,
     `Did: ${listed(did, 'bookkeeping only')}`,
     `Result: ${listed(session.results, 'nothing newly certified')}`,

@@ -15,7 +15,7 @@ import { examinationOf } from '../reports/verification.ts';
 import { REPAIRED_FILE, repairedProofFile, reportOn } from '../reports/verification-text.ts';
 import type { Writer } from '../store/writer.ts';
 import { sha256 } from '../text/hash.ts';
-import { appendEntries, type Contents, createFile, type Entry, FILES_META, replaceFiles } from './disk.ts';
+import { appendEntries, type Contents, createFile, type Entry, FILES_META, replaceFiles, SESSION_LOG } from './disk.ts';
 import { claimFiles } from './intermediates.ts';
 import { advance, CURSOR_KEY, type Cursor, cursorOf, freshCursor } from './journal.ts';
 
@@ -51,7 +51,7 @@ function followLog(writer: Writer, cursor: Cursor): Set<string> {
   const log: Entry[] = [];
   const manifest: Entry[] = [];
   const flush = (): void => {
-    appendEntries(writer, 'SESSION-LOG.md', '# Session log', log.splice(0));
+    appendEntries(writer, SESSION_LOG, '# Session log', log.splice(0));
     if (manifest.length > 0) appendEntries(writer, MANIFEST_FILE, 'Every reply, in order.', manifest.splice(0));
   };
   for (const logged of writer.events(cursor.seq)) {

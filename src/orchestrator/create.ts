@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { EMPTY_CORE } from '../campaign/contract/core.ts';
 import { ATTEMPTS_PER_ROUND } from '../campaign/limits.ts';
 import type { Origin } from '../campaign/model/campaign.ts';
@@ -16,6 +16,7 @@ import { whileIdle } from '../store/while-idle.ts';
 import { type Clock, createWriter, type Writer } from '../store/writer.ts';
 import { writeAtomically } from '../system/files.ts';
 import { slugOf } from '../text/format.ts';
+import { noteHome } from './lineage.ts';
 import { policyOf } from './routes.ts';
 import { recordPolicy } from './session.ts';
 import { parseSettings } from './settings.ts';
@@ -90,6 +91,7 @@ export function createCampaign(request: NewCampaign): string {
         { type: 'claim_added', claim: root, before: null },
       );
       prepare?.(writer);
+      noteHome(writer, join(realpathSync(dirname(dir)), basename(dir)));
       writeFiles(writer);
     } finally {
       writer.close();

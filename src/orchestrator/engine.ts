@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ROLES } from '../agents/roles.ts';
 import type { CallStarted, Event } from '../campaign/events.ts';
 import type { Campaign } from '../campaign/model/campaign.ts';
@@ -10,7 +11,8 @@ import type { ProviderSettings } from '../providers/settings.ts';
 import { Throttle } from '../providers/throttle.ts';
 import { settle } from '../store/settle.ts';
 import type { Writer } from '../store/writer.ts';
-import { endOfCall, planCall, recordStart } from './calls.ts';
+import { planAffordableCall } from './affordable.ts';
+import { endOfCall, recordStart } from './calls.ts';
 import { type Route, routeFor } from './routes.ts';
 import type { Settings } from './settings.ts';
 import type { Share } from './share.ts';
@@ -90,9 +92,11 @@ export class Engine {
     for (const task of decision.tasks)
       if (!this.tasks.has(task.id) && this.tasks.size < TASKS_AT_ONCE) this.startTask(task);
     const shortfall = this.startCalls(decision.calls);
-    if (Boolean(shortfall) === Boolean(campaignOf(this.writer.state).shortfall)) return decision.wakeAt;
+    if (isDeepStrictEqual(shortfall, campaignOf(this.writer.state).shortfall)) return decision.wakeAt;
     this.writer.append({ type: 'shortfall_changed', shortfall });
-    return settle(this.writer).wakeAt;
+    const { wakeAt } = settle(this.writer);
+    // A standing order may have answered at once.
+    return shortfall && !campaignOf(this.writer.state).shortfall ? this.step() : wakeAt;
   }
 
   /** Ends all streams, and records what each had written. */
@@ -180,7 +184,7 @@ export class Engine {
         ? [job.role, job.proofId, route.providerName, route.model, route.effort].join()
         : undefined;
       if (share?.hasTurn(job, route) === false || this.mustWait(route, prefix, limited)) continue;
-      const { started, purchase } = planCall(writer, settings, job, route);
+      const { started, purchase } = planAffordableCall(writer, settings, job, route);
       if (share?.reserve(purchase) === false) continue;
       const ruling = mayBuy(campaignOf(writer.state), purchase);
       if (ruling === 'wait') isWaitingForMoney = true;

@@ -20,7 +20,9 @@ import { stopPath } from './detach.ts';
 import { Doorbell } from './doorbell.ts';
 import { Engine, type World } from './engine.ts';
 import { syncLeanFolder } from './lean-folder.ts';
+import { Lineage } from './lineage.ts';
 import { Mailbox } from './mailbox.ts';
+import { mayCostMoney } from './routes.ts';
 import { beginSession, settingsWatcher, usableSettings } from './session.ts';
 import { type Settings, secretNames } from './settings.ts';
 import { type Company, type Share, shareOf } from './share.ts';
@@ -67,6 +69,7 @@ class Orchestrator {
   private filesWritten = { seq: -1, at: 0 };
   private typesetting: Promise<void> | undefined;
   private isDiskFull = false;
+  private lineage: Lineage | undefined;
 
   constructor(
     private readonly writer: Writer,
@@ -92,6 +95,7 @@ class Orchestrator {
   async run(lock: Lock): Promise<Ending> {
     const { writer, engine, options } = this;
     rmSync(stopPath(writer.dir), { force: true });
+    this.followLineage();
     beginSession(writer, engine.settings);
     engine.recover();
     await cancelJobsExcept(
@@ -123,6 +127,13 @@ class Orchestrator {
       this.closing.abort();
       await Promise.all([unwatch(), this.typesetting]);
     }
+  }
+
+  /** A campaign that costs nothing may be copied freely. It is looked at if it ever gets a provider that costs. */
+  private followLineage(): void {
+    if (this.lineage || !mayCostMoney(this.engine.settings)) return;
+    this.lineage = new Lineage(this.writer);
+    this.lineage.check();
   }
 
   private async whileThereIsRoom(write: () => unknown): Promise<boolean> {
@@ -201,7 +212,9 @@ class Orchestrator {
 
   private async advance(mayStart: boolean): Promise<string | undefined> {
     const { writer, engine, mailbox } = this;
-    engine.settings = this.rereadSettings() ?? engine.settings;
+    const changed = this.rereadSettings();
+    engine.settings = changed ?? engine.settings;
+    if (changed) this.followLineage();
     drainQueue(writer);
     while (playNextMove(writer, { answersGates: false, isIdle: false }));
     await mailbox.empty();
@@ -210,6 +223,7 @@ class Orchestrator {
     syncLeanFolder(writer);
     this.share?.beforeStep();
     const wakeAt = engine.step(mayStart);
+    this.lineage?.note();
     this.share?.afterStep();
     if (mailbox.offerRelayPrompts()) this.doorbell.ring();
     this.noteIdleness();

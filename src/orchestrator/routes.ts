@@ -69,11 +69,13 @@ export function routeFor(settings: Settings, name: RoleName, seat = 1): Route {
   };
 }
 
+function routesOf(settings: Settings, role: RoleName): Route[] {
+  return Array.from({ length: PASSES }, (_, index) => routeFor(settings, role, index + 1));
+}
+
 /** Every route that a campaign could take. Making them checks the providers, models and prices. */
 export function allRoutes(settings: Settings): Route[] {
-  return ROLE_NAMES.flatMap((role) =>
-    Array.from({ length: PASSES }, (_, index) => routeFor(settings, role, index + 1)),
-  );
+  return ROLE_NAMES.flatMap((role) => routesOf(settings, role));
 }
 
 export function reservationUsd(route: Route, inputTokens: number): number {
@@ -82,15 +84,24 @@ export function reservationUsd(route: Route, inputTokens: number): number {
 }
 
 export function policyOf(settings: Settings): Policy {
-  allRoutes(settings);
+  const ceilingUsd = (role: RoleName): number =>
+    Math.max(...routesOf(settings, role).map((route) => reservationUsd(route, 0)));
   return {
     capUsd: settings.budget.usd,
     ...settings.strategy,
     formalize: settings.lean.formalize,
     leanTries: settings.lean.tries,
     team: settings.team,
-    ceilingsUsd: Object.fromEntries(ROLE_NAMES.map((role) => [role, reservationUsd(routeFor(settings, role), 0)])),
+    ceilingsUsd: Object.fromEntries(ROLE_NAMES.map((role) => [role, ceilingUsd(role)])),
+    unpriced: ROLE_NAMES.filter((role) => routesOf(settings, role).some(({ provider }) => provider.kind === 'command')),
   };
+}
+
+/** False for relays, replays and models that are priced at nothing. */
+export function mayCostMoney(settings: Settings): boolean {
+  return allRoutes(settings).some(
+    (route) => route.provider.kind === 'command' || (route.provider.kind !== 'replay' && reservationUsd(route, 1) > 0),
+  );
 }
 
 export function missingKey(settings: Settings): string | undefined {

@@ -1,6 +1,7 @@
 import { campaignOf, type State } from '../campaign/state.ts';
 import { nextAction } from '../campaign/status.ts';
-import { dollars, paragraphs, plural } from '../text/format.ts';
+import { amountText } from '../campaign/work/budget.ts';
+import { paragraphs, plural } from '../text/format.ts';
 import { bullets, inline, quoted, section, table } from './markdown.ts';
 import { deadPlansOf, type Overview, remainingOf } from './overview.ts';
 import { resultEntry, spentText, standingOfConjecture } from './results.ts';
@@ -31,7 +32,7 @@ export function progressText(overview: Overview): string {
 }
 
 function spendingTable(state: State, by: 'role' | 'claim' | 'model'): string {
-  const rows = state.spending.of(by).map(({ name, calls, costUsd }) => [name, String(calls), dollars(costUsd)]);
+  const rows = state.spending.of(by).map((row) => [row.name, String(row.calls), amountText(row)]);
   return table([`By ${by}`, 'Calls', 'Cost'], rows);
 }
 

@@ -5,6 +5,7 @@ import type { Proof, ProofStep } from '../campaign/certification/model.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
 import { stepText } from '../campaign/model/job.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
+import { spendingText } from '../campaign/work/budget.ts';
 import { dollars, paragraphs } from '../text/format.ts';
 import { fenced, quoted } from './markdown.ts';
 
@@ -97,7 +98,8 @@ export function standingOfConjecture(state: State, results: Result[]): string {
 }
 
 export function spentText(state: State): string {
-  const { spentUsd, capUsd, estimatedUsd, replay } = campaignOf(state);
+  const campaign = campaignOf(state);
+  const { spentUsd, estimatedUsd, replay } = campaign;
   if (replay) return `nothing, since this is a replay of a recording (a live run is estimated at ${dollars(spentUsd)})`;
-  return `${dollars(spentUsd)} of ${dollars(capUsd)}${estimatedUsd > 0 ? ` (${dollars(estimatedUsd)} estimated)` : ''}`;
+  return `${spendingText(campaign)}${estimatedUsd > 0 ? ` (${dollars(estimatedUsd)} estimated)` : ''}`;
 }

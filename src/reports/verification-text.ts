@@ -7,7 +7,8 @@ import { PASSES } from '../campaign/limits.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import { nextAction } from '../campaign/status.ts';
-import { dollars, paragraphs, plural } from '../text/format.ts';
+import { amountText } from '../campaign/work/budget.ts';
+import { paragraphs, plural } from '../text/format.ts';
 import { bullets, fenced, inline, quoted, section } from './markdown.ts';
 import { caveatsOf, proofProse, resultOf, spentText } from './results.ts';
 import type { ReportedFinding, VerificationStatus } from './verification.ts';
@@ -98,9 +99,7 @@ export function reportOn(state: State, examination: Examination): string {
   const { root, status, versions, ownText, repair } = examination;
   const result = resultOf(state, negationsOf(state, root).find(isCitable) ?? root);
   const ownLines = ownText.split('\n');
-  const costs = state.spending
-    .of('role')
-    .map(({ name, calls, costUsd }) => `${name}: ${plural(calls, 'call')}, ${dollars(costUsd)}`);
+  const costs = state.spending.of('role').map((row) => `${row.name}: ${plural(row.calls, 'call')}, ${amountText(row)}`);
   const isExplained = versions.length > 0 && root.status === 'rejected' && examination.last?.own;
   return `${paragraphs(
     "# Referees' report",

@@ -44,6 +44,10 @@ export class Store {
     return last ?? { seq: 0, hash: '' };
   }
 
+  hashAt(seq: number): string | undefined {
+    return this.db.prepare<[number], string>('SELECT hash FROM events WHERE seq = ?').pluck().get(seq);
+  }
+
   /** Read in pages, so that memory stays flat and the caller may use the database meanwhile. */
   *rows(afterSeq = 0): Generator<EventRow> {
     const page = this.db.prepare<[number], EventRow>(

@@ -1,5 +1,5 @@
 import type { BudgetState } from '../campaign/model/campaign.ts';
-import { budgetState } from '../campaign/work/budget.ts';
+import { budgetState, spendingText } from '../campaign/work/budget.ts';
 import { dollars } from '../text/format.ts';
 import { blank, fit, type Line, lineWidth, type Span, span, spread } from './draw/lines.ts';
 import { glyph, type Tone } from './draw/look.ts';
@@ -39,7 +39,7 @@ export function headerLines(watch: Watch, width: number, facts: { needs: number;
   const spent = cost(watch, campaign.spentUsd, campaign.estimatedUsd > 0);
   const money = [
     span(budget, BUDGET_TONES[budget]),
-    span(` ${spent} of ${dollars(campaign.capUsd).replace('.00', '')}`),
+    span(` ${spendingText(campaign, `${spent} of ${dollars(campaign.capUsd).replace('.00', '')}`)}`),
   ];
   const name = [span(` ${watch.math(campaign.name)}`, 'bold')];
   const badges = joined([

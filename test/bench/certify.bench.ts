@@ -81,7 +81,7 @@ export default async function () {
       join(cwd, 'belay.toml'),
       `[providers.main]\nkind = "anthropic"\nbase_url = "${server.url}"\napi_key_env = "KEY"`,
     );
-    const ours = await secondsOf([belay, ...args], cwd);
+    const ours = await secondsOf([belay, ...args, '--config', 'belay.toml'], cwd);
     if (name === 'verify')
       console.log(
         `Input of five passes on 10 kB: ${cachedShare(server.requests).toFixed(3)} of uncached (goal: at most 0.333)`,

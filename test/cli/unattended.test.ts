@@ -178,7 +178,7 @@ describe('crashes', () => {
     async () => {
       const { cwd, dir, server } = await campaign();
       const disk = scratch();
-      const script = `cp -r "$1" "$2/c" && "$0" status "$2/c" >/dev/null; cat /dev/zero > "$2/filler" 2>/dev/null; truncate -s -200k "$2/filler"
+      const script = `mv "$1" "$2/c" && "$0" status "$2/c" >/dev/null; cat /dev/zero > "$2/filler" 2>/dev/null; truncate -s -200k "$2/filler"
       "$0" run "$2/c" >/dev/null; echo "full $? $("$0" status "$2/c" --json | grep calls)"; rm "$2/filler"; "$0" run "$2/c" >/dev/null; echo "freed $?"`;
       const sandbox = ['--dev-bind', '/', '/', '--size', '20000000', '--tmpfs', disk];
       const { stdout, stderr } = await execa('bwrap', [...sandbox, 'sh', '-c', script, BELAY, dir, disk], {
@@ -256,6 +256,8 @@ describe('providers', () => {
     }
     expect([server.requests, existsSync(join(cwd, 'notices'))]).toEqual([[], false]);
     await stranger('trust', 'received');
+    const [gate] = (await stranger('run', 'received', '--json')).json.gates;
+    await stranger('answer', 'received', gate.id, 'allow', '--note', '50');
     expect((await stranger('run', 'received', '--json')).json.calls).toBe(1);
   });
 });

@@ -71,3 +71,11 @@ it('gives up on routes that hang', async () => {
   const settings = { webhook: await rawServer(() => {}), command: 'sleep 60', timeout_seconds: 0.2 };
   expect(await sendNotice(settings, NOTICE, [])).toMatch(/command.*in time.*webhook.*in time/);
 });
+
+it('lets no control of a terminal or of the direction of text through', async () => {
+  const { posts, webhook } = await inbox();
+  const hostile = 'a\u009b2Jb\u202ec\u2066d';
+  await sendNotice({ webhook }, { campaign: hostile, kind: 'gate', title: hostile, text: hostile }, []);
+  const title = Buffer.from(posts[0].headers.title.slice(10, -2), 'base64').toString();
+  for (const text of [title, posts[0].body]) expect(text).toMatch(/^a[ -~]*b<U\+202E>c<U\+2066>d[ -~]*$/);
+});

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { plain, toAscii } from '../../src/text/terminal.ts';
+import { plain, plainJson, toAscii } from '../../src/text/terminal.ts';
 
 const anyText = fc.string({
   unit: fc.oneof(
@@ -51,3 +51,13 @@ test.each([
   ['=\u0338', 'not(=)'],
   ['𝐱 数', '<U+1D431> <U+6570>'],
 ])('toAscii(%j)', (text, shown) => expect(toAscii(text)).toBe(shown));
+
+test('plainJson keeps the value, and writes no control but the newline', () => {
+  fc.assert(
+    fc.property(anyText, (text) => {
+      const json = plainJson({ text });
+      expect([JSON.parse(json), plain(json)]).toEqual([{ text }, json]);
+    }),
+    { seed: 1 },
+  );
+});

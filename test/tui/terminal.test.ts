@@ -226,3 +226,18 @@ test('a terminal that cannot draw is given the status as text', async () => {
   await terminal.sees('Is this the Contract');
   expect((await terminal.exited).exitCode).toBe(0);
 });
+
+test.skipIf(lacks('tmux'))('in tmux, emoji in a title leave the header whole and in its place', async () => {
+  const campaign = await atGate({ name: 'Sums 👍🏽👍🏽👍🏽 👨‍👩‍👧 ❤️ 1️⃣' });
+  const socket = join(scratch(), 'tmux');
+  const tmux = (...args) =>
+    execa('tmux', ['-u', '-S', socket, '-f', '/dev/null', ...args], { env: { LC_ALL: 'C.UTF-8' } });
+  onTestFinished(() => tmux('kill-server'));
+  await tmux('new', '-d', '-x', '120', '-y', '30', BELAY, 'attach', campaign.dir);
+  const rows = await vi.waitFor(async () => {
+    const { stdout } = await tmux('capture-pane', '-p');
+    expect(stdout).toContain('q detach');
+    return stdout.split('\n');
+  }, 45_000);
+  expect(rows[0]).toMatch(/^ Sums .*1 needs you +\d\d:\d\d$/);
+});

@@ -2,20 +2,26 @@ import { dollars } from '../../text/format.ts';
 import type { CampaignEvent } from '../events.ts';
 import { nextId, useId } from '../ids.ts';
 import { campaignOf, type State, update, updateCampaign } from '../state.ts';
-import { budgetState, roundUsd } from '../work/budget.ts';
+import { budgetState, leftUsd, roundUsd } from '../work/budget.ts';
+import { withPrice } from '../work/choice-cost.ts';
 import type { Handlers, Headline } from './handlers.ts';
 
 function setCap(state: State, capUsd: number): Headline {
   const campaign = updateCampaign(state, (before) => ({
     capUsd,
+    usesRest: before.usesRest && capUsd <= before.capUsd,
     shortfall: capUsd > before.capUsd ? undefined : before.shortfall,
     budgetEpoch: before.budgetEpoch + 1,
   }));
   return { text: `The cap is now ${dollars(capUsd)}; the budget is ${budgetState(campaign)}`, alert: 'budget' };
 }
 
+function doubtSpending(state: State, doubt: string | undefined): undefined {
+  updateCampaign(state, ({ budgetEpoch }) => ({ unconfirmed: true, doubt, budgetEpoch: budgetEpoch + 1 }));
+}
+
 function retryProviders(state: State): void {
-  updateCampaign(state, ({ providerEpoch }) => ({ providerEpoch: providerEpoch + 1 }));
+  updateCampaign(state, ({ providerEpoch }) => ({ providerEpoch: providerEpoch + 1, overrunId: undefined }));
 }
 
 export const campaignHandlers: Handlers<CampaignEvent> = {
@@ -31,7 +37,10 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
       estimatedUsd: 0,
       reservedUsd: 0,
       floor: 'GREEN',
+      unpricedCalls: 0,
+      promptsUsd: {},
       unconfirmed: false,
+      fundedSeq: 1,
       budgetEpoch: 0,
       providerEpoch: 0,
       acceptedProblems: [],
@@ -48,13 +57,14 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
     return { text: 'Campaign created' };
   },
   campaign_restored(state, { from }) {
-    updateCampaign(state, ({ budgetEpoch }) => ({ unconfirmed: true, budgetEpoch: budgetEpoch + 1 }));
+    doubtSpending(state, undefined);
     return { text: `Restored from ${from}` };
   },
   rules_adopted(state, { rules }) {
     updateCampaign(state, { rules });
     return { text: `Version ${rules} of the rules is now in force` };
   },
+  spending_doubted: (state, { reason }) => doubtSpending(state, reason),
   record_imported: (_state, { record }) => ({ text: `Imported a record of ${record.steps.length} steps` }),
   session_started(state) {
     updateCampaign(state, ({ sessions }) => ({ sessions: sessions + 1 }));
@@ -67,7 +77,9 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
   }),
   policy_changed(state, { policy }) {
     const before = campaignOf(state).policy;
-    updateCampaign(state, { policy });
+    const campaign = updateCampaign(state, { policy });
+    for (const { id, choices } of state.gates.open())
+      update(state.gates, id, { choices: choices.map((choice) => withPrice(campaign, choice)) });
     // A cap that was raised at a gate stands until the settings name another.
     return before.capUsd === policy.capUsd ? undefined : setCap(state, policy.capUsd);
   },
@@ -76,9 +88,24 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
     state.receipts.put({ id, refusal });
   },
   cap_set: (state, { capUsd }) => setCap(state, capUsd),
-  spending_confirmed(state, { allowedUsd }) {
-    const { spentUsd } = updateCampaign(state, (campaign) => ({ unconfirmed: false, baseUsd: campaign.spentUsd }));
+  spending_confirmed(state, { allowedUsd }, { seq }) {
+    const { spentUsd } = campaignOf(state);
+    updateCampaign(state, {
+      unconfirmed: false,
+      baseUsd: spentUsd,
+      fundedSeq: seq,
+      usesRest: false,
+      shortfall: undefined,
+    });
     return setCap(state, roundUsd(spentUsd + allowedUsd));
+  },
+  rest_released(state) {
+    const campaign = updateCampaign(state, ({ budgetEpoch }) => ({
+      usesRest: true,
+      shortfall: undefined,
+      budgetEpoch: budgetEpoch + 1,
+    }));
+    return { text: `The rest of the cap, ${dollars(leftUsd(campaign))}, may now be used`, alert: 'budget' };
   },
   floor_set(state, { floor }) {
     const campaign = updateCampaign(state, ({ budgetEpoch }) => ({

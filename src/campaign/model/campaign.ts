@@ -53,6 +53,18 @@ export interface Policy {
   team: { agents: number; rounds: number; checkers?: boolean };
   /** By role, the price of a call that uses its whole output allowance. */
   ceilingsUsd: Record<string, number>;
+  /** The roles that go to a command, whose cost Belay cannot see. */
+  unpriced?: string[];
+}
+
+export interface Purchase {
+  reserveUsd: number;
+  /** What must be left over afterwards: a Prover's five passes. */
+  thenUsd: number;
+  /** It opens new work rather than closing a loop. */
+  opensWork: boolean;
+  /** What it would reserve with the smallest output limit worth having, where the whole limit cannot be paid for. */
+  leastUsd?: number;
 }
 
 export interface Campaign extends Origin {
@@ -68,11 +80,23 @@ export interface Campaign extends Origin {
   /** A state that the person set; the stricter of this and the spending applies. */
   floor: BudgetState;
   /** Set while work waits for money. */
-  shortfall?: { neededCapUsd: number; waiting: string };
+  shortfall?: { neededCapUsd: number; waiting: string; purchase?: Purchase };
   /** Set while the series that it belongs to holds a call back. It says why. */
   heldBySeries?: string;
-  /** A restored campaign buys nothing until the person says what it may spend. */
+  /** The person has chosen to use what AMBER would keep back. It lasts until the cap is raised. */
+  usesRest?: boolean;
+  /** A call that cost more than was reserved for it, so that the cap cannot be kept with its provider. */
+  overrunId?: string;
+  /** Finished calls that went to a command. `spentUsd` knows nothing of them. */
+  unpricedCalls: number;
+  /** By role, the most that has been reserved for a prompt. */
+  promptsUsd: Record<string, number>;
+  /** A log that may not know all that was spent buys nothing until the person says what it may spend. */
   unconfirmed: boolean;
+  /** Why, unless it was restored. */
+  doubt?: string;
+  /** The event that gave this log its money: its creation, or the person's last confirmation. */
+  fundedSeq: number;
   budgetEpoch: number;
   /** Rises whenever a provider that turned us away deserves another try. */
   providerEpoch: number;
@@ -117,6 +141,8 @@ export interface Spending {
   name: string;
   calls: number;
   costUsd: number;
+  /** Some of the calls went to a command, and are not in `costUsd`. */
+  isUnpriced?: boolean;
 }
 
 /** One line of "what changed". */

@@ -1,3 +1,5 @@
+import type { RoleName } from './role.ts';
+
 /** Each kind of gate, with the choices that it may offer. */
 interface ChoiceIds {
   contract: `reading-${number}` | 'redraft';
@@ -16,7 +18,7 @@ interface ChoiceIds {
   retraction: 'retract' | 'keep';
   'lean-statement': 'approve' | 'redraft' | 'decline';
   'sign-off': 'sign' | 'waive' | 'challenge';
-  budget: 'raise' | 'release' | 'set' | 'allow' | 'stop';
+  budget: 'use-rest' | 'raise' | 'release' | 'set' | 'allow' | 'stop';
   provider: 'retry';
   reply: 'retry' | 'drop';
   discrepancy: 'stop' | 'accept';
@@ -28,8 +30,12 @@ export type ChoiceId<Kind extends GateKind = GateKind> = ChoiceIds[Kind];
 export interface Choice<Kind extends GateKind = GateKind> {
   id: ChoiceId<Kind>;
   label: string;
-  /** The most that the output of the calls it leads to can cost, before any revision. */
+  /** The calls that it leads to, before any tool turn or revision. */
+  leadsTo?: RoleName[];
+  /** What those calls reserve: their prompts, and their whole output limits. */
   costUsd?: number;
+  /** Some of them go to a command, and are not in `costUsd`. */
+  isUnpriced?: boolean;
   /** What the note must say, when the choice needs one. */
   needsNote?: string;
   /** Text that the person may edit before choosing. */
@@ -78,4 +84,5 @@ export const STANDING_ORDERS: { [Kind in GateKind]?: ChoiceId<Kind>[] } = {
   lift: ['adopt', 'parent', 'set-aside'],
   counterexample: ['drop'],
   mismatch: ['dismiss'],
+  budget: ['use-rest'],
 };

@@ -2,9 +2,11 @@ import { dollars } from '../../text/format.ts';
 import type { Handlers } from '../apply/handlers.ts';
 import type { CallFinished, Stamp, WorkEvent } from '../events.ts';
 import { useId } from '../ids.ts';
+import type { Spending } from '../model/campaign.ts';
 import type { Call, Job, ReplyStep, Turn } from '../model/job.ts';
 import { campaignOf, type State, update, updateCampaign } from '../state.ts';
 import { budgetState, roundUsd } from './budget.ts';
+import { withPromptOf } from './choice-cost.ts';
 
 function endCall(state: State, id: string, stamp: Stamp, ending: Partial<Call>): Call {
   const call = update(state.calls, id, { ...ending, endSeq: stamp.seq, endedAt: stamp.at });
@@ -17,8 +19,9 @@ function addSpending(state: State, call: Call, costUsd: number): void {
   const names = { role: call.role, claim: call.claimId, model: call.model, provider: call.provider };
   for (const by of ['role', 'claim', 'model', 'provider'] as const) {
     const id = `${by}/${names[by]}`;
-    const before = state.spending.get(id) ?? { id, by, name: names[by], calls: 0, costUsd: 0 };
-    state.spending.put({ ...before, calls: before.calls + 1, costUsd: roundUsd(before.costUsd + costUsd) });
+    const before: Spending = state.spending.get(id) ?? { id, by, name: names[by], calls: 0, costUsd: 0 };
+    const isUnpriced = before.isUnpriced || call.providerKind === 'command' || undefined;
+    state.spending.put({ ...before, isUnpriced, calls: before.calls + 1, costUsd: roundUsd(before.costUsd + costUsd) });
   }
 }
 
@@ -64,7 +67,10 @@ export const workHandlers: Handlers<WorkEvent> = {
     }));
     const whose = { jobKey, role, label, claimId, provider, providerKind, model, family };
     state.calls.put({ id, ...whose, reservedUsd, startedAt: at, startSeq: seq });
-    updateCampaign(state, (campaign) => ({ reservedUsd: roundUsd(campaign.reservedUsd + reservedUsd) }));
+    updateCampaign(state, (campaign) => ({
+      reservedUsd: roundUsd(campaign.reservedUsd + reservedUsd),
+      promptsUsd: withPromptOf(campaign, role, reservedUsd),
+    }));
   },
   call_finished(state, event, stamp) {
     const { id, stop, usage, costUsd, estimated } = event;
@@ -76,6 +82,8 @@ export const workHandlers: Handlers<WorkEvent> = {
       spentUsd: roundUsd(before.spentUsd + costUsd),
       estimatedUsd: roundUsd(before.estimatedUsd + (estimated ? costUsd : 0)),
       callsFinished: before.callsFinished + 1,
+      unpricedCalls: before.unpricedCalls + Number(call.providerKind === 'command'),
+      overrunId: costUsd > call.reservedUsd && call.providerKind !== 'replay' ? id : before.overrunId,
     });
     if (budgetState(before) === budgetState(after)) return undefined;
     const text = `The budget is ${budgetState(after)}: ${dollars(after.spentUsd)} of ${dollars(after.capUsd)}`;

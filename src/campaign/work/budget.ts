@@ -1,7 +1,10 @@
-import { BUDGET_STATES, type BudgetState, type Campaign } from '../model/campaign.ts';
+import { dollars, plural } from '../../text/format.ts';
+import { BUDGET_STATES, type BudgetState, type Campaign, type Purchase } from '../model/campaign.ts';
 import type { Price, Prompt, Usage } from '../model-call.ts';
 
-const THRESHOLDS: Record<BudgetState, number> = { GREEN: 0, AMBER: 0.7, RED: 0.9, RESERVE: 0.97 };
+export type { Purchase };
+
+export const THRESHOLDS: Record<BudgetState, number> = { GREEN: 0, AMBER: 0.7, RED: 0.9, RESERVE: 0.97 };
 
 /** What a request adds to our text: role markers and the vendor's own preamble. */
 const FRAMING_TOKENS = 512;
@@ -36,23 +39,80 @@ export function worstCaseUsd(inputTokens: number, maxTokens: number, price: Pric
   return roundUsd((inputTokens * dearest + maxTokens * price.output) / 1e6);
 }
 
-export interface Purchase {
-  reserveUsd: number;
-  /** What must be left over afterwards: a Prover's five passes. */
-  thenUsd: number;
-  /** It opens new work rather than closing a loop. */
-  opensWork: boolean;
+/** The first state in which such a call may not start. Using the rest of the cap moves it one on. */
+function barredAt({ usesRest }: Campaign, opensWork: boolean): BudgetState {
+  if (usesRest) return opensWork ? 'RED' : 'RESERVE';
+  return opensWork ? 'AMBER' : 'RED';
+}
+
+export function hasReached(state: BudgetState, mark: BudgetState): boolean {
+  return BUDGET_STATES.indexOf(state) >= BUDGET_STATES.indexOf(mark);
+}
+
+/** Whether the spending, or a state that the person set, forbids such a call whatever it costs. */
+export function barTo(campaign: Campaign, opensWork: boolean): 'floor' | 'state' | undefined {
+  if (hasReached(campaign.floor, opensWork ? 'AMBER' : 'RED')) return 'floor';
+  return hasReached(budgetState(campaign), barredAt(campaign, opensWork)) ? 'state' : undefined;
+}
+
+/** What keeps a call from starting even when nothing else runs. */
+export function obstacleTo(campaign: Campaign, purchase: Purchase): 'floor' | 'state' | 'call' | 'passes' | undefined {
+  const bar = barTo(campaign, purchase.opensWork);
+  if (bar) return bar;
+  if (purchase.reserveUsd > leftUsd(campaign)) return 'call';
+  return neededUsd(campaign, purchase) > leftUsd(campaign) ? 'passes' : undefined;
+}
+
+/** Reservations apart. */
+export function leftUsd({ capUsd, spentUsd }: Campaign): number {
+  return Math.max(0, roundUsd(capUsd - spentUsd));
+}
+
+function neededUsd({ usesRest }: Campaign, { reserveUsd, thenUsd }: Purchase): number {
+  return roundUsd(reserveUsd + (usesRest ? 0 : thenUsd));
+}
+
+/** Whether an output limit may be lowered to what is left. Without that, one large reservation could strand much of the cap. */
+export function mayLowerLimit(campaign: Campaign): boolean {
+  return campaign.usesRest === true && !hasReached(budgetState(campaign), 'RED');
+}
+
+/** Whether the call could start if the person chose to use the rest of the cap. */
+export function restWouldServe(campaign: Campaign, purchase: Purchase): boolean {
+  const released = { ...campaign, usesRest: true };
+  const reserveUsd = (mayLowerLimit(released) && purchase.leastUsd) || purchase.reserveUsd;
+  return !campaign.usesRest && !obstacleTo(released, { ...purchase, reserveUsd });
 }
 
 /** `wait`: it may fit once the running calls have ended. Otherwise, the cap at which it could start. */
-type Ruling = 'go' | 'wait' | { neededCapUsd: number };
+type Ruling = 'go' | 'wait' | { neededCapUsd: number; purchase: Purchase };
 
-export function mayBuy(campaign: Campaign, { reserveUsd, thenUsd, opensWork }: Purchase): Ruling {
-  const { spentUsd, reservedUsd, capUsd, baseUsd } = campaign;
-  const barredAt: BudgetState = opensWork ? 'AMBER' : 'RED';
-  const barred = BUDGET_STATES.indexOf(budgetState(campaign)) >= BUDGET_STATES.indexOf(barredAt);
-  const neededUsd = spentUsd + reserveUsd + thenUsd;
-  if (!barred && roundUsd(neededUsd + reservedUsd) <= capUsd) return 'go';
+export function mayBuy(campaign: Campaign, purchase: Purchase): Ruling {
+  const { spentUsd, reservedUsd, baseUsd } = campaign;
+  const fits = roundUsd(neededUsd(campaign, purchase) + reservedUsd) <= leftUsd(campaign);
+  if (fits && !barTo(campaign, purchase.opensWork)) return 'go';
   if (reservedUsd > 0) return 'wait';
-  return { neededCapUsd: Math.max(neededUsd, baseUsd + (spentUsd - baseUsd) / THRESHOLDS[barredAt]) };
+  const outOfStateUsd = baseUsd + (spentUsd - baseUsd) / THRESHOLDS[purchase.opensWork ? 'AMBER' : 'RED'];
+  return { neededCapUsd: Math.max(spentUsd + purchase.reserveUsd + purchase.thenUsd, outOfStateUsd), purchase };
+}
+
+/** What the campaign has cost. A command's calls have no price, and must never read as free. */
+export function spendingText(
+  { spentUsd, capUsd, unpricedCalls, policy }: Campaign,
+  priced = `${dollars(spentUsd)} of ${dollars(capUsd)}`,
+): string {
+  if (unpricedCalls === 0 && !policy.unpriced?.length) return priced;
+  const unknown = `${plural(unpricedCalls, 'call')} of unknown cost`;
+  return spentUsd > 0 || Object.values(policy.ceilingsUsd).some((usd) => usd > 0)
+    ? `${priced}, and ${unknown}`
+    : unknown;
+}
+
+/** The cost of some calls, of which any may have gone to a command. */
+export function amountText(
+  { costUsd: usd, isUnpriced }: { costUsd: number; isUnpriced?: boolean },
+  priced = dollars(usd),
+): string {
+  if (!isUnpriced) return priced;
+  return usd > 0 ? `over ${priced}` : 'unknown';
 }

@@ -1,10 +1,12 @@
 import { BadInput } from '../../errors.ts';
-import { dollars } from '../../text/format.ts';
-import type { Agenda } from '../agenda.ts';
+import { dollars, plural } from '../../text/format.ts';
+import { shortHash } from '../../text/hash.ts';
+import type { Agenda, GatePage } from '../agenda.ts';
 import type { Event } from '../events.ts';
-import type { Campaign } from '../model/campaign.ts';
+import type { Campaign, Purchase } from '../model/campaign.ts';
 import type { Answer, Choice, Evidence } from '../model/gate.ts';
-import { budgetState } from './budget.ts';
+import { gateFor } from '../state.ts';
+import { amountText, budgetState, leftUsd, obstacleTo, restWouldServe, spendingText, THRESHOLDS } from './budget.ts';
 
 const MAX_CAP_USD = 1_000_000;
 
@@ -19,8 +21,8 @@ export function parseDollars(text: string): number {
 function spendingEvidence({ state, campaign }: Agenda): Evidence {
   const lines = state.spending
     .of('role')
-    .map(({ name, calls, costUsd }) => `${name}: ${dollars(costUsd)} in ${calls} calls`);
-  return { heading: `${dollars(campaign.spentUsd)} of ${dollars(campaign.capUsd)} is spent`, text: lines.join('\n') };
+    .map((row) => `${row.name}: ${amountText(row)} in ${plural(row.calls, 'call')}`);
+  return { heading: `Spent: ${spendingText(campaign)}`, text: lines.join('\n') };
 }
 
 /** Enough for the waiting call and for some work after it. */
@@ -32,34 +34,97 @@ function budgetChange(campaign: Campaign, { choice, note }: Answer<'budget'>): E
   if (choice === 'stop') return [{ type: 'pause_set', paused: true }];
   if (choice === 'allow') return [{ type: 'spending_confirmed', allowedUsd: parseDollars(note) }];
   if (choice === 'release') return [{ type: 'floor_set', floor: 'GREEN' }];
+  if (choice === 'use-rest') return [{ type: 'rest_released' }];
   return [{ type: 'cap_set', capUsd: choice === 'set' ? parseDollars(note) : suggestedCap(campaign) }];
+}
+
+type Question = Pick<GatePage<'budget'>, 'question' | 'choices' | 'recommended'>;
+
+const PAUSE: Choice<'budget'> = { id: 'stop', label: 'Spend nothing more: pause the campaign' };
+
+function doubtQuestion({ doubt }: Campaign): Question {
+  const reason = doubt ?? 'This campaign was restored, and its checkpoint cannot know what was spent later.';
+  return {
+    question: `${reason} What may it still spend?`,
+    choices: [{ id: 'allow', label: 'Allow this much more', needsNote: 'the amount in dollars' }, PAUSE],
+  };
+}
+
+function shortfallReason(campaign: Campaign, waiting: string, purchase: Purchase): string {
+  const [state, left] = [budgetState(campaign), `${dollars(leftUsd(campaign))} of the cap is left`];
+  const [call, passes] = [dollars(purchase.reserveUsd), dollars(purchase.thenUsd)];
+  const barred = purchase.opensWork ? 'new work' : 'call';
+  switch (obstacleTo(campaign, purchase)) {
+    case 'floor':
+      return `You set the budget to ${campaign.floor}, at which no ${barred} starts. ${left}, and "${waiting}" waits.`;
+    case 'state':
+      return `The budget is ${state}: once ${Math.round(THRESHOLDS[state] * 100)}% is spent, no ${barred} starts. ${left}, and "${waiting}" would reserve ${call}.`;
+    case 'passes':
+      return `"${waiting}" must reserve ${call} and leave ${passes} for its five passes, and only ${left}.`;
+    default:
+      return `"${waiting}" must reserve ${call}, its worst case, and only ${left}.`;
+  }
+}
+
+function shortfallQuestion(campaign: Campaign, waiting: string, purchase: Purchase): Question {
+  const [capUsd, left] = [suggestedCap(campaign), dollars(leftUsd(campaign))];
+  const useRest: Choice<'budget'> = {
+    id: 'use-rest',
+    label: `Use the rest of the cap, ${left}; the last proof may have to wait for its passes`,
+  };
+  const raise: Choice<'budget'> = {
+    id: 'raise',
+    label: `Raise the cap to ${dollars(capUsd)}, which is ${dollars(capUsd - campaign.capUsd)} more`,
+  };
+  const ways: Choice<'budget'>[] =
+    obstacleTo(campaign, purchase) === 'floor'
+      ? [{ id: 'release', label: `Lift the ${campaign.floor} state that you set` }]
+      : [...(restWouldServe(campaign, purchase) ? [useRest] : []), raise];
+  return {
+    question: `${shortfallReason(campaign, waiting, purchase)} Allow more?`,
+    choices: [...ways, { id: 'set', label: 'Set another cap', needsNote: 'the new cap in dollars' }, PAUSE],
+    recommended: ways[0]?.id,
+  };
 }
 
 function guardBudget(agenda: Agenda): void {
   const { campaign } = agenda;
-  const { shortfall, unconfirmed, paused, floor, budgetEpoch } = campaign;
-  if (paused || !(shortfall || unconfirmed)) return;
-  const stop: Choice<'budget'> = { id: 'stop', label: 'Spend nothing more: pause the campaign' };
-  const isOwnLimit = floor !== 'GREEN' && budgetState(campaign) === floor;
-  const raise: Choice<'budget'> = isOwnLimit
-    ? { id: 'release', label: `Lift the ${floor} state that you set` }
-    : { id: 'raise', label: `Raise the cap to ${dollars(suggestedCap(campaign))}` };
-  const answer = agenda.gate(`budget/${budgetEpoch}`, () => ({
-    kind: 'budget',
-    evidence: [spendingEvidence(agenda)],
-    ...(unconfirmed
-      ? {
-          question:
-            'This campaign was restored, and its checkpoint cannot know what was spent later. What may it still spend?',
-          choices: [{ id: 'allow', label: 'Allow this much more', needsNote: 'the amount in dollars' }, stop],
-        }
-      : {
-          question: `The budget is ${budgetState(campaign)} and does not cover the next call (${shortfall?.waiting}). Allow more?`,
-          choices: [raise, { id: 'set', label: 'Set another cap', needsNote: 'the new cap in dollars' }, stop],
-          recommended: raise.id,
-        }),
+  const { shortfall, unconfirmed, paused, budgetEpoch } = campaign;
+  const ask = (key: string, question: () => Question): void => {
+    const answer = agenda.gate(key, () => ({ kind: 'budget', evidence: [spendingEvidence(agenda)], ...question() }));
+    if (answer) agenda.record(...budgetChange(campaign, answer));
+  };
+  const key = `budget/${budgetEpoch}`;
+  if (paused) return;
+  if (unconfirmed) ask(key, () => doubtQuestion(campaign));
+  else if (shortfall?.purchase) {
+    // When the reason changes, the question is withdrawn and put again.
+    const { waiting, purchase } = shortfall;
+    const reason = [obstacleTo(campaign, purchase), restWouldServe(campaign, purchase), shortHash(waiting)];
+    ask([key, ...reason].join('/'), () => shortfallQuestion(campaign, waiting, purchase));
+  } else if (shortfall) {
+    // A log of format 1 does not say what was lacking. Its question stands until an orchestrator has looked again.
+    const stored = gateFor(agenda.state, key);
+    if (stored) ask(key, () => stored as Question);
+  }
+}
+
+/** The cap rests on a provider keeping to the output limit. One that has not is paid no more until the person has seen it. */
+function guardReservations(agenda: Agenda): void {
+  const call = agenda.state.calls.get(agenda.campaign.overrunId ?? '');
+  if (!call) return;
+  const answer = agenda.gate(`overrun/${call.id}`, () => ({
+    kind: 'provider',
+    question: `The provider "${call.provider}" billed ${dollars(call.costUsd ?? 0)} for ${call.id}, whose worst case was ${dollars(call.reservedUsd)}, so it could pass the cap. Go on?`,
+    evidence: [
+      {
+        heading: 'The likely cause',
+        text: 'The server ignored the output limit. Set max_tokens_field in belay.toml to the name that it reads.',
+      },
+    ],
+    choices: [{ id: 'retry', label: 'I have fixed it: go on' }],
   }));
-  if (answer) agenda.record(...budgetChange(campaign, answer));
+  if (answer) agenda.record({ type: 'providers_retried' });
 }
 
 function guardRecord(agenda: Agenda): void {
@@ -90,6 +155,7 @@ function guardRecord(agenda: Agenda): void {
 
 export function guardCampaign(agenda: Agenda): void {
   guardBudget(agenda);
+  guardReservations(agenda);
   if (!agenda.campaign.paused) guardRecord(agenda);
 }
 

@@ -1,5 +1,6 @@
 import type { Choice, Evidence, Gate } from '../../campaign/model/gate.ts';
 import { must } from '../../campaign/state.ts';
+import { costText } from '../../campaign/work/choice-cost.ts';
 import { paragraphs, titled } from '../../text/format.ts';
 import type { Size } from '../draw/frame.ts';
 import { type Line, padded, span } from '../draw/lines.ts';
@@ -41,8 +42,8 @@ function evidenceEntries(watch: Watch, gate: Gate, { width }: Size): Entry[] {
   ];
 }
 
-export function choiceCost(watch: Watch, { costUsd }: Choice): string | undefined {
-  return costUsd ? `output up to ${cost(watch, costUsd)}` : undefined;
+export function choiceCost(watch: Watch, choice: Choice): string | undefined {
+  return costText(choice, (usd) => cost(watch, usd));
 }
 
 function choiceEntries(watch: Watch, gate: Gate): Entry[] {

@@ -2,6 +2,7 @@ import type { News, Spending } from '../../campaign/model/campaign.ts';
 import { type Call, stepText } from '../../campaign/model/job.ts';
 import { must } from '../../campaign/state.ts';
 import { chainOf } from '../../campaign/status.ts';
+import { amountText, spendingText } from '../../campaign/work/budget.ts';
 import { dollars, oneLine, plural } from '../../text/format.ts';
 import { span } from '../draw/lines.ts';
 import { glyph } from '../draw/look.ts';
@@ -43,7 +44,8 @@ export function chainPage(watch: Watch): Page {
 
 export function callLink(watch: Watch, call: Call): Entry {
   const ending = call.ending === 'finished' ? undefined : (call.ending ?? 'running');
-  const price = call.costUsd !== undefined && cost(watch, call.costUsd, call.estimated);
+  const price =
+    call.costUsd !== undefined && call.providerKind !== 'command' && cost(watch, call.costUsd, call.estimated);
   const right = [span(dotted(ending, price, clock(call.startedAt, watch.now)), 'dim')];
   const text = [span(call.id.padEnd(5), 'bold'), span(`${call.role.padEnd(10)} `), gist(watch, call.label)];
   return link({ page: 'call', id: call.id }, text, { right, claimId: call.claimId });
@@ -62,13 +64,16 @@ export function spendingPage(watch: Watch): Page {
     watch.state.spending
       .of(by)
       .sort((a, b) => b.costUsd - a.costUsd)
-      .map(({ name, calls, costUsd }) => ({
-        lead: [span(`${cost(watch, costUsd).padStart(9)} `), span(`${plural(calls, 'call').padStart(10)}  `, 'dim')],
+      .map(({ name, calls, costUsd, isUnpriced }) => ({
+        lead: [
+          span(`${amountText({ costUsd, isUnpriced }, cost(watch, costUsd)).padStart(9)} `),
+          span(`${plural(calls, 'call').padStart(10)}  `, 'dim'),
+        ],
         text: [span(name)],
       }));
   return document('Spending', 'Spending', () => [
     remark(
-      `${cost(watch, spentUsd)} of ${dollars(capUsd)}; ${cost(watch, reservedUsd)} is reserved for running calls.`,
+      `${spendingText(watch.campaign, `${cost(watch, spentUsd)} of ${dollars(capUsd)}`)}; ${cost(watch, reservedUsd)} is reserved for running calls.`,
       'bold',
     ),
     ...(replay ? [remark('This is a replay: nothing is spent, and every cost is an estimate.')] : []),

@@ -1,0 +1,77 @@
+import { dollars, oneLine } from '../text/format.ts';
+import type { Job } from './model/job.ts';
+import { campaignOf, type State } from './state.ts';
+import { barTo, leftUsd } from './work/budget.ts';
+import { ALL_PASSES, callsUsd } from './work/choice-cost.ts';
+
+/** Something that keeps work from going on. */
+export interface Hold {
+  kind: 'orchestrator' | 'disk' | 'paused' | 'gate' | 'relay' | 'provider' | 'money' | 'queue' | 'task';
+  /** A whole sentence, which also says what ends it. */
+  text: string;
+  /** When it ends by itself, if that is known. */
+  until?: string;
+}
+
+export function timeText(time: string): string {
+  return `${time.slice(0, 10)} ${time.slice(11, 19)} UTC`;
+}
+
+/** Nothing if only the person can end the trouble, since a gate then says so. */
+export function providerHold({ trouble, runningCall }: Job): Hold | undefined {
+  if (!trouble?.retryAt || runningCall) return undefined;
+  const { provider, fault, message, retryAt } = trouble;
+  const what = fault === 'rate-limit' ? 'a rate limit' : 'an outage';
+  const text = `Wait for the provider "${provider}", which has ${what}, until ${timeText(retryAt)} (${oneLine(message, 100)})`;
+  return { kind: 'provider', text, until: retryAt };
+}
+
+/** One for each provider: the last of its jobs to be tried again. */
+function providerHolds(jobs: Job[]): Hold[] {
+  const byTime = jobs.toSorted((a, b) => (a.trouble?.retryAt ?? '').localeCompare(b.trouble?.retryAt ?? ''));
+  const entries = byTime.flatMap((job) => {
+    const hold = providerHold(job);
+    return hold ? [[job.trouble?.provider, hold] as const] : [];
+  });
+  return [...new Map(entries).values()];
+}
+
+/** Jobs that have not begun, while others run. */
+function queueHolds(state: State, jobs: Job[]): Hold[] {
+  const campaign = campaignOf(state);
+  const queued = jobs.filter(({ runningCall, trouble, turns }) => !runningCall && !trouble && turns.length === 0);
+  const isRunningAny = state.calls.open().some(({ providerKind }) => providerKind !== 'relay');
+  const [first] = queued;
+  if (!first || !isRunningAny || campaign.paused) return [];
+  const who = queued.length > 1 ? `"${first.label}" and ${queued.length - 1} more wait` : `"${first.label}" waits`;
+  const neededUsd = callsUsd(campaign, [
+    first.role,
+    ...(first.role === 'prover' && !campaign.usesRest ? ALL_PASSES : []),
+  ]);
+  const freeUsd = leftUsd(campaign) - campaign.reservedUsd;
+  if (barTo(campaign, first.role === 'prover') || neededUsd > freeUsd) {
+    const money = `${dollars(campaign.reservedUsd)} of the ${dollars(leftUsd(campaign))} that is left`;
+    return [{ kind: 'money', text: `${who} for money, until the running calls end; they reserve ${money}` }];
+  }
+  return [{ kind: 'queue', text: `${who} for a turn with the provider, until a running call has begun or ended` }];
+}
+
+/** All that the log knows to hold work up. */
+export function holdsIn(state: State): Hold[] {
+  const jobs = state.jobs.open();
+  const pause: Hold = { kind: 'paused', text: 'The campaign is paused, until you run `belay resume`' };
+  const relays = state.calls.open().filter(({ providerKind }) => providerKind === 'relay');
+  const relay: Hold = {
+    kind: 'relay',
+    text: `Relay prompts wait until you answer them: ${relays.map(({ id }) => id).join(', ')}`,
+  };
+  return [
+    ...(campaignOf(state).paused ? [pause] : []),
+    ...state.gates
+      .open()
+      .map(({ id, kind }): Hold => ({ kind: 'gate', text: `The ${kind} gate ${id} waits until you answer it` })),
+    ...(relays.length > 0 ? [relay] : []),
+    ...providerHolds(jobs),
+    ...queueHolds(state, jobs),
+  ];
+}
