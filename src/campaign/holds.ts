@@ -6,7 +6,7 @@ import { ALL_PASSES, callsUsd } from './work/choice-cost.ts';
 
 /** Something that keeps work from going on. */
 export interface Hold {
-  kind: 'orchestrator' | 'disk' | 'paused' | 'gate' | 'relay' | 'provider' | 'money' | 'queue' | 'task';
+  kind: 'orchestrator' | 'disk' | 'paused' | 'gate' | 'relay' | 'provider' | 'money' | 'queue' | 'series' | 'task';
   /** A whole sentence, which also says what ends it. */
   text: string;
   /** When it ends by itself, if that is known. */
@@ -59,6 +59,7 @@ function queueHolds(state: State, jobs: Job[]): Hold[] {
 /** All that the log knows to hold work up. */
 export function holdsIn(state: State): Hold[] {
   const jobs = state.jobs.open();
+  const { paused, heldBySeries } = campaignOf(state);
   const pause: Hold = { kind: 'paused', text: 'The campaign is paused, until you run `belay resume`' };
   const relays = state.calls.open().filter(({ providerKind }) => providerKind === 'relay');
   const relay: Hold = {
@@ -66,11 +67,12 @@ export function holdsIn(state: State): Hold[] {
     text: `Relay prompts wait until you answer them: ${relays.map(({ id }) => id).join(', ')}`,
   };
   return [
-    ...(campaignOf(state).paused ? [pause] : []),
+    ...(paused ? [pause] : []),
     ...state.gates
       .open()
       .map(({ id, kind }): Hold => ({ kind: 'gate', text: `The ${kind} gate ${id} waits until you answer it` })),
     ...(relays.length > 0 ? [relay] : []),
+    ...(heldBySeries ? [{ kind: 'series', text: heldBySeries } as const] : []),
     ...providerHolds(jobs),
     ...queueHolds(state, jobs),
   ];

@@ -113,7 +113,8 @@ export function shareOf(writer: Writer, wake: () => void, company?: Company): Sh
   if (membership) return new Share(writer, membership.purse, membership.folder, wake, company);
   if (!writer.meta(SERIES_CAP)) return undefined;
   writer.transaction(() => {
-    writer.append({ type: 'series_held' }, { type: 'campaign_restored', from: 'a series' });
+    const reason = 'This campaign has left its series, whose cap it shared with the others.';
+    writer.append({ type: 'series_held' }, { type: 'spending_doubted', reason });
     writer.setMeta(SERIES_CAP, '');
   });
   return undefined;

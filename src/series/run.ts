@@ -62,6 +62,7 @@ class Runner {
 
   constructor(
     private readonly purse: Purse,
+    private readonly lock: Lock,
     private readonly notices: Notices,
     private readonly options: SeriesOptions,
   ) {
@@ -83,7 +84,7 @@ class Runner {
     const { signal, stay } = this.options;
     signal?.addEventListener('abort', this.doorbell.ring);
     try {
-      while (!signal?.aborted && !existsSync(stopPath(this.purse.dir))) {
+      while (this.lock.isInPlace() && !signal?.aborted && !existsSync(stopPath(this.purse.dir))) {
         if (!(await this.turn())) {
           if (!stay) break;
           await this.announceRest();
@@ -96,6 +97,7 @@ class Runner {
       for (const { stop } of sessions) stop.abort();
       await Promise.all(sessions.map(({ ended }) => ended));
     }
+    if (!this.lock.isInPlace()) throw new Waiting(`${this.purse.dir} was moved, or lost its lock; start it again.`);
     if (this.failures.length > 0 && !stay) throw this.failures[0];
     if (signal?.aborted || existsSync(stopPath(this.purse.dir))) {
       this.notices.add('stop', 'Orchestrator stopped: you stopped it');
@@ -274,7 +276,7 @@ export function runMembers(dir: string, options: SeriesOptions = {}): Promise<En
     try {
       rmSync(stopPath(dir), { force: true });
       options.onReady?.();
-      const ending = await new Runner(purse, notices, options).run();
+      const ending = await new Runner(purse, lock, notices, options).run();
       lock.release();
       return ending;
     } catch (error) {

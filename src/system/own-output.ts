@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { BadInput } from '../errors.ts';
 import { userStateDir } from '../paths.ts';
-import { sha256 } from '../text/hash.ts';
+import { sha256, shortHash } from '../text/hash.ts';
 import { writeAtomically, writeIfPossible } from './files.ts';
 
 /** Belay knows what it wrote by its hash, which is kept with the user, so that no file can claim it for itself. */
@@ -23,4 +23,11 @@ export function writeOutput(path: string, content: string | Uint8Array): void {
     throw new BadInput(`${path} exists, and is not as Belay wrote it; remove it, or write to another place.`);
   writeIfPossible(markOf(content), '');
   writeAtomically(existsSync(path) ? realpathSync(path) : path, content);
+}
+
+/** For a name that the user did not choose, at the end of work that must not fail for it. Their file is kept beside it. */
+export function writeResult(path: string, content: string): void {
+  if (holdsOthersWork(path, content))
+    renameSync(path, path.replace(/(\.\w+)?$/, `.yours-${shortHash(readFileSync(path, 'latin1')).slice(0, 6)}$1`));
+  writeOutput(path, content);
 }

@@ -103,7 +103,8 @@ test('docs/settings.md is up to date', async () => {
   await expect(`# Settings
 
 A campaign's settings are the \`belay.toml\` in its folder, and the orchestrator reads it again when it changes. It is
-copied there from \`--config\`, or else from \`./belay.toml\` or \`~/.config/belay/belay.toml\`. An unknown key is an
+copied there from \`--config\`, or else from \`./belay.toml\` or \`~/.config/belay/belay.toml\`; one found in the current
+folder may need [your approval](remote.md#settings-from-someone-else). An unknown key is an
 error. A key for a provider is named by its variable, and never stored.
 
 \`\`\`toml

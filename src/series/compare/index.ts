@@ -4,7 +4,7 @@ import { BadInput } from '../../errors.ts';
 import type { SettingsFile } from '../../orchestrator/create.ts';
 import { withStore } from '../../store/open.ts';
 import { withPurse } from '../../store/purse.ts';
-import { writeAtomically } from '../../system/files.ts';
+import { writeResult } from '../../system/own-output.ts';
 import type { SeriesOptions } from '../run.ts';
 import { runSeries } from '../series.ts';
 import { wayOn } from '../table.ts';
@@ -64,7 +64,7 @@ export async function runComparison(
   const { spentUsd, capUsd } = await withPurse(dir, (purse) => ({ ...purse.total(), ...purse.terms() }));
   const summaries = arms.map((arm) => summarize(arm, runs));
   const [csv, plot] = [join(dir, 'results.csv'), join(dir, 'results.svg')];
-  writeAtomically(csv, csvText(runs));
-  writeAtomically(plot, plotSvg(summaries));
+  writeResult(csv, csvText(runs));
+  writeResult(plot, plotSvg(summaries));
   return { arms: summaries, runs, leftOut, waiting, spentUsd, capUsd, csv, plot };
 }
