@@ -9,6 +9,7 @@ import { campaignOf } from '../../src/campaign/state.ts';
 import { makeCheckpoint, restoreCheckpoint } from '../../src/checkpoint/index.ts';
 import { BadInput } from '../../src/errors.ts';
 import { sendCommand } from '../../src/orchestrator/client.ts';
+import { userStateDir } from '../../src/paths.ts';
 import { enqueue } from '../../src/store/queue.ts';
 import { writeAtomically } from '../../src/system/files.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
@@ -180,6 +181,8 @@ describe('automatic checkpoints', { timeout: 60_000 }, () => {
     forge(campaign.dir, (events) => {
       events.find(({ type }) => type === 'call_finished').costUsd = 0;
     });
+    // Or the rewritten log would be stopped sooner, as one that has gone back in time.
+    rmSync(join(userStateDir(), 'spending'), { recursive: true });
     await campaign.answer('contract', 'reading-1');
     expect(campaign.gate('discrepancy').evidence[0].text).toMatch(/^spend: A1 was charged/);
     await campaign.answer('discrepancy', 'accept', 'A test.');
