@@ -32,7 +32,7 @@ function rootOf(state: State): Claim {
   return must(state.claims, campaignOf(state).rootId);
 }
 
-function hintsFor({ state, claim }: Scene): string[] {
+export function hintsFor({ state, claim }: Scene): string[] {
   return [
     ...state.hints.of('').slice(-RECENT.hints),
     ...lineageOf(state, claim)

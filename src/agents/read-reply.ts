@@ -1,10 +1,10 @@
 import { inert } from '../campaign/certification/bundle.ts';
-import type { Job, Reading, ReplyStep, ToolRequest } from '../campaign/model/job.ts';
-import type { Prompt, Stop } from '../campaign/model-call.ts';
+import { isReport, type Job, type Reading, type ReplyStep, type ToolRequest } from '../campaign/model/job.ts';
+import type { Prompt, Stop, ToolCall } from '../campaign/model-call.ts';
 import type { RulesVersion } from '../campaign/rules.ts';
 import { mergeSteps } from '../campaign/work/apply.ts';
 import { withoutSpace } from '../text/format.ts';
-import { toolTurnsLeft } from './brief.ts';
+import { toolTurnsLeft } from './conversation.ts';
 import { type ParsedReply, type ParsedStep, parseReply } from './parse-reply.ts';
 import { ROLES } from './roles.ts';
 
@@ -15,12 +15,15 @@ const STOPS: Record<Exclude<Stop, 'finished'>, string> = {
   refused: 'the provider refused it by policy',
   severed: 'its stream broke',
   interrupted: 'Belay stopped while it was being written',
+  outage: 'the provider failed in mid-stream',
+  'prompt-cut': 'the server read only part of the prompt',
 };
 
 interface RawReply {
   callId: string;
   text: string;
   stop: Stop;
+  toolCalls?: ToolCall[];
   detail?: string;
 }
 
@@ -37,31 +40,42 @@ function withoutEchoes(steps: ParsedStep[], prompt: Prompt): ParsedStep[] {
   return steps.filter((step) => !isEcho(step));
 }
 
-function flawOf(parsed: ParsedReply, { text, stop, detail }: RawReply): string | undefined {
+function flawOf(parsed: ParsedReply, { text, stop, detail, toolCalls }: RawReply): string | undefined {
   if (stop !== 'finished') return STOPS[stop] + (detail ? `: ${detail}` : '');
+  if (toolCalls && !parsed.ended) return 'it called a tool that it may not call';
   if (!text.trim()) return 'it was empty';
   return parsed.ended ? undefined : 'it does not end with the end marker';
+}
+
+/** A report on a proof counts only whole. Any other role keeps what it had finished when it was broken off. */
+function isCarriedOn(job: Job, prompt: Prompt, stop: Stop): boolean {
+  if (stop === 'refused') return false;
+  return ROLES[job.role].continues || (prompt.exchanges !== undefined && stop !== 'finished' && !isReport(job));
 }
 
 /** Decides what a reply is worth to its job. */
 export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: RulesVersion): Reading {
   const role = ROLES[job.role];
   const parsed = parseReply(reply.text, reply.callId);
-  const steps = withoutEchoes(parsed.steps, prompt).map(({ source: _source, ...step }): ReplyStep => step);
-  const tools = parsed.tools
+  // What was written without the whole prompt is no part of an answer. A referee's objection is heard all the same.
+  const written = reply.stop === 'prompt-cut' && !isReport(job) ? [] : parsed.steps;
+  const steps = withoutEchoes(written, prompt).map(({ source: _source, ...step }): ReplyStep => step);
+  const tools = [...(reply.toolCalls ?? []), ...parsed.tools]
     .filter((tool): tool is ToolRequest => role.tools?.some((name) => name === tool.name) === true)
     .slice(0, TOOLS_PER_REPLY);
   if (tools.length > 0 && reply.stop === 'finished' && toolTurnsLeft(role, job) > 0) {
     // Whatever it concluded beside its tool calls, it concluded without their results.
-    return { rules, steps: [], next: 'tools', tools, wasted: false };
+    const keepsSteps = prompt.exchanges !== undefined && job.steps.length > 0;
+    return { rules, steps: [], next: 'tools', tools, wasted: false, ...(keepsSteps && { keepsSteps }) };
   }
 
-  const all = role.continues ? mergeSteps(job.steps, steps) : steps;
+  const all = mergeSteps(job.steps, steps);
   const garbled = parsed.garbled ? 'a step in it could not be read; check its tags and its kind' : undefined;
   const complaint = flawOf(parsed, reply) ?? garbled ?? role.returns(role.continues ? [...all, ...steps] : all, job);
   if (!complaint) return { rules, steps, next: 'done', tools: [], wasted: false };
-  const advanced =
-    role.continues && !parsed.ended && steps.some(({ local }) => !job.steps.some((kept) => kept.local === local));
-  const next = role.continues && reply.stop !== 'refused' ? 'continue' : 'retry';
-  return { rules, steps, next, tools: [], wasted: reply.stop !== 'interrupted' && !advanced, complaint };
+  const carried = isCarriedOn(job, prompt, reply.stop);
+  const isNew = ({ local }: ReplyStep): boolean => !job.steps.some((kept) => kept.local === local);
+  const advanced = (carried || role.continues) && !parsed.ended && steps.some(isNew);
+  const wasted = reply.stop !== 'interrupted' && reply.stop !== 'outage' && !advanced;
+  return { rules, steps, next: carried ? 'continue' : 'retry', tools: [], wasted, complaint };
 }

@@ -9,15 +9,17 @@ import { citableIdsIn } from '../campaign/ids.ts';
 import type { Job, Reading } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
 import { must, type State } from '../campaign/state.ts';
-import { inputTokenBound, worstCaseUsd } from '../campaign/work/budget.ts';
+import { worstCaseUsd } from '../campaign/work/budget.ts';
+import { inputTokenBound } from '../campaign/work/token-bound.ts';
+import { ConversationAuditor } from './conversation.ts';
 
 export type Report = (rule: string, ids: string[], message: string) => void;
 
 const AUTHORS: RoleName[] = ['prover', 'reviser', 'refuter'];
 
 /** As the log would store it, and without the complaint, whose wording may quote what only the provider said. */
-function comparable({ steps, next, tools, wasted }: Reading): unknown {
-  return JSON.parse(JSON.stringify({ steps, next, tools, wasted }));
+function comparable({ steps, next, tools, wasted, keepsSteps }: Reading): unknown {
+  return JSON.parse(JSON.stringify({ steps, next, tools, wasted, keepsSteps }));
 }
 
 /** The rules about what each call was sent and what was made of its reply. It sees each event before it is applied. */
@@ -28,6 +30,7 @@ export class CallAuditor {
   private readonly delivered = new Map<string, Set<string>>();
   /** The argument of each step of an author, as its reply has it. */
   private readonly written = new Map<string, string>();
+  private readonly conversations = new ConversationAuditor();
 
   constructor(
     private readonly state: State,
@@ -68,21 +71,23 @@ export class CallAuditor {
       (prompt.instructions !== this.instructions.get('verifier') && "instructions other than the referees' own") ||
       (prompt.material !== bundleText(state, must(state.claims, proof.claimId), proof) &&
         `something other than exactly the bundle of ${proof.id}`) ||
-      (prompt.tail !== emphasisLine(job.seat ?? 1) && 'more after the bundle than its line of emphasis');
+      (prompt.tail !== emphasisLine(job.seat ?? 1) && 'more after the bundle than its line of emphasis') ||
+      this.conversations.leakIn(state, job, prompt.exchanges ?? []);
     if (fault) this.report('blind', [id], `The referee ${id} was sent ${fault}.`);
     if (job.id !== passKey(proof, job.seat ?? 1))
       this.report('tally', [id, proof.id], `${id} read ${proof.id}, but is counted for another pass or text.`);
   }
 
   private finish(event: CallFinished): void {
-    const { id, text, stop, price, reading } = event;
+    const { id, text, toolCalls, stop, price, reading } = event;
     const started = this.running.get(id);
     // A call that ends twice is the business of the rule on spending.
     if (!started) return;
     this.running.delete(id);
     const { prompt, maxTokens, reservedUsd, providerKind } = started;
     const job = must(this.state.jobs, started.jobKey);
-    const fresh = readReply(job, prompt, { callId: id, text, stop }, reading.rules);
+    if (job.role === 'verifier') this.conversations.hear(job, event);
+    const fresh = readReply(job, prompt, { callId: id, text, toolCalls, stop }, reading.rules);
     if (!isDeepStrictEqual(comparable(fresh), comparable(reading)))
       this.report('verbatim', [id], `What is recorded of ${id} is not what its stored reply says.`);
     if (AUTHORS.includes(job.role)) for (const step of reading.steps) this.written.set(step.id, step.argument);

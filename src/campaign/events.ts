@@ -7,7 +7,7 @@ import type { Attempt, ClaimStatus, Core, Ending, KeptLemma, NewClaim, Weakening
 import type { Answer, NewGate } from './model/gate.ts';
 import type { NewJob, Reading, TaskResult, ToolName } from './model/job.ts';
 import type { RoleName } from './model/role.ts';
-import type { Effort, Fault, Price, Prompt, Stop, Usage } from './model-call.ts';
+import type { Effort, Fault, Price, Prompt, Said, Stop, Usage } from './model-call.ts';
 import type { RulesVersion } from './rules.ts';
 import type { Card, SourceDocument, SourceRequest } from './sources/model.ts';
 
@@ -61,18 +61,24 @@ export interface CallStarted {
   prompt: Prompt;
   shown: string[];
   reservedUsd: number;
+  /** The most that its reply can add to the price of each later call of the conversation. */
+  carriedUsd?: number;
+  /** For a call that goes in a batch: its name there, by which it is found even if the batch's id is lost. */
+  batchTag?: string;
 }
 
-export interface CallFinished {
+export interface CallFinished extends Said {
   type: 'call_finished';
   id: string;
-  text: string;
   stop: Stop;
   usage?: Usage;
   price?: Price;
   costUsd: number;
   estimated: boolean;
   reading: Reading;
+  concessions?: string[];
+  /** After an outage, when to try again. */
+  retryAt?: string;
 }
 
 export type WorkEvent =
@@ -81,6 +87,7 @@ export type WorkEvent =
   /** The person gave up on getting a usable reply. The job ends with no steps. */
   | { type: 'job_dropped'; key: string }
   | CallStarted
+  | { type: 'call_queued'; id: string; batchId: string }
   | CallFinished
   | { type: 'call_failed'; id: string; fault: Fault; message: string; retryAt?: string }
   | { type: 'task_opened'; key: string; claimId: string; tool: ToolName; input: string }

@@ -1,16 +1,28 @@
 import { dollars, oneLine } from '../text/format.ts';
-import type { Job } from './model/job.ts';
+import type { Call, Job } from './model/job.ts';
 import { campaignOf, type State } from './state.ts';
 import { barTo, leftUsd } from './work/budget.ts';
 import { ALL_PASSES, callsUsd } from './work/choice-cost.ts';
 
 /** Something that keeps work from going on. */
 export interface Hold {
-  kind: 'orchestrator' | 'disk' | 'paused' | 'gate' | 'relay' | 'provider' | 'money' | 'queue' | 'series' | 'task';
+  kind:
+    | 'orchestrator'
+    | 'disk'
+    | 'paused'
+    | 'gate'
+    | 'relay'
+    | 'batch'
+    | 'provider'
+    | 'money'
+    | 'queue'
+    | 'series'
+    | 'task';
   /** A whole sentence, which also says what ends it. */
   text: string;
   /** When it ends by itself, if that is known. */
   until?: string;
+  since?: string;
 }
 
 export function timeText(time: string): string {
@@ -24,6 +36,11 @@ export function providerHold({ trouble, runningCall }: Job): Hold | undefined {
   const what = fault === 'rate-limit' ? 'a rate limit' : 'an outage';
   const text = `Wait for the provider "${provider}", which has ${what}, until ${timeText(retryAt)} (${oneLine(message, 100)})`;
   return { kind: 'provider', text, until: retryAt };
+}
+
+export function batchHold({ id, label, provider, startedAt }: Call): Hold {
+  const text = `Call ${id} (${label}) waits in a batch at "${provider}" since ${timeText(startedAt)}, for up to a day`;
+  return { kind: 'batch', text, since: startedAt };
 }
 
 /** One for each provider: the last of its jobs to be tried again. */
@@ -73,6 +90,7 @@ export function holdsIn(state: State): Hold[] {
       .map(({ id, kind }): Hold => ({ kind: 'gate', text: `The ${kind} gate ${id} waits until you answer it` })),
     ...(relays.length > 0 ? [relay] : []),
     ...(heldBySeries ? [{ kind: 'series', text: heldBySeries } as const] : []),
+    ...state.calls.open().flatMap((call) => (call.batch ? [batchHold(call)] : [])),
     ...providerHolds(jobs),
     ...queueHolds(state, jobs),
   ];

@@ -1,6 +1,6 @@
 import { oneLine } from '../text/format.ts';
 import { type Backing, backingOf } from './certification/backing.ts';
-import { type Hold, holdsIn, providerHold } from './holds.ts';
+import { batchHold, type Hold, holdsIn, providerHold } from './holds.ts';
 import type { BudgetState, Mode, Outcome } from './model/campaign.ts';
 import type { Claim, ClaimStatus } from './model/claim.ts';
 import type { Gate } from './model/gate.ts';
@@ -65,6 +65,7 @@ function jobAction(state: State, job: Job): string {
   const call = state.calls.get(job.runningCall ?? '');
   if (call?.providerKind === 'relay')
     return `Answer relay/${call.id}.prompt.md in relay/${call.id}.reply.md (${job.label})`;
+  if (call?.batch) return batchHold(call).text;
   const hold = providerHold(job);
   if (hold) return `${hold.text}; then: ${job.label}`;
   return `${job.label} (${job.role}${call ? `, call ${call.id}` : ''})`;

@@ -1,6 +1,7 @@
+import { EFFORTS } from '../campaign/model-call.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { BadInput, Waiting } from '../errors.ts';
-import { allRoutes, missingKey, type Route } from '../orchestrator/routes.ts';
+import { allRoutes, missingKey } from '../orchestrator/routes.ts';
 import { settingsIn } from '../orchestrator/session.ts';
 import { parseSettings, type Settings } from '../orchestrator/settings.ts';
 import { requireTrust } from '../orchestrator/trust.ts';
@@ -13,6 +14,7 @@ import { findLean } from '../tools/lean/index.ts';
 import { sandboxProblem } from '../tools/sandbox/index.ts';
 import { pythonProblem } from '../tools/sandbox/python.ts';
 import { settingsFile } from './inputs.ts';
+import { type Trial, tryModel } from './model-trials.ts';
 import { EXIT, type JsonOption, print } from './output.ts';
 
 interface Finding {
@@ -42,21 +44,12 @@ async function approvedSettings(dir: string | undefined, config: string | undefi
   return settings;
 }
 
-/** A real request of a few tokens, since only that shows that the key, the model and the request's shape are all accepted. */
-async function trialProblem({ provider, model, effort }: Route): Promise<string | undefined> {
-  const prompt = { instructions: 'ROLE: doctor', material: 'Say yes.', tail: '' };
-  const quiet = { signal: AbortSignal.timeout(60_000), onStart() {}, onThinking() {}, onText() {} };
-  const link = await connect(provider, { secretNames: [], paced: false });
-  const result = await link.send(
-    { callId: 'doctor', identity: 'doctor', model, effort, maxTokens: 16, prompt, cache: false },
-    quiet,
-  );
-  if (result.kind === 'fault') return `${model}: ${result.message} Check the key, the model's name and base_url.`;
-  return result.usage ? undefined : `${model} reported no usage, so each call would be charged its whole reservation.`;
-}
-
 async function modelFindings(settings: Settings, online: boolean): Promise<Finding[]> {
-  const routes = [...new Map(allRoutes(settings).map((route) => [`${route.model} at ${route.providerName}`, route]))];
+  // Of the roles that share a model, the one that asks most of it comes last, and is tried.
+  const demanding = allRoutes(settings).toSorted(
+    (a, b) => a.maxTokens - b.maxTokens || EFFORTS.indexOf(a.effort) - EFFORTS.indexOf(b.effort),
+  );
+  const routes = [...new Map(demanding.map((route) => [`${route.model} at ${route.providerName}`, route]))];
   const keyProblem = missingKey(settings);
   const models = routes.map(async ([name, route]) => {
     const { provider, priceAt } = route;
@@ -67,8 +60,10 @@ async function modelFindings(settings: Settings, online: boolean): Promise<Findi
         ? `cost unknown, so at most ${provider.max_calls} calls`
         : 'free';
     const isAsked = online && !keyProblem && 'base_url' in provider;
-    const seen = isAsked ? 'it answered' : 'base_url' in provider ? 'not contacted without --online' : provider.kind;
-    return finding('model', isAsked ? await trialProblem(route) : undefined, `${name}: ${cost}; ${seen}`, 'broken');
+    const { seen, problem }: Trial = isAsked
+      ? await tryModel(await connect(provider, { secretNames: [], paced: false }), route)
+      : { seen: ['base_url' in provider ? 'not contacted without --online' : provider.kind] };
+    return finding('model', problem && `${name}: ${problem}`, `${name}: ${[cost, ...seen].join('; ')}`, 'broken');
   });
   return [
     finding('keys', keyProblem, 'every key variable that is needed is set', 'broken'),

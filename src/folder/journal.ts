@@ -3,6 +3,7 @@ import type { Call } from '../campaign/model/job.ts';
 import { campaignOf, must, type State } from '../campaign/state.ts';
 import { nextAction } from '../campaign/status.ts';
 import { amountText } from '../campaign/work/budget.ts';
+import { replyText } from '../providers/prompt-text.ts';
 import { replyFile } from '../reports/file-names.ts';
 import { inline, minute } from '../reports/markdown.ts';
 import type { Store } from '../store/store.ts';
@@ -43,7 +44,8 @@ export function workAhead(state: State): { undone: string[]; next: string } {
   return { undone, next: nextAction(state) };
 }
 
-function replyOf(call: Call, { text, reading, stop }: CallFinished, cycle: number): Additions['reply'] {
+function replyOf(call: Call, finished: CallFinished, cycle: number): Additions['reply'] {
+  const { reading, stop } = finished;
   const outcome = reading.steps.findLast(({ kind }) => kind === 'verdict')?.outcome;
   const status = {
     done: `accepted${outcome ? `, says ${outcome}` : ''}`,
@@ -69,7 +71,7 @@ function replyOf(call: Call, { text, reading, stop }: CallFinished, cycle: numbe
   const lines = Object.entries(header).map(([field, raw]) => `${field}: ${value(raw)}\n`);
   const name = replyFile(call.id, call.role, cycle);
   const manifestLine = inline([call.id, name, call.label, call.model, `cycle ${cycle}`, status].join(' · '), 400);
-  return { name, content: `---\n${lines.join('')}---\n\n${text}`, manifestLine };
+  return { name, content: `---\n${lines.join('')}---\n\n${replyText(finished)}`, manifestLine };
 }
 
 /** Moves the cursor past one event. */

@@ -1,4 +1,4 @@
-import { briefFor } from '../agents/brief.ts';
+import { briefFor, type PastCall } from '../agents/brief.ts';
 import { readReply } from '../agents/read-reply.ts';
 import { ROLES } from '../agents/roles.ts';
 import { negationClaimedIn } from '../campaign/certification/negation.ts';
@@ -7,12 +7,14 @@ import { nextId } from '../campaign/ids.ts';
 import { PASSES } from '../campaign/limits.ts';
 import { countedTurns, type Job } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
-import type { CallResult, Price } from '../campaign/model-call.ts';
+import { type CallResult, type Fault, inputTokensOf, type Prompt, type Refusal } from '../campaign/model-call.ts';
 import { campaignOf, must } from '../campaign/state.ts';
-import { costUsd, inputTokenBound, type Purchase } from '../campaign/work/budget.ts';
+import { costUsd, type Purchase, worstCaseUsd } from '../campaign/work/budget.ts';
+import { inputTokenBound } from '../campaign/work/token-bound.ts';
 import { backoffMs } from '../providers/throttle.ts';
 import type { Writer } from '../store/writer.ts';
-import { type Route, reservationUsd, routeFor } from './routes.ts';
+import { shortHash } from '../text/hash.ts';
+import { batchPriceOf, type Route, reservationUsd, routeFor } from './routes.ts';
 import type { Settings } from './settings.ts';
 
 /** The length of proof for which a Prover's five passes are set aside: about ten pages. */
@@ -23,6 +25,13 @@ function passesUsd(settings: Settings, inputTokens: number): number {
   return seats.reduce((sum, route) => sum + reservationUsd(route, inputTokens), 0);
 }
 
+function lastCallOf(writer: Writer, { turns }: Job): PastCall | undefined {
+  const call = writer.state.calls.get(turns.at(-1)?.callId ?? '');
+  const started = call && writer.eventAt(call.startSeq, 'call_started');
+  const finished = call && writer.eventAt(call.endSeq, 'call_finished');
+  return started && finished && { started, finished };
+}
+
 /** A job's next call, ready to record, and what the budget must allow for it. */
 export function planCall(
   writer: Writer,
@@ -30,9 +39,11 @@ export function planCall(
   job: Job,
   route: Route,
 ): { started: CallStarted; purchase: Purchase } {
-  const { prompt, shown } = briefFor(writer.state, job);
-  const inputTokens = inputTokenBound(prompt);
   const { providerName, provider, model, family, effort, maxTokens } = route;
+  const { prompt, shown } = briefFor(writer.state, job, lastCallOf(writer, job), { provider: providerName, model });
+  const inputTokens = inputTokenBound(prompt);
+  const price = route.priceAt(inputTokens);
+  const id = nextId(writer.state, 'A');
   const reservedUsd = reservationUsd(route, inputTokens);
   // A sketch's lemmas and a continuation close a loop that is already open.
   const opensWork = ROLES[job.role].opensWork === true && countedTurns(job).length === 0 && !job.given.sketch;
@@ -42,13 +53,16 @@ export function planCall(
   return {
     started: {
       type: 'call_started',
-      id: nextId(writer.state, 'A'),
+      id,
       jobKey: job.id,
       identity,
       ...whither,
       prompt,
       shown,
       reservedUsd,
+      carriedUsd: price && worstCaseUsd(maxTokens, 0, price),
+      // The time tells it from a call of the same number in a copy of the campaign.
+      batchTag: route.isBatched ? `belay-${id}-${shortHash(campaignOf(writer.state).uuid + writer.now())}` : undefined,
     },
     purchase: { reserveUsd: reservedUsd, thenUsd, opensWork },
   };
@@ -66,7 +80,12 @@ export function recordStart(writer: Writer, role: RoleName, started: CallStarted
   });
 }
 
-/** The outcome of a call, as the log keeps it. With no final usage, it is charged all that was reserved. */
+/** A request that is turned down for no reason that we know may have been for the earlier thinking in it. */
+function faultOf({ fault }: Refusal, { exchanges = [] }: Prompt): Fault {
+  return fault === 'request' && exchanges.some(({ native, thinking }) => native || thinking) ? 'history' : fault;
+}
+
+/** The outcome of a call, as the log keeps it. With no usage, it is charged all that was reserved. */
 export function endOfCall(
   writer: Writer,
   id: string,
@@ -76,37 +95,45 @@ export function endOfCall(
 ): Event[] {
   const call = must(writer.state.calls, id);
   const job = must(writer.state.jobs, call.jobKey);
-  if (result.kind === 'fault') {
-    const { fault, message, retryAfterMs } = result;
-    const waitMs = backoffMs((job.trouble?.count ?? 0) + 1, retryAfterMs, random);
-    const passes = fault === 'rate-limit' || fault === 'unavailable';
-    return [
-      {
-        type: 'call_failed',
-        id,
-        fault,
-        message,
-        retryAt: passes ? new Date(Date.parse(writer.now()) + waitMs).toISOString() : undefined,
-      },
-    ];
-  }
-  const { text, stop, usage } = result;
   const { prompt } = writer.eventAt(call.startSeq, 'call_started') as CallStarted;
-  const price: Price | undefined =
-    usage && priceAt?.(usage.inputTokens + usage.cacheWriteTokens + usage.cacheReadTokens);
+  const afterWait = (retryAfterMs?: number): string =>
+    new Date(Date.parse(writer.now()) + backoffMs((job.trouble?.count ?? 0) + 1, retryAfterMs, random)).toISOString();
+  if (result.kind === 'fault') {
+    const fault = faultOf(result, prompt);
+    const retryAt = fault === 'rate-limit' || fault === 'unavailable' ? afterWait(result.retryAfterMs) : undefined;
+    return [{ type: 'call_failed', id, fault, message: result.message, retryAt }];
+  }
+  const { kind: _kind, detail: _detail, ...reply } = result;
+  const { usage, stop } = reply;
+  const price = usage && priceAt?.(inputTokensOf(usage));
   const counted = usage && price ? costUsd(usage, price) : undefined;
-  const estimated = call.providerKind === 'replay' || (counted === undefined && call.reservedUsd > 0);
-  const reading = readReply(job, prompt, { ...result, callId: id }, campaignOf(writer.state).rules);
+  const isGuess = reply.estimated === true || counted === undefined;
   const finished: CallFinished = {
     type: 'call_finished',
     id,
-    text,
-    stop,
-    usage,
+    ...reply,
     price,
     costUsd: counted ?? call.reservedUsd,
-    estimated,
-    reading,
+    estimated: call.providerKind === 'replay' || (isGuess && call.reservedUsd > 0),
+    reading: readReply(job, prompt, { ...result, callId: id }, campaignOf(writer.state).rules),
+    retryAt: stop === 'outage' ? afterWait() : undefined,
   };
   return [finished, ...negationClaimedIn(writer.state, finished)];
+}
+
+/** The outcome of a call that waited in a batch. It is priced now, which may be days and an edit of the prices later. */
+export function endOfBatch(
+  writer: Writer,
+  settings: Settings,
+  id: string,
+  result: CallResult,
+  random: () => number,
+): Event[] {
+  const { startSeq, model, reservedUsd } = must(writer.state.calls, id);
+  const { prompt, maxTokens } = writer.eventAt(startSeq, 'call_started') as CallStarted;
+  const priceAt: Route['priceAt'] = (inputTokens) => {
+    const price = batchPriceOf(settings, model, inputTokens);
+    return price && worstCaseUsd(inputTokenBound(prompt), maxTokens, price) <= reservedUsd ? price : undefined;
+  };
+  return endOfCall(writer, id, result, priceAt, random);
 }

@@ -6,13 +6,17 @@ import type { Job, Task, TaskResult } from '../campaign/model/job.ts';
 import type { CallResult } from '../campaign/model-call.ts';
 import { campaignOf, must } from '../campaign/state.ts';
 import { mayBuy } from '../campaign/work/budget.ts';
-import type { Provider } from '../providers/provider.ts';
+import { standingTrouble } from '../campaign/work/jobs.ts';
+import { stopNotice } from '../campaign/work/stop-notice.ts';
+import type { ModelRequest, Provider } from '../providers/provider.ts';
 import type { ProviderSettings } from '../providers/settings.ts';
 import { Throttle } from '../providers/throttle.ts';
 import { settle } from '../store/settle.ts';
 import type { Writer } from '../store/writer.ts';
+import { shortHash } from '../text/hash.ts';
 import { planAffordableCall } from './affordable.ts';
-import { endOfCall, recordStart } from './calls.ts';
+import { BatchFollower, type BatchNews, isBatched } from './batches.ts';
+import { endOfBatch, endOfCall, recordStart } from './calls.ts';
 import { type Route, routeFor } from './routes.ts';
 import type { Settings } from './settings.ts';
 import type { Share } from './share.ts';
@@ -51,6 +55,7 @@ export class Engine {
   private readonly links = new Map<ProviderSettings, { provider: Promise<Provider>; throttle: Throttle }>();
   private readonly warmedAt = new Map<string, number>();
   private readonly spool: Spool;
+  private readonly batches: BatchFollower;
 
   constructor(
     private readonly writer: Writer,
@@ -58,6 +63,7 @@ export class Engine {
     private readonly world: World,
   ) {
     this.spool = new Spool(writer.dir);
+    this.batches = new BatchFollower(writer);
   }
 
   get isBusy(): boolean {
@@ -69,13 +75,12 @@ export class Engine {
     return this.calls.size + this.tasks.size > this.outcomes.length;
   }
 
-  /** Calls that were in flight when the last orchestrator died keep what they had written, and are charged in full. */
+  /** Streams that were in flight when the last orchestrator died keep what they had written, and are charged in full. */
   recover(): void {
-    for (const { id, providerKind } of this.writer.state.calls.open()) {
-      if (providerKind === 'relay') continue;
-      this.writer.append(
-        ...endOfCall(this.writer, id, { kind: 'reply', text: this.spool.read(id), stop: 'interrupted' }),
-      );
+    for (const { id, providerKind, batch } of this.writer.state.calls.open()) {
+      if (providerKind === 'relay' || batch) continue;
+      const said = { text: this.spool.read(id), thinking: this.spool.read(id, 'thinking') || undefined };
+      this.writer.append(...endOfCall(this.writer, id, { kind: 'reply', ...said, stop: 'interrupted' }));
       this.spool.discard(id);
     }
   }
@@ -83,28 +88,35 @@ export class Engine {
   /** Records what has ended, lets the rules run, and starts what may start. Gives the time at which to look again. */
   step(mayStart = true): string | undefined {
     this.recordOutcomes();
-    const decision = settle(this.writer);
+    let decision = settle(this.writer);
     const { jobs, calls, tasks } = this.writer.state;
-    for (const [id, { abort }] of this.calls)
-      if (must(jobs, must(calls, id).jobKey).status !== 'open') abort.abort('cancelled');
+    for (const [id, { abort }] of this.calls) {
+      const { jobKey, batch } = must(calls, id);
+      if (!batch && must(jobs, jobKey).status !== 'open') abort.abort('cancelled');
+    }
     for (const [id, { abort }] of this.tasks) if (must(tasks, id).status !== 'open') abort.abort('cancelled');
     if (!mayStart) return decision.wakeAt;
     for (const task of decision.tasks)
       if (!this.tasks.has(task.id) && this.tasks.size < TASKS_AT_ONCE) this.startTask(task);
     const shortfall = this.startCalls(decision.calls);
-    if (isDeepStrictEqual(shortfall, campaignOf(this.writer.state).shortfall)) return decision.wakeAt;
-    this.writer.append({ type: 'shortfall_changed', shortfall });
-    const { wakeAt } = settle(this.writer);
-    // A standing order may have answered at once.
-    return shortfall && !campaignOf(this.writer.state).shortfall ? this.step() : wakeAt;
+    if (!isDeepStrictEqual(shortfall, campaignOf(this.writer.state).shortfall)) {
+      this.writer.append({ type: 'shortfall_changed', shortfall });
+      decision = settle(this.writer);
+      // A standing order may have answered at once.
+      if (shortfall && !campaignOf(this.writer.state).shortfall) return this.step();
+    }
+    return [decision.wakeAt, this.followBatches()].sort()[0];
   }
 
   /** Ends all streams, and records what each had written. */
   async shutDown(): Promise<void> {
+    const since = this.writer.now();
     const running = [...this.calls.values(), ...this.tasks.values()];
     for (const { abort } of running) abort.abort('shutdown');
     await Promise.all(running.map(({ finished }) => finished));
     this.recordOutcomes();
+    const text = running.length > 0 && stopNotice(this.writer.state, since);
+    if (text) this.writer.append({ type: 'noted', text });
   }
 
   private recordOutcomes(): void {
@@ -170,7 +182,10 @@ export class Engine {
   private startCalls(jobs: Job[]): Campaign['shortfall'] {
     const { writer, settings } = this;
     const { share } = this.world;
-    const troubles = jobs.length > 0 ? writer.state.jobs.open().flatMap(({ trouble }) => trouble ?? []) : [];
+    const troubles =
+      jobs.length > 0
+        ? writer.state.jobs.open().flatMap((job) => standingTrouble(campaignOf(writer.state), job) ?? [])
+        : [];
     const limited = new Set(
       troubles
         .filter(({ fault, retryAt = '' }) => fault === 'rate-limit' && retryAt > writer.now())
@@ -180,9 +195,10 @@ export class Engine {
     let isWaitingForMoney = false;
     for (const job of jobs) {
       const route = routeFor(settings, job.role, job.seat);
-      const prefix = ROLES[job.role].blind
-        ? [job.role, job.proofId, route.providerName, route.model, route.effort].join()
-        : undefined;
+      const prefix =
+        ROLES[job.role].blind && !route.isBatched
+          ? [job.role, job.proofId, route.providerName, route.model, route.effort].join()
+          : undefined;
       if (share?.hasTurn(job, route) === false || this.mustWait(route, prefix, limited)) continue;
       const { started, purchase } = planAffordableCall(writer, settings, job, route);
       if (share?.reserve(purchase) === false) continue;
@@ -210,14 +226,21 @@ export class Engine {
     return inAll > provider.max_calls ? { kind: 'fault', fault: 'credit', message } : undefined;
   }
 
-  private send(
-    { id, identity, model, effort, maxTokens, prompt }: CallStarted,
-    route: Route,
-    prefix: string | undefined,
-  ): void {
+  private send(started: CallStarted, route: Route, prefix: string | undefined): void {
+    const { id, identity, model, effort, maxTokens, prompt, batchTag } = started;
     const abort = new AbortController();
     const { provider, throttle } = this.linkTo(route);
-    const request = { callId: id, identity, model, effort, maxTokens, prompt, cache: prefix !== undefined };
+    // A batch may run hours after the one before it, when a cached prefix is long gone.
+    const cache = !batchTag && Boolean(prefix || prompt.tools || prompt.exchanges?.length);
+    const request: ModelRequest = { callId: id, identity, model, effort, maxTokens, prompt, cache };
+    if (batchTag) {
+      const work = provider.then(({ batches }) => {
+        if (!batches) throw new Error(`The provider "${route.providerName}" has no batches`);
+        return this.batches.submit(batches, request, batchTag, abort.signal);
+      });
+      this.trackBatch(id, work, abort, route.providerName);
+      return;
+    }
     const listener = {
       signal: abort.signal,
       onStart: (): void => {
@@ -233,5 +256,42 @@ export class Engine {
       endOfCall(this.writer, id, result, route.priceAt, this.world.random),
     );
     this.calls.set(id, { abort, finished, providerName: route.providerName, prefix });
+  }
+
+  /** Looks at each batch that is due, also in a pause, since that buys nothing. Gives the time of the next look. */
+  private followBatches(): string | undefined {
+    const waiting = this.writer.state.calls.open().filter(isBatched);
+    const now = Date.parse(this.writer.now());
+    const later: number[] = [];
+    for (const call of waiting.filter(({ id }) => !this.calls.has(id))) {
+      const dueAt = this.batches.dueAt(call);
+      if (dueAt > now) {
+        later.push(dueAt);
+        continue;
+      }
+      const abort = new AbortController();
+      const provider = this.settings.providers[call.provider];
+      const connected = Promise.resolve(
+        provider?.kind === 'anthropic' ? this.world.connect(provider, this.settings) : undefined,
+      );
+      this.trackBatch(
+        call.id,
+        connected.then((link) => this.batches.look(call, link?.batches, abort.signal)),
+        abort,
+      );
+    }
+    return later.length > 0 ? new Date(Math.ceil(Math.min(...later))).toISOString() : undefined;
+  }
+
+  private trackBatch(id: string, work: Promise<BatchNews>, abort: AbortController, providerName?: string): void {
+    const finished = this.track(id, work, (news): Event[] => {
+      if (!news) return [];
+      if ('result' in news) return endOfBatch(this.writer, this.settings, id, news.result, this.world.random);
+      if ('batchId' in news) return [{ type: 'call_queued', id, batchId: news.batchId }];
+      const { state } = this.writer;
+      const key = `batches/${campaignOf(state).providerEpoch}/${shortHash(news.worry)}`;
+      return state.done.get(key) ? [] : [{ type: 'noted', key, alert: 'wait', text: news.worry }];
+    });
+    this.calls.set(id, { abort, finished, providerName });
   }
 }

@@ -5,6 +5,7 @@ import { strategyOf } from '../campaign/attack/progress.ts';
 import type { RulesVersion } from '../campaign/rules.ts';
 import { campaignOf, must } from '../campaign/state.ts';
 import { BadInput } from '../errors.ts';
+import { replyText } from '../providers/prompt-text.ts';
 import { type Move, type Recording, recordedPath } from '../providers/recording.ts';
 import type { Store } from '../store/store.ts';
 import { writeAtomically } from '../system/files.ts';
@@ -19,8 +20,8 @@ function writeReplies(store: Store, folder: string): Move[] {
     if (event.type === 'call_finished') followsMove = false;
     if (event.type === 'call_started') identities.set(event.id, event.identity);
     if (event.type === 'call_finished' && event.stop === 'finished') {
-      writeAtomically(recordedPath(folder, 'replies', identities.get(event.id) ?? ''), event.text);
-    } else if (event.type === 'call_finished' && event.stop !== 'interrupted') {
+      writeAtomically(recordedPath(folder, 'replies', identities.get(event.id) ?? ''), replyText(event));
+    } else if (event.type === 'call_finished' && event.stop !== 'interrupted' && event.stop !== 'outage') {
       throw new BadInput(
         `${event.id} was ${event.stop}, and a recording holds only whole replies; record a campaign without such calls.`,
       );

@@ -7,6 +7,7 @@ import { worstCaseUsd } from '../campaign/work/budget.ts';
 import { BadInput } from '../errors.ts';
 import { builtInPrice, familyOf, outputLimitOf } from '../providers/models.ts';
 import type { ProviderSettings } from '../providers/settings.ts';
+import { shortHash } from '../text/hash.ts';
 import type { Settings } from './settings.ts';
 
 /** Authors and referees differ by default, since one model tends to miss its own mistakes. */
@@ -20,6 +21,7 @@ export interface Route {
   family: string;
   effort: Effort;
   maxTokens: number;
+  isBatched: boolean;
   /** Nothing for a relay or a command, whose calls Belay cannot price. */
   priceAt(inputTokens: number): Price | undefined;
 }
@@ -42,6 +44,14 @@ function priceOf(settings: Settings, model: string, inputTokens: number): Price 
   return builtInPrice(model, inputTokens);
 }
 
+/** A batch costs half of every rate. */
+export function batchPriceOf(settings: Settings, model: string, inputTokens: number): Price | undefined {
+  const whole = priceOf(settings, model, inputTokens);
+  if (!whole) return undefined;
+  const { input, output, cache_write, cache_read } = whole;
+  return { input: input / 2, output: output / 2, cache_write: cache_write / 2, cache_read: cache_read / 2 };
+}
+
 export function routeFor(settings: Settings, name: RoleName, seat = 1): Route {
   const role = ROLES[name];
   const { panel, ...own } = { ...settings.roles.default, ...settings.roles[name] };
@@ -57,6 +67,8 @@ export function routeFor(settings: Settings, name: RoleName, seat = 1): Route {
       `Unknown model "${model}": it has no price. Check its name, or give its price under [prices."${model}"].`,
     );
   }
+  const isBatched = provider.kind === 'anthropic' && provider.batch;
+  const price = isBatched ? batchPriceOf : priceOf;
   return {
     providerName,
     provider,
@@ -64,8 +76,8 @@ export function routeFor(settings: Settings, name: RoleName, seat = 1): Route {
     family: familyOf(model),
     effort: chosen.effort ?? role.effort,
     maxTokens: Math.min(chosen.max_tokens ?? role.maxTokens, outputLimitOf(model)),
-    priceAt: (inputTokens) =>
-      isPaid || provider.kind === 'replay' ? priceOf(settings, model, inputTokens) : undefined,
+    isBatched,
+    priceAt: (inputTokens) => (isPaid || provider.kind === 'replay' ? price(settings, model, inputTokens) : undefined),
   };
 }
 
@@ -76,6 +88,13 @@ function routesOf(settings: Settings, role: RoleName): Route[] {
 /** Every route that a campaign could take. Making them checks the providers, models and prices. */
 export function allRoutes(settings: Settings): Route[] {
   return ROLE_NAMES.flatMap((role) => routesOf(settings, role));
+}
+
+function endpointOf(settings: Settings, role: RoleName): string {
+  const places = routesOf(settings, role).map(({ provider, model }) =>
+    'base_url' in provider ? [provider.base_url, provider.api_key_env, model] : [provider, model],
+  );
+  return shortHash(JSON.stringify(places)).slice(0, 8);
 }
 
 export function reservationUsd(route: Route, inputTokens: number): number {
@@ -93,6 +112,7 @@ export function policyOf(settings: Settings): Policy {
     leanTries: settings.lean.tries,
     team: settings.team,
     ceilingsUsd: Object.fromEntries(ROLE_NAMES.map((role) => [role, ceilingUsd(role)])),
+    endpoints: Object.fromEntries(ROLE_NAMES.map((role) => [role, endpointOf(settings, role)])),
     unpriced: ROLE_NAMES.filter((role) => routesOf(settings, role).some(({ provider }) => provider.kind === 'command')),
   };
 }

@@ -15,8 +15,8 @@ export class Spool {
     }
   }
 
-  read(id: string): string {
-    const path = spoolPath(this.dir, id);
+  read(id: string, part?: 'thinking'): string {
+    const path = spoolPath(this.dir, id, part);
     return existsSync(path) ? readFileSync(path, 'utf8') : '';
   }
 

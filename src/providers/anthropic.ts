@@ -1,18 +1,12 @@
 import Anthropic from '@anthropic-ai/sdk';
-import type { Stop, Usage } from '../campaign/model-call.ts';
-import { credibleUsage, httpProvider, type StreamEvent, withoutEnvironment } from './http-provider.ts';
-import { claudeAbilities, effortWithin } from './models.ts';
-import type { ModelRequest, Provider } from './provider.ts';
+import type { Usage } from '../campaign/model-call.ts';
+import { anthropicBatches } from './anthropic-batches.ts';
+import { bodyOf, endingOf, keptOf, termsFor, usageOf } from './anthropic-messages.ts';
+import { type Transport, withoutEnvironment } from './endpoint.ts';
+import { credibleUsage, httpProvider, type StreamEvent } from './http-provider.ts';
+import type { Provider } from './provider.ts';
 import type { AnthropicSettings } from './settings.ts';
-
-/** Any other reason, known or new, leaves the reply unfinished. */
-const STOPS = new Map<string | undefined, Stop>([
-  ['end_turn', 'finished'],
-  ['stop_sequence', 'finished'],
-  ['max_tokens', 'cut-off'],
-  ['model_context_window_exceeded', 'cut-off'],
-  ['refusal', 'refused'],
-]);
+import { parseArguments } from './tool-calls.ts';
 
 export function anthropicProvider(settings: AnthropicSettings, key: string): Provider {
   const apiKey = key.trim();
@@ -25,70 +19,60 @@ export function anthropicProvider(settings: AnthropicSettings, key: string): Pro
       }),
     };
   }
-  return httpProvider(settings, apiKey, async function* (request, transport, signal) {
-    const client = withoutEnvironment(
-      () => new Anthropic({ ...transport, apiKey, streamIdleTimeout: null, openTelemetry: false }),
-    );
-    yield* translate(await client.messages.create(bodyOf(request), { signal }));
+  const clientOn = (transport: Transport): Anthropic =>
+    withoutEnvironment(() => new Anthropic({ ...transport, apiKey, streamIdleTimeout: null, openTelemetry: false }));
+  const streaming = httpProvider(settings, apiKey, {
+    termsFor,
+    call(request, terms) {
+      const content: Anthropic.ContentBlock[] = [];
+      return {
+        async *events(transport, signal) {
+          const body = { ...bodyOf(request, terms), stream: true } as const;
+          yield* translate(await clientOn(transport).messages.create(body, { signal }), content);
+        },
+        kept: (said, isFinished) => keptOf(content, said, isFinished),
+      };
+    },
   });
+  return { ...streaming, batches: anthropicBatches(settings, apiKey, clientOn) };
 }
 
-function bodyOf({ model, effort, maxTokens, prompt, cache }: ModelRequest): Anthropic.MessageCreateParamsStreaming {
-  const blocks = (text: string): Anthropic.TextBlockParam[] => (text.trim() ? [{ type: 'text', text }] : []);
-  const system = blocks(prompt.instructions);
-  const material = blocks(prompt.material);
-  const endOfPrefix = material[0] ?? system[0];
-  if (cache && endOfPrefix) endOfPrefix.cache_control = { type: 'ephemeral' };
-  const content = [...material, ...blocks(material.length > 0 ? `\n\n${prompt.tail}` : prompt.tail)];
-  const { efforts, adaptiveThinking } = claudeAbilities(model);
-  const level = effortWithin(effort, efforts);
-  return {
-    model,
-    max_tokens: maxTokens,
-    stream: true,
-    // A user message cannot be empty, so instructions that stand alone become it.
-    ...(content.length > 0
-      ? { system, messages: [{ role: 'user', content }] }
-      : { messages: [{ role: 'user', content: system }] }),
-    ...(adaptiveThinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
-    ...(level && { output_config: { effort: level } }),
-  };
-}
-
-/** Counts are cumulative: a later one replaces an earlier one. */
-function updated(usage: Usage, counts: Partial<Anthropic.MessageDeltaUsage> | undefined): Usage {
-  return {
-    inputTokens: counts?.input_tokens ?? usage.inputTokens,
-    cacheWriteTokens: counts?.cache_creation_input_tokens ?? usage.cacheWriteTokens,
-    cacheReadTokens: counts?.cache_read_input_tokens ?? usage.cacheReadTokens,
-    outputTokens: counts?.output_tokens ?? Number.NaN,
-  };
-}
-
-async function* translate(events: AsyncIterable<Anthropic.RawMessageStreamEvent>): AsyncIterable<StreamEvent> {
-  let usage: Usage = { inputTokens: Number.NaN, cacheWriteTokens: 0, cacheReadTokens: 0, outputTokens: Number.NaN };
-  let reason: string | undefined;
-  let refusal: Anthropic.RefusalStopDetails | undefined;
+/** Builds the reply's blocks in `content` as they come, so that a stream that breaks leaves what it had. */
+async function* translate(
+  events: AsyncIterable<Anthropic.RawMessageStreamEvent>,
+  content: Anthropic.ContentBlock[],
+): AsyncIterable<StreamEvent> {
+  let usage: Usage | undefined;
+  let ending: Anthropic.RawMessageDeltaEvent.Delta | undefined;
+  let toolInput = '';
   for await (const event of events) {
+    const block = content.at(-1);
     if (event.type === 'message_start') {
-      usage = updated(usage, event.message.usage);
-      yield { type: 'start' };
+      usage = usageOf(event.message.usage);
+      yield { type: 'start', input: credibleUsage({ ...usage, outputTokens: 0 }) };
     } else if (event.type === 'content_block_start') {
-      const block = event.content_block;
-      if (block.type === 'text' && block.text) yield { type: 'text', text: block.text };
+      const opened = event.content_block;
+      content.push(opened);
+      toolInput = '';
+      if (opened.type === 'text' && opened.text) yield { type: 'text', text: opened.text };
     } else if (event.type === 'content_block_delta') {
-      if (event.delta.type === 'text_delta' && event.delta.text) yield { type: 'text', text: event.delta.text };
-      if (event.delta.type === 'thinking_delta' && event.delta.thinking)
-        yield { type: 'thinking', text: event.delta.thinking };
+      const { delta } = event;
+      if (delta.type === 'text_delta' && delta.text) {
+        if (block?.type === 'text') block.text += delta.text;
+        else content.push({ type: 'text', text: delta.text, citations: null });
+        yield { type: 'text', text: delta.text };
+      } else if (delta.type === 'thinking_delta' && delta.thinking) {
+        if (block?.type === 'thinking') block.thinking += delta.thinking;
+        yield { type: 'thinking', text: delta.thinking };
+      } else if (delta.type === 'signature_delta' && block?.type === 'thinking') block.signature = delta.signature;
+      else if (delta.type === 'input_json_delta') toolInput += delta.partial_json;
+    } else if (event.type === 'content_block_stop') {
+      if (block?.type === 'tool_use' && toolInput) block.input = parseArguments(toolInput);
     } else if (event.type === 'message_delta') {
-      usage = updated(usage, event.usage);
-      reason = event.delta.stop_reason ?? reason;
-      refusal = event.delta.stop_details ?? refusal;
+      usage = usageOf(event.usage, usage);
+      if (event.delta.stop_reason) ending = event.delta;
     } else if (event.type === 'message_stop') {
-      const stop = STOPS.get(reason) ?? 'severed';
-      const cause = [reason ?? 'no reason given', refusal?.category, refusal?.explanation].filter(Boolean).join(': ');
-      const detail = stop === 'refused' || stop === 'severed' ? `The model stopped (${cause}).` : undefined;
-      yield { type: 'end', stop, usage: reason ? credibleUsage(usage) : undefined, detail };
+      yield { type: 'end', ...endingOf(ending ?? {}), usage: ending && usage && credibleUsage(usage) };
       return;
     }
   }

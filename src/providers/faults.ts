@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { CallResult, Fault } from '../campaign/model-call.ts';
+import type { Fault, Reply } from '../campaign/model-call.ts';
 import { SHORTEST_KEY } from '../system/child-environment.ts';
 
 /** In characters; far above the largest output allowance. */
@@ -12,7 +12,7 @@ const NO_CREDIT =
 const BAD_KEY =
   /authentication_error|(invalid|incorrect)[_ ](x-)?api[_ -]key|api[_ ]key[_ ](not valid|invalid|expired)/i;
 const RATE_LIMIT = /rate[_ -]?limit|too many requests/i;
-const PASSING = /overloaded|(api|server|timeout)_error|unavailable/i;
+const PASSING = /overloaded|(api|server|timeout|internal)_?error|unavailable/i;
 
 /** `said` is the whole error body. `status` is absent for an error inside a stream, or from a program. */
 export function classify(status: number | undefined, said: string): Fault {
@@ -58,7 +58,7 @@ export function safeLine(text: string, secrets: readonly string[]): string {
 }
 
 /** A call cancelled before anything was sent is known to have cost nothing. */
-export function cancelledUnsent(): CallResult {
+export function cancelledUnsent(): Reply {
   const usage = { inputTokens: 0, cacheWriteTokens: 0, cacheReadTokens: 0, outputTokens: 0 };
   return { kind: 'reply', text: '', stop: 'interrupted', usage };
 }

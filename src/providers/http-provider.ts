@@ -1,113 +1,152 @@
 import { z } from 'zod';
-import type { CallResult, Fault, Prompt, Stop, Usage } from '../campaign/model-call.ts';
-import { messageOf } from '../errors.ts';
-import { Connection, type Rejection } from './connection.ts';
-import { cancelledUnsent, classify, LONGEST_REPLY, retryAfterMs, safeLine, withoutSecrets } from './faults.ts';
+import {
+  type CallResult,
+  inputTokensOf,
+  type Native,
+  type Prompt,
+  type Reply,
+  type Said,
+  type Stop,
+  type ToolCall,
+  type Usage,
+} from '../campaign/model-call.ts';
+import { inputTokenBound } from '../campaign/work/token-bound.ts';
+import { concessionsText, concessionTo, type Terms } from './concessions.ts';
+import { Connection } from './connection.ts';
+import { promptCut } from './cut-prompt.ts';
+import {
+  describe,
+  type Endpoint,
+  LONGEST_CALL_HOURS,
+  LONGEST_CALL_MS,
+  malformedKey,
+  rejected,
+  type Transport,
+  transportTo,
+  unreachable,
+} from './endpoint.ts';
+import { cancelledUnsent, classify, LONGEST_REPLY, safeLine, withoutSecrets } from './faults.ts';
 import type { ModelRequest, Provider, StreamListener } from './provider.ts';
 
-/** Ends a stream that stays alive on pings alone. */
-const LONGEST_CALL_HOURS = 6;
-const LONGEST_CALL_MS = LONGEST_CALL_HOURS * 3_600_000;
+/** Enough to give up each term, and to halve the largest output limit down to the least. */
+const MOST_CONCESSIONS = 12;
+/** Several times the pace of any model that hides its thinking. */
+const HIDDEN_TOKENS_PER_SECOND = 500;
 
 export type StreamEvent =
-  | { type: 'start' }
+  /** With the counts of the input, if the vendor gives them this early. */
+  | { type: 'start'; input?: Usage }
   | { type: 'thinking' | 'text'; text: string }
   /** May come again, with more known. */
   | { type: 'end'; stop: Stop; usage: Usage | undefined; detail: string | undefined };
 
-/** Options that both SDKs take. */
-export interface Transport {
-  baseURL: string;
-  fetch: Connection['fetch'];
-  maxRetries: 0;
-  timeout: number;
-  logLevel: 'off';
+/** One request in a vendor's format. */
+export interface VendorCall {
+  events(transport: Transport, signal: AbortSignal): AsyncIterable<StreamEvent>;
+  /** What has come, in a form that can be sent back. Only a finished reply keeps its tool calls. */
+  kept(said: Said, isFinished: boolean): { native: Native; toolCalls: ToolCall[] };
 }
 
-type Vendor = (request: ModelRequest, transport: Transport, signal: AbortSignal) => AsyncIterable<StreamEvent>;
-
-interface Endpoint {
-  base_url: string;
-  api_key_env?: string;
-  idle_timeout_seconds: number;
-}
-
-/** Both SDKs' constructors read keys, headers and log levels from variables, some with no option to stop them. */
-export function withoutEnvironment<Client>(construct: () => Client): Client {
-  const { env } = process;
-  process.env = {};
-  try {
-    return construct();
-  } finally {
-    process.env = env;
-  }
+export interface Vendor {
+  termsFor(request: ModelRequest): Terms;
+  call(request: ModelRequest, terms: Terms): VendorCall;
 }
 
 /** Counts that cannot be true are no report at all, and the call is then charged its reservation. */
 export function credibleUsage(usage: Usage): Usage | undefined {
   const whole = Object.values(usage).every((count) => Number.isSafeInteger(count) && count >= 0);
-  return whole && usage.inputTokens + usage.cacheWriteTokens + usage.cacheReadTokens > 0 ? usage : undefined;
+  return whole && inputTokensOf(usage) > 0 ? usage : undefined;
 }
 
-/** Everything about one streamed attempt that is the same for every vendor. */
+function mapStrings<Value>(value: Value, change: (text: string) => string): Value {
+  return JSON.parse(JSON.stringify(value), (_, field) => (typeof field === 'string' ? change(field) : field));
+}
+
+/** Text cut in the middle of a character such as 𝔽 would have the whole request refused. */
+export function wellFormed(prompt: Prompt): Prompt {
+  return mapStrings(prompt, (text) => Buffer.from(text).toString());
+}
+
+export function withoutKey<Result extends CallResult>(result: Result, key: string): Result {
+  if (result.kind === 'fault') return { ...result, message: safeLine(result.message, [key]) };
+  const blanked = mapStrings(result, (text) => withoutSecrets(text, [key]));
+  return { ...blanked, ...(result.detail && { detail: safeLine(result.detail, [key]) }) };
+}
+
+/** The reply, with what the next request of its conversation needs. */
+export function replyOf(call: Pick<VendorCall, 'kept'>, text: string, thinking: string, stop: Stop): Reply {
+  const said = { text, ...(stop !== 'finished' && thinking && { thinking }) };
+  const { native, toolCalls } = call.kept(said, stop === 'finished');
+  return {
+    kind: 'reply',
+    stop,
+    ...said,
+    ...(toolCalls.length > 0 && { toolCalls }),
+    ...(native.items.length > 0 && { native }),
+  };
+}
+
+/** Everything about a streamed call that is the same for every vendor. */
 export function httpProvider(endpoint: Endpoint, key: string, vendor: Vendor): Provider {
   return {
-    async send(request, listener) {
+    async send(given, listener) {
       if (listener.signal.aborted) return cancelledUnsent();
-      if (/[^!-~]/.test(key)) {
-        const message = `The key in ${endpoint.api_key_env} holds a space, a line break or a non-ASCII character; set it again.`;
-        return { kind: 'fault', fault: 'key', message };
+      const refusal = malformedKey(endpoint, key);
+      if (refusal) return refusal;
+      const request = { ...given, prompt: wellFormed(given.prompt) };
+      const asked = vendor.termsFor(request);
+      for (let terms = asked, count = 0; ; count++) {
+        const connection = new Connection(endpoint.idle_timeout_seconds * 1000);
+        const call = vendor.call(request, terms);
+        const result = await attempt(endpoint, connection, call, request, listener);
+        if (result.kind === 'reply') {
+          const concessions = concessionsText(asked, terms);
+          return withoutKey({ ...result, ...(concessions.length > 0 && { concessions }) }, key);
+        }
+        const mayConcede = result.fault === 'request' && count < MOST_CONCESSIONS;
+        const concession = mayConcede && concessionTo(connection.rejection?.body ?? result.message, terms);
+        if (!concession) return withoutKey(result, key);
+        terms = { ...terms, ...concession };
       }
-      const result = await attempt(endpoint, vendor, { ...request, prompt: wellFormed(request.prompt) }, listener);
-      if (result.kind === 'fault') return { ...result, message: safeLine(result.message, [key]) };
-      const text = withoutSecrets(result.text, [key]);
-      return { ...result, text, ...(result.detail && { detail: safeLine(result.detail, [key]) }) };
     },
   };
 }
 
-/** Text cut in the middle of a character such as 𝔽 would have the whole request refused. */
-function wellFormed({ instructions, material, tail }: Prompt): Prompt {
-  const mend = (text: string): string => Buffer.from(text).toString();
-  return { instructions: mend(instructions), material: mend(material), tail: mend(tail) };
-}
+/** What either SDK throws for an error event. OpenRouter puts an HTTP status in `code`. */
+const errorEvent = z.object({ error: z.looseObject({ code: z.unknown().optional() }) });
 
 async function attempt(
   endpoint: Endpoint,
-  vendor: Vendor,
-  request: ModelRequest,
+  connection: Connection,
+  call: VendorCall,
+  { prompt, maxTokens }: ModelRequest,
   listener: StreamListener,
 ): Promise<CallResult> {
-  const connection = new Connection(endpoint.idle_timeout_seconds * 1000);
-  const transport: Transport = {
-    baseURL: endpoint.base_url,
-    fetch: connection.fetch,
-    maxRetries: 0,
-    timeout: LONGEST_CALL_MS,
-    logLevel: 'off',
-  };
   const stopper = new AbortController();
   const cancel = (): void => stopper.abort();
   const deadline = setTimeout(() => stopper.abort(`The call lasted ${LONGEST_CALL_HOURS} hours.`), LONGEST_CALL_MS);
+  if (listener.signal.aborted) cancel();
   listener.signal.addEventListener('abort', cancel);
   connection.silence.addEventListener('abort', () =>
     stopper.abort(`Nothing came for ${endpoint.idle_timeout_seconds} seconds.`),
   );
 
+  const beganAt = Date.now();
+  const heard = { text: '', thinking: '' };
   let started = false;
-  let text = '';
+  let input: Usage | undefined;
   let end: Extract<StreamEvent, { type: 'end' }> | undefined;
   let failure: unknown = 'The stream ended before its last event.';
   try {
-    for await (const event of vendor(request, transport, stopper.signal)) {
+    for await (const event of call.events(transportTo(endpoint, connection), stopper.signal)) {
       if (!started) listener.onStart();
       started = true;
-      if (event.type === 'end') end = event;
-      if (event.type === 'thinking') listener.onThinking(event.text);
-      if (event.type === 'text') {
-        text += event.text;
-        listener.onText(event.text);
-        if (text.length > LONGEST_REPLY) throw new Error(`The reply passed ${LONGEST_REPLY} characters.`);
+      if (event.type === 'start') input ??= event.input;
+      else if (event.type === 'end') end = event;
+      else {
+        heard[event.type] += event.text;
+        listener[event.type === 'text' ? 'onText' : 'onThinking'](event.text);
+        if (heard[event.type].length > LONGEST_REPLY) throw new Error(`The reply passed ${LONGEST_REPLY} characters.`);
       }
     }
   } catch (error) {
@@ -118,63 +157,32 @@ async function attempt(
     await connection.close();
   }
 
+  const reply = (stop: Stop): Reply => replyOf(call, heard.text, heard.thinking, stop);
   if (end) {
-    const { stop, usage, detail } = end;
-    return { kind: 'reply', text, stop, ...(usage && { usage }), ...(detail && { detail }) };
+    const { stop, usage } = end;
+    const cut = usage && promptCut(prompt, usage);
+    const detail = cut ?? end.detail;
+    return { ...reply(cut ? 'prompt-cut' : stop), ...(usage && { usage }), ...(detail && { detail }) };
   }
   if (connection.rejection) return rejected(connection.rejection, endpoint);
-  if (listener.signal.aborted)
-    return connection.connected ? { kind: 'reply', text, stop: 'interrupted' } : cancelledUnsent();
+  if (listener.signal.aborted) return connection.connected ? reply('interrupted') : cancelledUnsent();
   const detail = describe(stopper.signal.aborted ? stopper.signal.reason : failure);
-  if (!connection.connected) {
-    return {
-      kind: 'fault',
-      fault: 'unavailable',
-      message: `Cannot reach ${new URL(endpoint.base_url).host}: ${detail}`,
-    };
-  }
-  const announced = errorEvent.safeParse(failure);
-  if (!started && announced.success) {
-    const { error } = announced.data;
-    const body = JSON.stringify(error);
-    const status = typeof error.code === 'number' && error.code >= 400 ? error.code : undefined;
-    return { kind: 'fault', fault: classify(status, body), message: detail };
-  }
+  if (!connection.connected) return unreachable(endpoint, detail);
+  const { error } = errorEvent.safeParse(failure).data ?? {};
   // The request may have arrived and been billed although no answer came, so this is not a free fault.
-  return { kind: 'reply', text, stop: 'severed', detail };
-}
+  if (!error) return { ...reply('severed'), detail };
+  const fault = classify(
+    typeof error.code === 'number' && error.code >= 400 ? error.code : undefined,
+    JSON.stringify(error),
+  );
+  if (!started) return { kind: 'fault', fault, message: detail };
 
-/** What either SDK throws for an error event. OpenRouter puts an HTTP status in `code`. */
-const errorEvent = z.object({ error: z.looseObject({ code: z.unknown().optional() }) });
-
-const errorBody = z.object({ error: z.object({ message: z.string() }) });
-
-function describe(failure: unknown): string {
-  const cause = failure instanceof Error ? failure.cause : undefined;
-  if (cause instanceof AggregateError) return describe(cause.errors[0]);
-  return cause ? describe(cause) : messageOf(failure);
-}
-
-function explanationIn(body: string): string {
-  try {
-    return errorBody.parse([JSON.parse(body)].flat()[0]).error.message;
-  } catch {
-    return body;
-  }
-}
-
-function rejected({ status, headers, body }: Rejection, endpoint: Endpoint): CallResult {
-  const { host } = new URL(endpoint.base_url);
-  if (status < 400) {
-    const answer = status < 300 ? 'a web page' : 'a redirect, which is never followed';
-    return { kind: 'fault', fault: 'request', message: `${host} answered with ${answer}; correct base_url.` };
-  }
-  const fault = classify(status, body);
-  const advice: Partial<Record<Fault, string>> = {
-    key: endpoint.api_key_env ? ` (check the key in ${endpoint.api_key_env})` : ' (no key was sent; set api_key_env)',
-    request: status === 404 ? ' (check the model and base_url)' : '',
+  // The server itself ended the call, so it generated nothing after now.
+  const hidden = Math.ceil(((Date.now() - beganAt) / 1000) * HIDDEN_TOKENS_PER_SECOND);
+  const usage = {
+    ...(input ?? { inputTokens: 0, cacheWriteTokens: inputTokenBound(prompt), cacheReadTokens: 0 }),
+    outputTokens: Math.min(maxTokens, Buffer.byteLength(heard.text + heard.thinking) + Math.max(0, hidden)),
   };
-  const wait = retryAfterMs(headers, body, Date.now());
-  const message = `${host} answered ${status}${advice[fault] ?? ''}: ${explanationIn(body) || 'no reason given'}`;
-  return { kind: 'fault', fault, message, ...(wait !== undefined && { retryAfterMs: wait }) };
+  const passes = fault === 'unavailable' || fault === 'rate-limit';
+  return { ...reply(passes ? 'outage' : 'severed'), usage, estimated: true, detail };
 }

@@ -17,7 +17,7 @@ function price(input: number, output: number, cacheWrite: number, cacheRead: num
 // List prices of January 2027, with five-minute cache writes. Where a read price was not to be had, a tenth of input.
 const PRICES = new Map<string, Price>([
   ['claude-fable-5-2', price(8, 40, 10, 0.2)],
-  ['claude-fable-5-1', price(10, 50, 12.5, 1)],
+  ['claude-fable-5-1', price(10, 50, 12.5, 0.25)],
   ['claude-fable-5', price(10, 50, 12.5, 1)],
   ['claude-opus-5-6', price(4, 20, 5, 0.2)],
   ['claude-opus-5-5', price(4, 20, 5, 0.2)],

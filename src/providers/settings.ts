@@ -26,7 +26,19 @@ const anthropic = z.strictObject({
   api_key_env: variableName.default('ANTHROPIC_API_KEY'),
   idle_timeout_seconds: seconds.default(300),
   max_concurrent: maxConcurrent.default(16),
+  /** Sends calls through Message Batches: half the price, and up to a day for each. */
+  batch: z.boolean().default(false),
 });
+
+/** The key to an OpenAI account goes to another company's server only if the person names it. */
+const AT_OPENAI = {
+  api_key_env: 'OPENAI_API_KEY',
+  api: 'responses',
+  max_tokens_field: 'max_completion_tokens',
+  max_effort: 'max',
+} as const;
+/** Few other endpoints take the top two levels of effort. */
+const ELSEWHERE = { api: 'chat', max_tokens_field: 'max_tokens', max_effort: 'high' } as const;
 
 const openai = z
   .strictObject({
@@ -37,16 +49,18 @@ const openai = z
     // Reasoning models on this protocol may send nothing at all while they think.
     idle_timeout_seconds: seconds.default(1800),
     max_concurrent: maxConcurrent.default(16),
-    /** Absent: the name that OpenAI reads at its own address, and `max_tokens` elsewhere. */
+    api: z.enum(['responses', 'chat']).optional(),
+    reasoning_mode: z.enum(['standard', 'pro']).optional(),
     max_tokens_field: z.enum(['max_completion_tokens', 'max_tokens']).optional(),
     effort_field: z.enum(['reasoning_effort', 'reasoning.effort', 'none']).default('reasoning_effort'),
-    /** Higher efforts are sent as this one, since few endpoints take the top two levels. */
-    max_effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']).default('high'),
+    /** Higher efforts are sent as this one. */
+    max_effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']).optional(),
   })
-  // The key to an OpenAI account goes to another company's server only if the person names it.
-  .overwrite((settings) =>
-    isOpenaiItself(settings.base_url) ? { api_key_env: 'OPENAI_API_KEY', ...settings } : settings,
-  );
+  .overwrite((settings) => ({ ...(isOpenaiItself(settings.base_url) ? AT_OPENAI : ELSEWHERE), ...settings }))
+  .refine(({ reasoning_mode, api }) => !reasoning_mode || api === 'responses', {
+    path: ['reasoning_mode'],
+    error: 'needs api = "responses"',
+  });
 
 const command = z.strictObject({
   kind: z.literal('command'),
@@ -74,6 +88,6 @@ export type AnthropicSettings = z.infer<typeof anthropic>;
 export type OpenaiSettings = z.infer<typeof openai>;
 export type CommandSettings = z.infer<typeof command>;
 
-export function isOpenaiItself(baseUrl: string): boolean {
+function isOpenaiItself(baseUrl: string): boolean {
   return /^https:\/\/([a-z]+\.)?api\.openai\.com(\/|$)/i.test(baseUrl);
 }

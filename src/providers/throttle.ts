@@ -48,7 +48,7 @@ export class Throttle {
     if (result.kind === 'fault' && result.fault === 'rate-limit') {
       this.#halvings += 1;
       this.#queue.concurrency = Math.max(1, Math.floor(this.limit / 2));
-    } else if (result.kind === 'reply' && result.stop !== 'severed' && result.stop !== 'interrupted') {
+    } else if (result.kind === 'reply' && !['severed', 'interrupted', 'outage'].includes(result.stop)) {
       this.#queue.concurrency = Math.min(this.#ceiling, this.limit + 1);
     }
   }

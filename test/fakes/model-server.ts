@@ -5,18 +5,20 @@ import { text as readAll } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Price, Usage } from '../../src/campaign/model-call.ts';
 import { builtInPrice } from '../../src/providers/models.ts';
-import { type Body, dialects, type Ending, tokensIn } from './model-dialects.ts';
+import { batchQueue } from './model-batches.ts';
+import { anthropicMessage, type Body, dialects, type Ending, type Output, tokensIn } from './model-dialects.ts';
 
 interface SeenRequest {
-  vendor: 'anthropic' | 'openai';
+  vendor: keyof typeof dialects;
   /** From the `ROLE:` line. */
   role: string;
   instructions: string;
-  /** The whole user content. */
+  /** The text of all its messages. */
   text: string;
   body: Body;
   headers: IncomingHttpHeaders;
   index: number;
+  isBatched: boolean;
   /** Set once the request is billed. */
   usage?: Usage;
   costUsd?: number;
@@ -25,6 +27,10 @@ interface SeenRequest {
 export interface Behaviour {
   text?: string;
   thinking?: string;
+  /** In the vendor's own form. */
+  toolCalls?: { name: string; input: string }[];
+  /** Reads only so many tokens of the prompt, and reports those. */
+  contextTokens?: number;
   /**
    * After the text: `severed` breaks the socket, `silent` sends nothing more, `closed` ends the response cleanly
    * with no final event, and `error` sends an error event.
@@ -45,15 +51,18 @@ export interface Behaviour {
 interface ModelServerOptions {
   respond(request: SeenRequest): string | Behaviour | Promise<string | Behaviour>;
   latencyMs?: number;
+  /** The server's clock. */
+  now?: () => number;
   /** By model. Others have their built-in price, or else that of claude-opus-5-6. */
   prices?: Record<string, Price>;
 }
 
 const PIECES = 4;
 const CACHE_LIFE_MS = 300_000;
+const PATHS = { anthropic: /^\/v1\/messages$/, openai: /\/chat\/completions$/, responses: /\/responses$/ };
 
-/** Both vendors' streaming endpoints on loopback. `url` serves as `base_url` for either kind, with or without `/v1`. */
-export async function startModelServer({ respond, latencyMs = 0, prices = {} }: ModelServerOptions) {
+/** The vendors' endpoints on loopback. `url` serves as `base_url` for either kind, with or without `/v1`. */
+export async function startModelServer({ respond, latencyMs = 0, now = Date.now, prices = {} }: ModelServerOptions) {
   const requests: SeenRequest[] = [];
   const cachedAt = new Map<string, number>();
 
@@ -67,72 +76,85 @@ export async function startModelServer({ respond, latencyMs = 0, prices = {} }: 
         usage.cacheWriteTokens * price.cache_write +
         usage.cacheReadTokens * price.cache_read +
         usage.outputTokens * price.output) /
-      1e6;
+      (seen.isBatched ? 2e6 : 1e6);
   }
 
-  async function serve(request: IncomingMessage, response: ServerResponse) {
-    const vendor = request.url === '/v1/messages' ? 'anthropic' : 'openai';
+  /** Asks the script, and bills what it produces. */
+  async function take(vendor: SeenRequest['vendor'], body: Body, headers: IncomingHttpHeaders, isBatched = false) {
     const dialect = dialects[vendor];
-    const refuse = (status: number, body: unknown, headers = {}) => {
-      response.writeHead(status, { 'content-type': 'application/json', ...headers });
-      response.end(typeof body === 'string' ? body : JSON.stringify(body));
-    };
-    if (request.method !== 'POST' || !/^(\/v1\/messages|(\/v1)?\/chat\/completions)$/.test(request.url ?? '')) {
-      return refuse(404, dialect.error(404, 'No such endpoint'));
-    }
-    const body = JSON.parse(await readAll(request));
-    const flaw = dialect.flawIn(body, request.headers);
-    if (flaw) return refuse(400, dialect.error(400, flaw));
-
+    const flaw = dialect.flawIn(body, headers);
+    if (flaw) return { behaviour: { status: 400, body: dialect.error(400, flaw) } as Behaviour };
     const { instructions, text, prefixes } = dialect.read(body);
     const role = /^ROLE: *(\S+)/.exec(instructions)?.[1] ?? '';
-    const seen: SeenRequest = {
-      vendor,
-      role,
-      instructions,
-      text,
-      body,
-      headers: request.headers,
-      index: requests.length,
-    };
+    const seen: SeenRequest = { vendor, role, instructions, text, body, headers, index: requests.length, isBatched };
     requests.push(seen);
     // Looked up on arrival: a request that comes before the first response has begun misses the cache.
     const hit = prefixes.findLast(({ key }) => Date.now() - (cachedAt.get(key) ?? 0) < CACHE_LIFE_MS);
 
     const answer = await respond(seen);
-    const behaviour = typeof answer === 'string' ? { text: answer } : answer;
-    if (behaviour.status) {
-      const error = behaviour.body ?? dialect.error(behaviour.status, `Scripted status ${behaviour.status}`);
-      return refuse(behaviour.status, error, behaviour.headers);
-    }
+    const behaviour: Behaviour = typeof answer === 'string' ? { text: answer } : answer;
+    if (behaviour.status) return { behaviour };
 
-    const allowance = body.max_tokens ?? body.max_completion_tokens;
-    const { thinking = '', text: whole = '' } = behaviour;
+    const allowance = body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens;
+    const { thinking = '', text: whole = '', toolCalls = [], contextTokens = Number.POSITIVE_INFINITY } = behaviour;
     const overflows = tokensIn(thinking + whole) > allowance;
     const reply = overflows
       ? whole.slice(0, Math.floor((whole.length * allowance) / tokensIn(thinking + whole)))
       : whole;
-    const ending = behaviour.ending ?? (overflows ? 'cut-off' : 'finished');
-    const cacheReadTokens = hit?.tokens ?? 0;
-    const cacheWriteTokens = dialect.billsCacheWrites ? (prefixes.at(-1)?.tokens ?? 0) - cacheReadTokens : 0;
+    const cacheReadTokens = 'contextTokens' in behaviour ? 0 : (hit?.tokens ?? 0);
+    const isWriting = dialect.billsCacheWrites && !('contextTokens' in behaviour);
+    const cacheWriteTokens = isWriting ? (prefixes.at(-1)?.tokens ?? 0) - cacheReadTokens : 0;
     const usage = {
-      inputTokens: tokensIn(instructions + text) - cacheReadTokens - cacheWriteTokens,
+      inputTokens: Math.min(contextTokens, tokensIn(instructions + text)) - cacheReadTokens - cacheWriteTokens,
       cacheWriteTokens,
       cacheReadTokens,
       outputTokens: behaviour.fullOutput || overflows ? allowance : tokensIn(thinking + reply),
     };
     bill(seen, usage);
+    const output: Output = {
+      thinking,
+      text: reply,
+      toolCalls: toolCalls.map((call, number) => ({ id: `call_${seen.index}_${number}`, ...call })),
+      ending: (behaviour.ending ?? (overflows ? 'cut-off' : 'finished')) as Ending,
+      usage,
+    };
+    return { behaviour, output, written: prefixes.filter(({ isWritten }) => isWritten) };
+  }
+
+  const batches = batchQueue(now, async (params, headers) => {
+    const body = { ...params, stream: !('stream' in params) };
+    const { behaviour, output } = await take('anthropic', body, headers, true);
+    if (output) return { type: 'succeeded', message: anthropicMessage(body, output) };
+    return { type: 'errored', error: behaviour.body ?? dialects.anthropic.error(behaviour.status, 'Scripted') };
+  });
+
+  async function serve(request: IncomingMessage, response: ServerResponse) {
+    if (request.url?.startsWith('/v1/messages/batches')) return batches.serve(request, response);
+    const vendor = Object.keys(PATHS).find((name) => PATHS[name].test(request.url)) as SeenRequest['vendor'];
+    const dialect = dialects[vendor ?? 'openai'];
+    const refuse = (status: number, body: unknown, headers = {}) => {
+      response.writeHead(status, { 'content-type': 'application/json', ...headers });
+      response.end(typeof body === 'string' ? body : JSON.stringify(body));
+    };
+    if (request.method !== 'POST' || !vendor) return refuse(404, dialect.error(404, 'No such endpoint'));
+    const body = JSON.parse(await readAll(request));
+    const { behaviour, output, written } = await take(vendor, body, request.headers);
+    if (!output) {
+      const error = behaviour.body ?? dialect.error(behaviour.status, `Scripted status ${behaviour.status}`);
+      return refuse(behaviour.status, error, behaviour.headers);
+    }
+    const ending = behaviour.ending ?? output.ending;
     if (behaviour.beforeResponse === 'severed') response.destroy();
     if (behaviour.beforeResponse || response.destroyed) return;
 
     const gone = new AbortController();
     response.on('close', () => gone.abort());
     const send = (events: string) => new Promise((sent) => response.write(events, sent));
-    for (const { key } of prefixes) cachedAt.set(key, Date.now());
+    for (const { key } of written) cachedAt.set(key, Date.now());
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    await send(dialect.start(body, usage, thinking));
+    await send(dialect.start(body, output));
 
-    const characters = [...reply];
+    const characters = [...output.text];
     const size = Math.ceil(characters.length / PIECES);
     const duration = behaviour.delayMs ?? latencyMs;
     const began = performance.now();
@@ -140,12 +162,12 @@ export async function startModelServer({ respond, latencyMs = 0, prices = {} }: 
       const wait = began + (duration * (piece + 1)) / PIECES - performance.now();
       if (wait > 0) await sleep(wait, undefined, { signal: gone.signal }).catch(() => {});
       if (gone.signal.aborted) return;
-      await send(dialect.text(characters.slice(piece * size, (piece + 1) * size).join(''), thinking));
+      await send(dialect.text(characters.slice(piece * size, (piece + 1) * size).join(''), output));
     }
     if (ending === 'severed') response.socket?.end();
     else if (ending === 'closed') response.end();
     else if (ending === 'error') response.end(dialect.errorEvent());
-    else if (ending !== 'silent') response.end(dialect.end(body, usage, ending, thinking));
+    else if (ending !== 'silent') response.end(dialect.end(body, output));
   }
 
   const scriptErrors: unknown[] = [];
@@ -161,6 +183,7 @@ export async function startModelServer({ respond, latencyMs = 0, prices = {} }: 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
+    batches,
     billUsd: () => requests.reduce((sum, { costUsd = 0 }) => sum + costUsd, 0),
     /** Throws what `respond` threw, so that a broken script fails its test. */
     async close() {

@@ -24,7 +24,7 @@ const onAimock = (kind: string) => async (which: Case, seconds: number) => {
   // Its slowest stream still ticks, so the limit goes below one tick.
   return providerFor({
     kind,
-    base_url: kind === 'openai' ? `${url}/v1` : url,
+    base_url: kind === 'anthropic' ? url : `${url}/v1`,
     idle_timeout_seconds: seconds < 1 ? 0.05 : seconds,
   });
 };
@@ -56,7 +56,8 @@ describe.each([
   it('keeps what had come when it is aborted, and claims no usage', async () => {
     const { result, heard } = await call(await subject('stalls', 60), {}, { abortOnText: true });
     expect(heard.text).not.toBe('');
-    expect(result).toEqual({ kind: 'reply', stop: 'interrupted', text: heard.text });
+    expect(result).toMatchObject({ kind: 'reply', stop: 'interrupted', text: heard.text });
+    expect(result).not.toHaveProperty('usage');
   });
 
   it('costs nothing when aborted beforehand', async () => {

@@ -10,11 +10,11 @@ import { providerSettings } from '../../src/providers/settings.ts';
 import { type Behaviour, startModelServer } from '../fakes/model-server.ts';
 
 export const KEY = 'sk-test-0123456789abcdef';
-export const VENDORS = ['anthropic', 'openai'] as const;
+export const VENDORS = ['anthropic', 'openai', 'responses'] as const;
 export const PROMPT = { instructions: 'ROLE: verifier\nCheck it.', material: 'The proof.', tail: 'Pass 1.' };
 
-export function providerFor(raw: object, key = KEY) {
-  const settings = providerSettings.parse(raw);
+export function providerFor(raw, key = KEY) {
+  const settings = providerSettings.parse(raw.kind === 'responses' ? { ...raw, kind: 'openai', api: raw.kind } : raw);
   if (settings.kind === 'anthropic') return anthropicProvider(settings, key);
   if (settings.kind === 'openai') return openaiProvider(settings, key);
   if (settings.kind === 'command') return commandProvider(settings, ['MY_MODEL_ACCESS']);

@@ -20,7 +20,7 @@ describe.each(VENDORS)('%s', (kind) => {
       { role: 'verifier', instructions: PROMPT.instructions, text: 'The proof.\n\nPass 1.' },
     ]);
     expect(server.requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
-    expect(result).toEqual({ kind: 'reply', text: 'Yes.', stop: 'finished', usage: server.requests[0].usage });
+    expect(result).toMatchObject({ kind: 'reply', text: 'Yes.', stop: 'finished', usage: server.requests[0].usage });
     expect(heard.thinking).toBe('Hmm.');
   });
 
@@ -54,7 +54,7 @@ describe.each(VENDORS)('%s', (kind) => {
     ['cut-off', 'cut-off', true],
     ['refused', 'refused', true],
     ['closed', 'severed', false],
-    ['error', 'severed', false],
+    ['error', 'outage', true],
   ] as const)('takes the ending %s for %s', async (ending, stop, hasUsage) => {
     const { result } = await call((await served(kind, { text: 'So far', ending })).provider);
     expect(result).toMatchObject({ kind: 'reply', text: 'So far', stop });
@@ -160,7 +160,7 @@ describe.each(VENDORS)('%s', (kind) => {
     await call(providerFor({ kind, base_url: server.url }, ''));
     expect(server.requests.map(({ headers }) => headers.authorization)).toEqual([
       `Bearer ${KEY}`,
-      ...(kind === 'openai' ? [undefined] : []),
+      ...(kind === 'anthropic' ? [] : [undefined]),
     ]);
     expect(JSON.stringify(server.requests)).not.toContain('ambient');
     expect(process.env.OPENAI_API_KEY).toBe('ambient');

@@ -69,22 +69,45 @@ function mathematics(random, role, text) {
 }
 
 /** What the provider answers, and what it bills: sometimes the whole allowance, and also for a stream that breaks. */
-export function simulatedReply(random, { prompt, maxTokens }) {
+export function simulatedReply(random, { prompt, maxTokens }, isBatched) {
   if (random.chance(0.05)) {
     const fault = random.pick(['rate-limit', 'rate-limit', 'unavailable', 'unavailable', 'credit']);
     return { result: { kind: 'fault', fault, message: 'Simulated', retryAfterMs: random.below(600_000) } };
   }
+  const sealed = prompt.exchanges.flatMap(({ native }) => native?.items ?? []);
+  if (sealed.length > 0 && random.chance(0.05))
+    return { result: { kind: 'fault', fault: 'request', message: 'Simulated' } };
   const text = mathematics(random, /^ROLE: (\S+)/.exec(prompt.instructions)[1], prompt.material);
   const outputTokens = random.chance(0.15) ? maxTokens : random.below(3000);
   const usage = {
     inputTokens: 0,
-    cacheWriteTokens: Buffer.byteLength(promptText(prompt)),
+    cacheWriteTokens: sealed.reduce((sum, { tokens }) => sum + tokens, Buffer.byteLength(promptText(prompt))),
     cacheReadTokens: 0,
     outputTokens,
   };
-  const stop = random.chance(0.06) ? random.pick(['severed', 'cut-off', 'refused']) : 'finished';
-  const written = stop === 'finished' ? text : text.slice(0, random.below(text.length));
-  return { usage, result: { kind: 'reply', text: written, stop, usage: stop === 'severed' ? undefined : usage } };
+  const mishaps = [
+    'cut-off',
+    'cut-off',
+    'cut-off',
+    'refused',
+    ...(isBatched ? [] : ['severed', 'outage', 'outage', 'prompt-cut']),
+  ];
+  const stop = random.chance(0.1) ? random.pick(mishaps) : 'finished';
+  const callsTool = stop === 'finished' && prompt.tools && random.chance(0.1);
+  const result = {
+    kind: 'reply',
+    stop,
+    text: callsTool ? '' : stop === 'finished' ? text : text.slice(0, random.pick([0, random.below(text.length)])),
+    // Thinking that is sent back is billed again, as input.
+    native: { dialect: 'anthropic', items: [{ signature: 'sealed', tokens: outputTokens }] },
+    ...(callsTool && { toolCalls: [{ id: 'call', name: random.pick(prompt.tools), input: 'print(1)' }] }),
+    ...(stop !== 'severed' && { usage }),
+    ...(stop === 'outage' && {
+      usage: { ...usage, outputTokens: Math.min(maxTokens, outputTokens + 500) },
+      estimated: true,
+    }),
+  };
+  return { usage, result };
 }
 
 function answerTo(random, state, gate) {

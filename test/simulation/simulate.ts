@@ -4,15 +4,15 @@ import { join } from 'node:path';
 import { auditCampaign } from '../../src/audit/index.ts';
 import { campaignOf } from '../../src/campaign/state.ts';
 import { nextAction } from '../../src/campaign/status.ts';
-import { budgetState, costUsd } from '../../src/campaign/work/budget.ts';
+import { budgetState } from '../../src/campaign/work/budget.ts';
 import { createCampaign } from '../../src/orchestrator/create.ts';
 import { Engine } from '../../src/orchestrator/engine.ts';
 import { beginSession, settingsIn } from '../../src/orchestrator/session.ts';
-import { builtInPrice } from '../../src/providers/models.ts';
 import { isProcessRule } from '../../src/record/audit.ts';
 import { drainQueue, enqueue } from '../../src/store/queue.ts';
 import { openWriter } from '../../src/store/writer.ts';
-import { randomSource, simulatedCommand, simulatedReply } from './actors.ts';
+import { randomSource, simulatedCommand } from './actors.ts';
+import { simulatedProvider } from './provider.ts';
 
 const MAX_TICKS = 5000;
 const MAX_ANSWERS = 14;
@@ -31,7 +31,7 @@ export async function simulate(seed, parent = tmpdir()) {
   let now = Date.UTC(2027, 0, 1);
   const clock = () => now;
   const strategy = random.pick(['', '', 'waves = 3', 'direct = false', 'direct = false\nwaves = 2']);
-  const text = `[strategy]\n${strategy}\n[budget]\nusd = ${random.pick([8, 15, 30, 80])}\n[providers.main]\nkind = "openai"\nbase_url = "http://127.0.0.1:1"\n[roles.default]\nmodel = "${MODEL}"`;
+  const text = `[strategy]\n${strategy}\n[budget]\nusd = ${random.pick([8, 15, 30, 80])}\n[providers.main]\nkind = "anthropic"\nbatch = ${random.chance(0.3)}\nbase_url = "http://127.0.0.1:1"\n[roles.default]\nmodel = "${MODEL}"`;
   const origin = { name: 'Simulated', posed: 'It holds for all $n$.', context: '', macros: '', sourceName: 'a.md' };
   const mode = random.pick(['ladder', 'ladder', 'prove']);
   const dir = createCampaign({
@@ -43,27 +43,23 @@ export async function simulate(seed, parent = tmpdir()) {
   });
   const settings = settingsIn(dir);
   const crashRate = random.pick([0, 0.003, 0.02]);
-  const tally = { crashes: 0, calls: 0, answers: 0, billUsd: 0, frozen: 0 };
+  const tally = { crashes: 0, calls: 0, batches: 0, carriedOn: 0, outages: 0, answers: 0, billUsd: 0, frozen: 0 };
   const acknowledged = [];
   let [writer, engine, inFlight, durable] = [undefined, undefined, [], { seq: 0, spentUsd: 0 }];
 
-  const provider = {
-    send: (request, listener) =>
-      new Promise((resolve) => {
-        const { result, usage } = simulatedReply(random, request);
-        const { calls, jobs } = writer.state;
-        const job = jobs.get(calls.get(request.callId).jobKey);
-        check(!job.turns.some(({ next }) => next === 'done'), `${request.identity} was bought again`);
-        tally.calls++;
-        if (usage) {
-          tally.billUsd += costUsd(usage, builtInPrice(MODEL));
-          listener.onStart();
-          listener.onText(result.text.slice(0, random.below(result.text.length + 1)));
-        }
-        const interrupted = usage ? { kind: 'reply', text: '', stop: 'interrupted' } : result;
-        inFlight.push(() => resolve(listener.signal.aborted ? interrupted : result));
-      }),
-  };
+  function inspect({ callId, identity, prompt }) {
+    const { calls, jobs } = writer.state;
+    const { turns } = jobs.get(calls.get(callId).jobKey);
+    check(!turns.some(({ next }) => next === 'done'), `${identity} was bought again`);
+    if (turns.at(-1)?.stop !== 'cut-off') return;
+    check(
+      prompt.exchanges.at(-1)?.callId === turns.at(-1).callId,
+      `${identity} was cut off, and bought again as it was`,
+    );
+    tally.carriedOn++;
+  }
+
+  const provider = simulatedProvider({ random, clock, tally, inspect, later: (give) => inFlight.push(give) });
 
   function boot() {
     writer = openWriter(dir, clock);
@@ -92,7 +88,7 @@ export async function simulate(seed, parent = tmpdir()) {
     const { capUsd } = campaignOf(writer.state);
     check(tally.billUsd <= capUsd + 1e-6, `the bill of ${tally.billUsd} passed the cap of ${capUsd}`);
     now += random.below(60_000);
-    const mayAct = tally.answers < MAX_ANSWERS && (!engine.isBusy || random.chance(0.03));
+    const mayAct = tally.answers < MAX_ANSWERS && (writer.state.calls.open().length === 0 || random.chance(0.03));
     const command = mayAct && simulatedCommand(random, writer.state);
     if (command) {
       tally.answers++;

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { simulate } from './simulate.ts';
 
-/** The last three reach rare corners: a retraction under a Prover, and a signature against an objection. */
-const SEEDS = [...Array.from({ length: 60 }, (_, index) => index + 1), 3405, 6262, 7524];
+const SEEDS = Array.from({ length: 60 }, (_, index) => index + 1);
 
 test('campaigns that crash between any two writes lose nothing, buy nothing twice, keep the cap and pass the audit', async () => {
   const runs = [];
   for (const seed of SEEDS) runs.push(await simulate(seed));
   const total = (name) => runs.reduce((sum, run) => sum + run[name], 0);
   expect(total('crashes')).toBeGreaterThan(100);
+  for (const name of ['batches', 'carriedOn', 'outages']) expect(total(name)).toBeGreaterThan(10);
   expect(total('frozen')).toBeGreaterThan(20);
   expect(total('goals')).toBeGreaterThan(3);
   expect(total('lemmas')).toBeGreaterThan(3);

@@ -5,6 +5,7 @@ import { sendCommand } from '../../src/orchestrator/client.ts';
 import { createCampaign } from '../../src/orchestrator/create.ts';
 import { orchestrate } from '../../src/orchestrator/orchestrate.ts';
 import { ownProof } from '../../src/orchestrator/own-proof.ts';
+import { promptText } from '../../src/providers/prompt-text.ts';
 import { openStore } from '../../src/store/store.ts';
 import { SOUND } from './replies.ts';
 import { runRulesOnly } from './rules-only.ts';
@@ -38,7 +39,7 @@ export function scriptedProvider(script, requests = []) {
   return {
     async send(request, listener) {
       const role = /^ROLE: (\S+)/.exec(request.prompt.instructions)[1];
-      const text = `${request.prompt.material}\n\n${request.prompt.tail}`;
+      const text = promptText({ ...request.prompt, instructions: '' });
       const seat = Number(/emphasis is number (\d)/.exec(request.prompt.tail)?.[1]);
       const nth = requests.filter((earlier) => earlier.role === role).length + 1;
       const seen = { role, text, seat, nth, identity: request.identity, request, listener };

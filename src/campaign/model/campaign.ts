@@ -55,6 +55,8 @@ export interface Policy {
   ceilingsUsd: Record<string, number>;
   /** The roles that go to a command, whose cost Belay cannot see. */
   unpriced?: string[];
+  /** By role, a digest of the servers, key variables and models that it reaches. */
+  endpoints?: Record<string, string>;
 }
 
 export interface Purchase {

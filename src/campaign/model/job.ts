@@ -54,6 +54,8 @@ export type ToolName = ModelTool | LeanTool;
 export interface ToolRequest {
   name: ModelTool;
   input: string;
+  /** The vendor's id, for a call in its own form. */
+  id?: string;
 }
 
 /** What a reply leaves to do. `continue` keeps its finished steps; `retry` starts again. */
@@ -62,6 +64,8 @@ export interface Reading {
   steps: ReplyStep[];
   next: 'done' | 'tools' | 'continue' | 'retry';
   tools: ToolRequest[];
+  /** A tool turn that leaves the steps of earlier replies standing. */
+  keepsSteps?: boolean;
   /** The reply brought the job no further, so it uses up one of the job's tries. */
   wasted: boolean;
   /** Why it is not done, in words for the model and the person. */
@@ -90,7 +94,7 @@ export interface NewJob {
 export interface Turn extends Omit<Reading, 'steps'> {
   callId: string;
   stop: Stop;
-  /** Kept only where it is needed again: for the next prompt after a tool, and for Triage after a void pass. */
+  /** Of a reply that was not accepted: for the person, and for Triage after a void pass. */
   text?: string;
   /** The finished steps of a reply that was not accepted. */
   strays?: ReplyStep[];
@@ -106,7 +110,7 @@ export interface Job extends Omit<NewJob, 'key'> {
   model?: string;
   family?: string;
   runningCall?: string;
-  /** Failures before a stream began, since the last reply. */
+  /** The provider's failures since the last reply that it did not break off itself. */
   trouble?: {
     fault: Fault;
     message: string;
@@ -115,6 +119,8 @@ export interface Job extends Omit<NewJob, 'key'> {
     since: string;
     retryAt?: string;
     epoch: number;
+    /** Whom the role was reaching, from the policy. */
+    endpoint?: string;
   };
 }
 
@@ -129,6 +135,9 @@ export interface Call {
   model: string;
   family: string;
   reservedUsd: number;
+  carriedUsd?: number;
+  /** It waits in a batch, whose id is known once the provider has confirmed it. */
+  batch?: { tag: string; id?: string };
   startedAt: string;
   /** Where the log holds its prompt and its reply. */
   startSeq: number;
@@ -169,9 +178,14 @@ export function stepText(step: Pick<ReplyStep, 'statement' | 'argument'>): strin
   return paragraphs(step.statement, step.argument);
 }
 
-/** The turns that count. Our own stop or crash uses up nothing. */
+/** It reports on a proof, so its reply is used whole or is void. */
+export function isReport({ role }: Pick<Job, 'role'>): boolean {
+  return role === 'verifier' || role === 'clerk';
+}
+
+/** The turns that count. Our own stop or crash uses up nothing, and nor does the provider's outage. */
 export function countedTurns(job: Job): Turn[] {
-  return job.turns.filter((turn) => turn.stop !== 'interrupted');
+  return job.turns.filter((turn) => turn.stop !== 'interrupted' && turn.stop !== 'outage');
 }
 
 /** Each tool request of a job, numbered from 1 as the model sees them, with the key of its task. */

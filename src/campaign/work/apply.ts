@@ -33,15 +33,25 @@ export function mergeSteps(earlier: ReplyStep[], later: ReplyStep[]): ReplyStep[
   return [...earlier.filter(stands), ...later];
 }
 
-function afterReply(job: Job, call: Call, { text, stop, reading }: CallFinished): Partial<Job> {
+type Failure = Pick<NonNullable<Job['trouble']>, 'fault' | 'message' | 'provider' | 'retryAt'>;
+
+function troubleAfter(state: State, { trouble, role }: Job, failure: Failure, at: string): Job['trouble'] {
+  const { providerEpoch: epoch, policy } = campaignOf(state);
+  const count = trouble?.epoch === epoch ? trouble.count + 1 : 1;
+  return { ...failure, epoch, endpoint: policy.endpoints?.[role], count, since: trouble?.since ?? at };
+}
+
+function afterReply(state: State, job: Job, call: Call, { text, stop, reading, retryAt }: CallFinished): Partial<Job> {
+  const message = `A reply was broken off: ${reading.complaint}`;
+  const outage: Failure = { fault: 'unavailable', message, provider: call.provider, retryAt };
   const { steps, ...rest } = reading;
   const accepted = reading.next === 'done' || reading.next === 'continue';
   const turn: Turn = { ...rest, callId: call.id, stop, ...(accepted ? {} : { text, strays: steps }) };
   return {
     runningCall: undefined,
-    trouble: undefined,
+    trouble: stop === 'outage' ? troubleAfter(state, job, outage, call.endedAt ?? '') : undefined,
     turns: [...job.turns, turn],
-    steps: accepted ? mergeSteps(job.steps, steps) : [],
+    steps: accepted ? mergeSteps(job.steps, steps) : reading.keepsSteps ? job.steps : [],
     status: reading.next === 'done' ? 'done' : job.status,
     model: call.model,
     family: call.family,
@@ -59,24 +69,29 @@ export const workHandlers: Handlers<WorkEvent> = {
   job_dropped(state, { key }) {
     update(state.jobs, key, { status: 'done', steps: [] });
   },
-  call_started(state, { id, jobKey, provider, providerKind, model, family, reservedUsd, shown }, { seq, at }) {
+  call_started(state, event, { seq, at }) {
+    const { id, jobKey, provider, providerKind, model, family, reservedUsd, carriedUsd, batchTag, shown } = event;
     useId(state, id);
     const { role, label, claimId } = update(state.jobs, jobKey, (job) => ({
       runningCall: id,
       shown: [...new Set([...job.shown, ...shown])],
     }));
     const whose = { jobKey, role, label, claimId, provider, providerKind, model, family };
-    state.calls.put({ id, ...whose, reservedUsd, startedAt: at, startSeq: seq });
+    const batch = batchTag ? { tag: batchTag } : undefined;
+    state.calls.put({ id, ...whose, reservedUsd, carriedUsd, batch, startedAt: at, startSeq: seq });
     updateCampaign(state, (campaign) => ({
       reservedUsd: roundUsd(campaign.reservedUsd + reservedUsd),
       promptsUsd: withPromptOf(campaign, role, reservedUsd),
     }));
   },
+  call_queued(state, { id, batchId }) {
+    update(state.calls, id, ({ batch }) => ({ batch: batch && { ...batch, id: batchId } }));
+  },
   call_finished(state, event, stamp) {
     const { id, stop, usage, costUsd, estimated } = event;
     const before = campaignOf(state);
     const call = endCall(state, id, stamp, { ending: stop, usage, costUsd, estimated });
-    update(state.jobs, call.jobKey, (waiting) => afterReply(waiting, call, event));
+    update(state.jobs, call.jobKey, (waiting) => afterReply(state, waiting, call, event));
     addSpending(state, call, costUsd);
     const after = updateCampaign(state, {
       spentUsd: roundUsd(before.spentUsd + costUsd),
@@ -91,18 +106,9 @@ export const workHandlers: Handlers<WorkEvent> = {
   },
   call_failed(state, { id, fault, message, retryAt }, stamp) {
     const { jobKey, provider } = endCall(state, id, stamp, { ending: fault, costUsd: 0 });
-    const epoch = campaignOf(state).providerEpoch;
-    update(state.jobs, jobKey, ({ trouble }) => ({
+    update(state.jobs, jobKey, (job) => ({
       runningCall: undefined,
-      trouble: {
-        fault,
-        message,
-        provider,
-        retryAt,
-        epoch,
-        count: trouble?.epoch === epoch ? trouble.count + 1 : 1,
-        since: trouble?.since ?? stamp.at,
-      },
+      trouble: troubleAfter(state, job, { fault, message, provider, retryAt }, stamp.at),
     }));
   },
   task_opened(state, { key, claimId, tool, input }, { at }) {

@@ -1,13 +1,10 @@
 import { dollars, plural } from '../../text/format.ts';
 import { BUDGET_STATES, type BudgetState, type Campaign, type Purchase } from '../model/campaign.ts';
-import type { Price, Prompt, Usage } from '../model-call.ts';
+import type { Price, Usage } from '../model-call.ts';
 
 export type { Purchase };
 
 export const THRESHOLDS: Record<BudgetState, number> = { GREEN: 0, AMBER: 0.7, RED: 0.9, RESERVE: 0.97 };
-
-/** What a request adds to our text: role markers and the vendor's own preamble. */
-const FRAMING_TOKENS = 512;
 
 /** To a billionth of a dollar, so that sums do not depend on their order. */
 export function roundUsd(usd: number): number {
@@ -27,11 +24,6 @@ export function costUsd(usage: Usage, price: Price): number {
     usage.cacheReadTokens * price.cache_read +
     usage.outputTokens * price.output;
   return roundUsd(perMillion / 1e6);
-}
-
-/** No tokenizer makes more tokens than there are bytes. */
-export function inputTokenBound({ instructions, material, tail }: Prompt): number {
-  return Buffer.byteLength(instructions) + Buffer.byteLength(material) + Buffer.byteLength(tail) + FRAMING_TOKENS;
 }
 
 export function worstCaseUsd(inputTokens: number, maxTokens: number, price: Price): number {

@@ -10,7 +10,7 @@ export function registerSetupCommands(program: Command): void {
     'doctor',
   )
     .option('--config <file>', 'settings to check')
-    .option('--online', 'also send each model a request of a few tokens')
+    .option('--online', 'also try thinking, a tool turn and the output limit on each model, for a few cents')
     .action(async (dir, options) => (await import('../doctor.ts')).doctor(dir, options));
 
   declare(program, 'completions', 'print the completion script for a shell', 'completions bash >> ~/.bashrc')

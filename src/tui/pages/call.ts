@@ -1,6 +1,6 @@
 import type { Call } from '../../campaign/model/job.ts';
 import { must } from '../../campaign/state.ts';
-import { promptText } from '../../providers/prompt-text.ts';
+import { promptText, replyText } from '../../providers/prompt-text.ts';
 import { relayPath } from '../../store/layout.ts';
 import { span } from '../draw/lines.ts';
 import { keyFor } from '../input/keys.ts';
@@ -31,17 +31,19 @@ export function promptOf({ store }: Watch, call: Call): string {
 }
 
 function replyOf({ store }: Watch, call: Call): string {
-  return store.eventAt(call.endSeq, 'call_finished')?.text ?? '';
+  const finished = store.eventAt(call.endSeq, 'call_finished');
+  return finished ? replyText(finished) : '';
 }
 
 function facts(watch: Watch, call: Call): Entry[] {
   const { id, usage, endedAt, startedAt, costUsd } = call;
   const inputTokens = usage && usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
   const failure = watch.store.eventAt(call.endSeq, 'call_failed');
-  const complaint = watch.store.eventAt(call.endSeq, 'call_finished')?.reading.complaint;
+  const { reading, concessions } = watch.store.eventAt(call.endSeq, 'call_finished') ?? {};
   const summary = dotted(
     call.role,
     call.model,
+    call.batch && (endedAt ? 'batched' : 'waits in a batch'),
     clock(startedAt, watch.now),
     endedAt && `${call.ending} after ${duration(Date.parse(endedAt) - Date.parse(startedAt))}`,
     costUsd === undefined
@@ -51,7 +53,8 @@ function facts(watch: Watch, call: Call): Entry[] {
   );
   return [
     remark(summary),
-    ...[failure?.message, complaint].flatMap((text) => (text ? [remark(text, 'bad')] : [])),
+    ...(concessions ? [remark(`The server took it only with ${concessions.join(', ')}.`)] : []),
+    ...[failure?.message, reading?.complaint].flatMap((text) => (text ? [remark(text, 'bad')] : [])),
     link({ page: 'prompt', id }, [span('The exact prompt')]),
     ...(endedAt && !failure ? [link({ page: 'reply', id }, [span('The exact reply')])] : []),
   ];

@@ -6,7 +6,7 @@ import { glyph } from '../draw/look.ts';
 import type { Entry, Route } from '../page.ts';
 import { spoolTail, type Tail } from '../spool.ts';
 import type { Watch } from '../watch.ts';
-import { ago, dotted, duration, prose, remark, verbatim } from './parts.ts';
+import { ago, clock, dotted, duration, prose, remark, verbatim } from './parts.ts';
 
 /** A reply without its markup, for reading. The exact text is a page of its own. */
 export function readable(reply: string): string {
@@ -72,6 +72,11 @@ function callRow(watch: Watch, call: Call, width: number): Entry {
   if (call.providerKind === 'relay') {
     const text = [...start, span('waits for your reply', 'urgent')];
     return { ...entry, relayId: call.id, text, right: [span(ago(call.startedAt, watch.now), 'dim')] };
+  }
+  // A batch goes on whether or not the orchestrator does.
+  if (call.batch) {
+    const since = `${clock(call.startedAt, watch.now)} (${duration(watch.now - Date.parse(call.startedAt))})`;
+    return { ...entry, text: [...start, span('in a batch ', 'accent'), span(`since ${since}`)] };
   }
   const tail = spoolTail(watch.dir, call.id, 800);
   const verb = tail ? (tail.part === 'text' ? 'writing' : 'thinking') : 'waiting';
