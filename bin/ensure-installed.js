@@ -2,7 +2,7 @@
 const { spawnSync } = require('node:child_process');
 const { statSync } = require('node:fs');
 const { join } = require('node:path');
-const { root } = require('./bundle.js');
+const { root } = require('./builds.js');
 
 const changedAt = (name) => statSync(join(root, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 

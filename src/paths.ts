@@ -2,8 +2,13 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/** The folder that holds `bin/`, `src/` and `prompts/`. The bundler fills in the variable, since a bundle lives elsewhere. */
-export const packageRoot: string = process.env.BELAY_ROOT ?? fileURLToPath(new URL('..', import.meta.url));
+/** A file of the very version that is running. A build is laid out as a checkout is, and never changes. */
+export function ownFile(path: string): string {
+  return fileURLToPath(new URL(`../${path}`, import.meta.url));
+}
+
+/** Where Belay is installed, with SQLite and the demos. A reinstall replaces it at any time. */
+export const packageRoot: string = process.env.BELAY_PACKAGE ?? ownFile('');
 
 /** What belongs to this user and never travels with a campaign. */
 export function userStateDir(): string {

@@ -8,6 +8,7 @@ cd "$work"
 
 use() {
   local belay=(env -i "PATH=$PATH" "HOME=$work/home" "$work/$1/bin/belay")
+  "${belay[@]}" --version | grep -qE '^[0-9]+\.'
   "${belay[@]}" demo --headless --dir "$1-demo" 2>"$1.log" | grep frozen >/dev/null || { cat "$1.log"; return 1; }
   "${belay[@]}" audit "$1-demo" >/dev/null
   "${belay[@]}" export "$1-demo" --format html --out "$1.html" >/dev/null
@@ -23,8 +24,9 @@ printf '%s\n' '\begin{conjecture}Every even $n > 2$ is a sum of two primes.\end{
 printf '[providers.main]\nkind = "relay"\n' >relay.toml
 quiet=(--no-audit --no-fund --loglevel=error)
 
-tarball=$(npm pack "$checkout" --silent)
-if tar tzf "$tarball" | grep -E '^package/(test|dist|docs|\.ci)/'; then
+# As the README has it, so nothing but the tarball's name may reach standard output.
+tarball=$(cd "$checkout" && npm pack --pack-destination "$work" 2>/dev/null)
+if tar tzf "$tarball" | grep -E '^package/(test|src|docs|\.ci)/'; then
   echo 'The package holds files that do not run.' >&2
   exit 1
 fi

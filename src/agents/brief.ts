@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { inert } from '../campaign/certification/bundle.ts';
 import { EMPHASES } from '../campaign/certification/passes.ts';
 import type { CallFinished, CallStarted } from '../campaign/events.ts';
@@ -7,7 +6,7 @@ import { type Job, toolRuns } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
 import type { Exchange, Prompt } from '../campaign/model-call.ts';
 import { must, type State } from '../campaign/state.ts';
-import { packageRoot } from '../paths.ts';
+import { ownFile } from '../paths.ts';
 import { paragraphs, titled } from '../text/format.ts';
 import { exchangeAfter, toolsLine } from './conversation.ts';
 import { hintsFor, type MaterialKind, renderMaterial } from './materials.ts';
@@ -16,8 +15,7 @@ import { ROLES } from './roles.ts';
 const promptFiles = new Map<string, string>();
 
 export function promptFile(name: string): string {
-  if (!promptFiles.has(name))
-    promptFiles.set(name, readFileSync(join(packageRoot, 'prompts', `${name}.md`), 'utf8').trim());
+  if (!promptFiles.has(name)) promptFiles.set(name, readFileSync(ownFile(`prompts/${name}.md`), 'utf8').trim());
   return promptFiles.get(name) ?? '';
 }
 

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { BadInput } from '../errors.ts';
+import { ownFile } from '../paths.ts';
 import { registerCampaignCommands } from './commands/campaigns.ts';
 import { registerLeanCommands } from './commands/lean.ts';
 import { registerProofCommands } from './commands/proofs.ts';
@@ -27,6 +29,7 @@ export function buildProgram(): Command {
     .description(
       'Run a team of language models against one conjecture. With no command: open your campaign, or choose one.',
     )
+    .version(JSON.parse(readFileSync(ownFile('package.json'), 'utf8')).version, '--version', 'print the version')
     .exitOverride()
     .configureOutput({ outputError: () => {} })
     .addHelpText(

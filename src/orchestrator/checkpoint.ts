@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import type { Event } from '../campaign/events.ts';
 import type { BudgetState } from '../campaign/model/campaign.ts';
@@ -8,7 +8,7 @@ import { budgetState } from '../campaign/work/budget.ts';
 import { takeProblems } from '../checkpoint/problems.ts';
 import { messageOf } from '../errors.ts';
 import { writeFiles } from '../folder/write.ts';
-import { packageRoot } from '../paths.ts';
+import { ownFile } from '../paths.ts';
 import { settle } from '../store/settle.ts';
 import type { Writer } from '../store/writer.ts';
 import { childEnvironment } from '../system/child-environment.ts';
@@ -85,7 +85,7 @@ async function makeHere(dir: string, emergency: boolean): Promise<unknown> {
 function makeElsewhere(dir: string, emergency: boolean, keyNames: string[]): Promise<unknown> {
   const env = childEnvironment(keyNames);
   const words = ['checkpoint', resolve(dir), '--automatic', ...(emergency ? ['--emergency'] : [])];
-  return promisify(execFile)(process.execPath, [join(packageRoot, 'bin', 'belay'), ...words], { env });
+  return promisify(execFile)(process.execPath, [ownFile('bin/belay'), ...words], { env });
 }
 
 /** Records what a checkpoint's audit has found, which opens a gate and stops the spending. */

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { closeSync, lstatSync, mkdirSync, openSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BadInput, codeOf } from '../errors.ts';
-import { packageRoot } from '../paths.ts';
+import { ownFile } from '../paths.ts';
 import { isCampaign, isSeries, runPath } from '../store/layout.ts';
 import { isRunning } from '../store/lock.ts';
 import { orchestratorsOf } from '../store/lock-holders.ts';
@@ -27,7 +27,7 @@ export async function startDetached(
   // A campaign from someone else may have a link in that place.
   if (lstatSync(logPath, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(logPath);
   const log = openSync(logPath, 'a');
-  const command = [join(packageRoot, 'bin', 'belay'), 'run', resolve(dir), '--stay'];
+  const command = [ownFile('bin/belay'), 'run', resolve(dir), '--stay'];
   const child = spawn(process.execPath, command, { detached: true, stdio: ['ignore', log, log, 'ipc'] });
   closeSync(log);
   const isReady = await new Promise<boolean>((settle) => {

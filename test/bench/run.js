@@ -4,7 +4,8 @@ import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { bundleOptions, root } from '../../bin/bundle.js';
+import { root } from '../../bin/builds.js';
+import { bundleOptions } from '../../bin/bundle.js';
 
 /** These take many minutes, so they run only when named. */
 const ON_REQUEST = ['simulation'];
@@ -17,7 +18,7 @@ for (const name of named.length > 0 ? named : all.filter((one) => !ON_REQUEST.in
   console.log(`\n# ${name}`);
   const outfile = join(root, 'dist', `bench-${name}.mjs`);
   const contents = `import run from './test/bench/${name}.bench'; await run();`;
-  const external = [...bundleOptions.external, '@lydell/node-pty', 'playwright-core', 'vitest'];
+  const external = [...bundleOptions.external, 'esbuild', '@lydell/node-pty', 'playwright-core', 'vitest'];
   await build({ ...bundleOptions, external, stdin: { contents, resolveDir: root }, outfile });
   // No benchmark inherits a key, an endpoint or the user's own state.
   const kept = Object.entries(process.env).filter(([key]) =>

@@ -107,7 +107,7 @@ function row(name, measured, against, goal) {
 
 export default async function (): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'belay-bench-'));
-  const outdir = join(packageRoot, 'dist', 'bench-screen');
+  const outdir = join(packageRoot, 'dist');
   const entryPoints = ['hello', 'plain-ink', 'memory'].map((name) => `test/tui/bench/${name}.tsx`);
   // Loaded where it lies, since it finds the package from its own place.
   const { bundleOptions } = await import(join(packageRoot, 'bin', 'bundle.js'));

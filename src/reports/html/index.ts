@@ -1,11 +1,15 @@
 import { createHash } from 'node:crypto';
-import { packageRoot } from '../../paths.ts';
+import { join } from 'node:path';
+import { ownFile } from '../../paths.ts';
+import { readText } from '../../system/files.ts';
 import { bodyOf, escaped } from './markup.ts';
 import type { Page, PageData } from './types.ts';
 
 /** One offline file. Its policy lets nothing load or run but the script and style sheet written here. */
-export async function toHtml(page: Page): Promise<string> {
-  const [script, style] = await Promise.all([bundled('main.ts'), bundled('style.css')]);
+export function toHtml(page: Page, bundled: string = ownFile('page')): string {
+  // A "<!--" followed by "<script" would make the browser read past the closing tag. Both occur only inside literals.
+  const script = readText(join(bundled, 'main.js')).replace(/<(?=script)/gi, '\\x3c');
+  const style = readText(join(bundled, 'style.css'));
   const data: PageData = {
     record: page.record,
     roles: Object.entries(page.roles ?? {}),
@@ -36,22 +40,6 @@ ${bodyOf(page)}
 </body>
 </html>
 `;
-}
-
-async function bundled(entry: string): Promise<string> {
-  const { build } = await import('esbuild');
-  const { outputFiles } = await build({
-    absWorkingDir: packageRoot,
-    entryPoints: [`src/reports/html/page/${entry}`],
-    bundle: true,
-    minify: true,
-    write: false,
-    target: 'es2022',
-    loader: { '.woff2': 'dataurl' },
-    logLevel: 'silent',
-  });
-  // A "<!--" followed by "<script" would make the browser read past the closing tag. Both occur only inside literals.
-  return outputFiles.map(({ text }) => text.replace(/<(?=script)/gi, '\\x3c')).join('');
 }
 
 function hashSource(text: string): string {

@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { packageRoot } from '../../paths.ts';
+import { ownFile } from '../../paths.ts';
 import { readText } from '../../system/files.ts';
 import { plain } from '../../text/terminal.ts';
 import { readCached, writeCached } from './cache.ts';
@@ -25,7 +25,7 @@ export type ProofFacts = z.infer<typeof proofShape>;
 const withoutCompiler = new Set<string>();
 
 export function checkerSource(): string {
-  return readText(join(packageRoot, 'src/tools/lean/Checker.lean'));
+  return readText(ownFile('src/tools/lean/Checker.lean'));
 }
 
 /** A native checker starts ten times faster than `lean --run`, which first imports all of Lean. It needs a C compiler. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { withBuild } from '../../../bin/builds.js';
 import { AUDIT_LIMITS, auditRecord } from '../../../src/record/audit.ts';
 import { toHtml } from '../../../src/reports/html/index.ts';
 import { lacks } from '../../support/needs.ts';
@@ -21,7 +22,8 @@ describe.skipIf(lacks('chromium'))('the exported page', () => {
   async function open(record, fields = {}, options = {}) {
     const file = join(scratch(), 'run.html');
     const violations = auditRecord(record);
-    writeFileSync(file, await toHtml({ title: 'A run', macros: '', record, violations, sections: [], ...fields }));
+    const bundled = join(await new Promise(withBuild), 'page');
+    writeFileSync(file, toHtml({ title: 'A run', macros: '', record, violations, sections: [], ...fields }, bundled));
     const page = await browser.newPage({ offline: true, ...options });
     const trouble = [];
     page.on('pageerror', (error) => trouble.push(error.message));
