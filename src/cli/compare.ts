@@ -6,7 +6,7 @@ import { type Comparison, runComparison } from '../series/compare/index.ts';
 import { tableText } from '../series/compare/tables.ts';
 import { dollars, paragraphs, plural, titled } from '../text/format.ts';
 import { untilSignalled } from './foreground.ts';
-import { type InputOptions, posedIn, settingsFile } from './inputs.ts';
+import { type InputOptions, pinnedIn, settingsFile } from './inputs.ts';
 import { EXIT, print, showNews } from './output.ts';
 
 function listOf<Item>(flag: string, text: string, way: string, read: (word: string) => Item | undefined): Item[] {
@@ -48,7 +48,7 @@ export async function compare(
   );
   const settings = settingsFile(options.config);
   const problems: Posed[] = [];
-  for (const file of files) problems.push(await posedIn(file, options));
+  for (const file of files) problems.push((await pinnedIn(file, options)).origin);
   const dir = options.dir ?? join(CAMPAIGNS_FOLDER, 'compare');
   const comparison = await untilSignalled((signal) =>
     runComparison({ dir, problems, architectures, sizes, settings }, { signal, onNews: showNews }),

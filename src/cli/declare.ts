@@ -17,6 +17,7 @@ export function withInputOptions(command: Command): Command {
   return command
     .option('--dir <folder>', 'where the campaign lives (default: a new folder under campaigns/)')
     .option('--config <file>', 'settings (default: ./belay.toml, then ~/.config/belay/belay.toml)')
-    .option('--statement <number>', 'which statement, when the file holds several')
+    .option('--statement <which>', 'which statement: its number in the list, its label, or "all" for the whole file')
+    .option('--lines <A-B>', 'the statement is these lines')
     .option('--allow-outside', 'let LaTeX input files from outside its folder');
 }

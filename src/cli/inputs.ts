@@ -1,20 +1,23 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import type { Origin } from '../campaign/model/campaign.ts';
-import { type Problem, readProblem, readWhole } from '../documents/index.ts';
+import { type Choice, choiceLines, choiceNamed, choiceOfLines, type Offer, offerOf } from '../documents/choices.ts';
+import type { Manuscript } from '../documents/manuscript.ts';
+import { readManuscript, refusePdf } from '../documents/read.ts';
+import { MAX_CONTEXT, type Statement, statementOf } from '../documents/statement.ts';
 import { BadInput, Waiting } from '../errors.ts';
 import type { SettingsFile } from '../orchestrator/create.ts';
 import { parseSettings, readSettingsText } from '../orchestrator/settings.ts';
 import { unapprovedPowers } from '../orchestrator/trust.ts';
 import { SETTINGS_FILE } from '../store/layout.ts';
 import { hasTerminal } from '../text/terminal.ts';
-import type { JsonOption } from './output.ts';
+import { type JsonOption, progress } from './output.ts';
 
 export interface InputOptions extends JsonOption {
   dir?: string;
   config?: string;
   statement?: string;
+  lines?: string;
   allowOutside?: boolean;
 }
 
@@ -47,56 +50,72 @@ export function settingsFile(config: string | undefined): SettingsFile {
   return file;
 }
 
-async function chosenNumber(
-  path: string,
-  { candidates, needsChoice }: Problem,
-  options: InputOptions,
-): Promise<string | undefined> {
-  if (options.statement !== undefined || !needsChoice) return options.statement ?? '1';
-  const numbered = candidates.map(({ label, statement }, index) => ({
-    id: String(index + 1),
-    label,
-    detail: statement,
-  }));
-  if (hasTerminal() && !options.json) {
-    return (await import('../tui/prompts.ts')).chooseOnScreen(`Which statement in ${basename(path)}?`, numbered);
+const MAX_LISTED = 1000;
+const OVER_LIMIT = `is over the limit of ${MAX_CONTEXT} characters that go with a statement`;
+
+async function asked(manuscript: Manuscript, offer: Offer, options: InputOptions): Promise<Choice> {
+  const { path } = manuscript;
+  const choices = offer.choices.slice(0, MAX_LISTED);
+  const listed = choiceLines(manuscript, choices).map((label, index) => ({ id: String(index + 1), label }));
+  if (options.statement === undefined && hasTerminal() && !options.json) {
+    const { chooseOnScreen } = await import('../tui/prompts.ts');
+    const { text } = manuscript.body;
+    const detailed = choices.map((choice, index) => ({
+      id: String(index + 1),
+      label: listed[index]?.label ?? '',
+      detail: choice === 'all' ? text : text.slice(choice.start, choice.end),
+    }));
+    const title = `Which statement in ${basename(path)}?`;
+    const id = await chooseOnScreen(title, [...detailed, { id: 'all', label: 'The whole file', detail: text }]);
+    const choice = id && choiceNamed(manuscript, offer, id);
+    if (choice) return choice;
+    throw new BadInput(`No statement was chosen in ${path}; --lines A-B chooses any passage.`);
   }
-  const list = numbered.map(({ id, label }) => `  ${id}. ${label}`).join('\n');
-  throw new BadInput(`${path} does not single out one statement; choose with --statement N:\n${list}`);
+  const cause =
+    options.statement === undefined
+      ? 'does not single out one statement'
+      : `has no single statement "${options.statement}"`;
+  const more = offer.choices.length - listed.length;
+  throw new BadInput(
+    [
+      `${path} ${cause}; choose with --statement (a number, a label, or "all" for the whole file) or --lines A-B:`,
+      ...listed.map(({ id, label }) => `  ${id}. ${label}`),
+      ...(more > 0 ? [`  and ${more} more`] : []),
+    ].join('\n'),
+  );
 }
 
-/** The one statement that the user means. Of several, none is guessed. */
-export async function posedIn(
+async function chosenIn(
   path: string,
   options: InputOptions,
-): Promise<Pick<Origin, 'name' | 'posed' | 'context' | 'macros' | 'sourceName'>> {
-  const problem = await readProblem(path, options);
-  const number = await chosenNumber(path, problem, options);
-  const candidate = /^\d+$/.test(number ?? '') ? problem.candidates[Number(number) - 1] : undefined;
-  if (!candidate)
-    throw new BadInput(
-      `No statement was chosen in ${path}; give --statement a number from 1 to ${problem.candidates.length}.`,
-    );
-  const { statement, context, macros } = candidate;
-  return { name: problem.title, posed: statement, context, macros, sourceName: basename(path) };
+  unasked: (offer: Offer) => Choice | undefined,
+): Promise<Statement> {
+  const { statement, lines } = options;
+  if (statement !== undefined && lines !== undefined) throw new BadInput('Give --statement or --lines, not both.');
+  const manuscript = await readManuscript(path, options);
+  if (lines !== undefined) return statementOf(manuscript, choiceOfLines(manuscript, lines));
+  const offer = offerOf(manuscript);
+  const choice = statement === undefined ? unasked(offer) : choiceNamed(manuscript, offer, statement);
+  return statementOf(manuscript, choice ?? (await asked(manuscript, offer, options)));
 }
 
-/** A few pages. */
-const WHOLE_STATEMENT_CHARACTERS = 8000;
+/** The statement for a campaign whose Contract the person will approve. Of several alike, none is guessed. */
+export async function posedIn(path: string, options: InputOptions): Promise<Statement> {
+  const statement = await chosenIn(path, options, ({ beforeGate }) => beforeGate);
+  if (statement.isOverLimit) {
+    progress(
+      `${path} ${OVER_LIMIT}. Only its opening and the text near the statement go with it: check the Contract for what is missing.`,
+    );
+  }
+  return statement;
+}
 
-/**
- * The statement for `verify` and `prove`. No Contract gate follows, so a short file is taken whole:
- * a claim in its heading, or in a sentence after its theorem, must not be lost.
- */
-export async function pinnedIn(path: string, options: InputOptions): ReturnType<typeof posedIn> {
-  const problem = await readProblem(path, options);
-  const whole = problem.needsChoice || options.statement ? undefined : await readWhole(path, options);
-  if (!whole || whole.text.length > WHOLE_STATEMENT_CHARACTERS) return posedIn(path, options);
-  return {
-    name: problem.title,
-    posed: whole.text.trim(),
-    context: whole.macros,
-    macros: whole.macros,
-    sourceName: basename(path),
-  };
+/** The statement where no Contract gate follows. Code neither picks nor trims: it is the whole file, or the person's choice. */
+export async function pinnedIn(path: string, options: InputOptions): Promise<Statement> {
+  refusePdf(path);
+  const statement = await chosenIn(path, options, ({ isOneStatement }) => (isOneStatement ? 'all' : undefined));
+  if (statement.isOverLimit) {
+    throw new BadInput(`${path} ${OVER_LIMIT}; copy the statement and all that it needs into a file of its own.`);
+  }
+  return statement;
 }

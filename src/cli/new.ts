@@ -19,7 +19,7 @@ export async function newCampaign(
   options: InputOptions & { architecture?: Architecture },
 ): Promise<string> {
   const settings = foundSettings(options.config);
-  const origin = await posedIn(file, options);
+  const { origin } = await posedIn(file, options);
   const dir = createCampaign({ ...origin, mode: options.architecture ?? 'ladder', dir: options.dir, settings });
   const shown = options.dir ?? relative('.', dir);
   print(options, { dir, statement: origin.posed, context: origin.context }, () =>

@@ -1,7 +1,7 @@
 import type { Command, Document } from '../campaign/commands/command.ts';
 import { documentKey } from '../campaign/sources/documents.ts';
 import { campaignOf } from '../campaign/state.ts';
-import { readWhole } from '../documents/index.ts';
+import { readProof } from '../documents/proof.ts';
 import { BadInput } from '../errors.ts';
 import { documentAt, sendCommand } from '../orchestrator/client.ts';
 import { createCampaign, type NewCampaign, replaceSettings } from '../orchestrator/create.ts';
@@ -12,13 +12,10 @@ import { PROOF_FILE_META, verificationOf, verificationText } from '../reports/ve
 import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import { readText } from '../system/files.ts';
-import { paragraphs } from '../text/format.ts';
 import { runHere } from './foreground.ts';
 import { type InputOptions, pinnedIn, settingsFile } from './inputs.ts';
 import { EXIT, print } from './output.ts';
 
-/** Far above any proof that a referee could read in one call. */
-const MAX_PROOF_CHARACTERS = 3_000_000;
 /** Up to here a text file is a card as it stands; a longer one, or a PDF, is a paper to make cards from. */
 const MAX_CARD_CHARACTERS = 20_000;
 
@@ -60,7 +57,7 @@ async function runAndReport(dir: string, options: InputOptions & { repair?: bool
 }
 
 export async function prove(statementPath: string, options: InputOptions): Promise<void> {
-  const origin = await pinnedIn(statementPath, options);
+  const { origin } = await pinnedIn(statementPath, options);
   await runAndReport(await createOrResume({ ...origin, mode: 'prove' }, options), options);
 }
 
@@ -77,19 +74,14 @@ export async function verify(
   proofPath: string,
   options: InputOptions & { source?: string[]; repair?: boolean },
 ): Promise<void> {
-  const origin = await pinnedIn(statementPath, options);
-  const { text, macros } = await readWhole(proofPath, options);
-  if (text.length > MAX_PROOF_CHARACTERS)
-    throw new BadInput(
-      `${proofPath} is over the limit of ${MAX_PROOF_CHARACTERS} characters; verify its lemmas one by one.`,
-    );
+  const statement = await pinnedIn(statementPath, options);
+  const { origin } = statement;
+  const { text: proof } = await readProof(proofPath, statement, options);
   const sources = (await Promise.all((options.source ?? []).map(documentAt))).map(sourceCommand);
-  // The proof's macros go with the proof, so that they can never change what the statement means.
-  const proof = paragraphs(macros !== origin.macros && !text.includes(macros) && macros, text);
   const repair = options.repair === true;
   const prepare: Request['prepare'] = (writer) => {
     ownProof(proof, sources)(writer);
-    writer.setMeta(PROOF_FILE_META, /\.pdf$/i.test(proofPath) ? '' : readText(proofPath));
+    writer.setMeta(PROOF_FILE_META, readText(proofPath));
   };
   const dir = await createOrResume({ ...origin, mode: 'verify', repair, prepare }, options, proof);
 

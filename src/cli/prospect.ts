@@ -3,7 +3,7 @@ import type { Document } from '../campaign/commands/command.ts';
 import { documentEvents } from '../campaign/sources/documents.ts';
 import { type Prospect, prospectOrigin, rankedProspects } from '../campaign/sources/prospect.ts';
 import { nextAction } from '../campaign/status.ts';
-import { readWhole } from '../documents/index.ts';
+import { readPaper } from '../documents/read.ts';
 import { BadInput } from '../errors.ts';
 import { CAMPAIGNS_FOLDER, createCampaign, replaceSettings, type SettingsFile } from '../orchestrator/create.ts';
 import { requireKeys } from '../orchestrator/routes.ts';
@@ -17,8 +17,7 @@ import { type InputOptions, settingsFile } from './inputs.ts';
 import { EXIT, print } from './output.ts';
 
 async function paperAt(path: string, options: InputOptions): Promise<Document> {
-  const { text, macros } = await readWhole(path, options);
-  return { name: path, text: paragraphs(macros, text) };
+  return { name: path, text: await readPaper(path, options) };
 }
 
 /** The reading is a small campaign of its own, so that it has a cap, a log and a relay, and is never bought twice. */

@@ -39,7 +39,7 @@ async function problemsIn(path: string, options: InputOptions): Promise<Problem[
   if (isCampaign(path)) return prospectsIn(path);
   if (/\.(jsonl|ndjson|json)$/i.test(path) || /^\s*\{\s*"/.test(beginningOf(path)))
     return problemsInLines(readText(path, MAX_FILE_BYTES), path);
-  return [{ ...(await pinnedIn(path, options)), id: parse(path).name, place: path }];
+  return [{ ...(await pinnedIn(path, options)).origin, id: parse(path).name, place: path }];
 }
 
 /** A list of problems under another name must not become one problem, with its answers in it. */

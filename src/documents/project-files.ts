@@ -4,7 +4,9 @@ import { BadInput } from '../errors.ts';
 import { type Files, MAX_INPUT_DEPTH } from '../latex/project.ts';
 import { readText } from '../system/files.ts';
 import { type Traced, traced } from '../text/traced.ts';
-import { MAX_FILES, MAX_PROJECT_CHARACTERS } from './limits.ts';
+
+const MAX_PROJECT_CHARACTERS = 16_000_000;
+const MAX_FILES = 2000;
 
 function isFile(path: string): boolean {
   try {
@@ -14,9 +16,8 @@ function isFile(path: string): boolean {
   }
 }
 
-/** The files of one LaTeX project: the main file's folder and all below it. */
+/** The files of one project: the main file's folder and all below it. */
 export class ProjectFiles implements Files {
-  readonly outside = new Set<string>();
   private readonly root: string;
   private readonly allowOutside: boolean;
   private readonly open: string[];
@@ -42,15 +43,12 @@ export class ProjectFiles implements Files {
     return path && realpathSync(path);
   }
 
-  visit(path: string, use: (source: Traced) => void): void {
+  visit<Result>(path: string, use: (source: Traced) => Result): Result {
     const shown = relative(this.root, path);
-    if (shown.split(sep)[0] === '..' || isAbsolute(shown)) {
-      if (!this.allowOutside) {
-        throw new BadInput(
-          `${this.current} reads ${path}, which is outside the project; to let a model see it, add --allow-outside.`,
-        );
-      }
-      this.outside.add(path);
+    if ((shown.split(sep)[0] === '..' || isAbsolute(shown)) && !this.allowOutside) {
+      throw new BadInput(
+        `${this.current} reads ${path}, which is outside the project; to let a model see it, add --allow-outside.`,
+      );
     }
     if (this.open.includes(path)) {
       throw new BadInput(`Circular \\input: ${this.current} reads ${shown}, which is already being read; remove one.`);
@@ -64,8 +62,9 @@ export class ProjectFiles implements Files {
     const text = readText(path);
     this.count(text);
     this.open.push(path);
-    use(traced(text, shown));
+    const result = use(traced(text, shown));
     this.open.pop();
+    return result;
   }
 
   count(text: string): void {

@@ -48,13 +48,16 @@ export function readDeclaration(command: string, reader: TexReader): Declaration
     const name = reader.group();
     reader.option();
     const declared = theorem(name, reader.group(), /tcb/i.test(command) ? 2 : 0);
+    if (declared) declared.kind ??= 'other';
     if (declared?.arity) for (let unused = 0; unused < 2; unused++) reader.group();
     else reader.option();
     return declared;
   }
   if (/^(declaretheorem|newmdenv)$/.test(command)) {
     const before = reader.option();
-    return theorem(reader.group(), titleOption(before ?? reader.option()));
+    const declared = theorem(reader.group(), titleOption(before ?? reader.option()));
+    if (declared && command === 'declaretheorem') declared.kind ??= 'other';
+    return declared;
   }
   if (/^(re)?newtcolorbox$|^(New|Declare)TColorBox$/.test(command)) {
     reader.option();

@@ -1,8 +1,11 @@
-/** What a named part of a document is for. `open` outranks `informal`, which outranks `claim`, as a candidate. */
-export type Kind = 'open' | 'informal' | 'claim' | 'setting' | 'proof' | 'aside';
+/** What a named part of a document is for. `other` is a statement by a less usual name. */
+export type Kind = 'open' | 'informal' | 'claim' | 'other' | 'setting' | 'proof' | 'aside';
 
 const NAMES: [Kind, string][] = [
-  ['proof', 'proof|solution|answer|beweis|preuve|démonstration|pf|soln?'],
+  [
+    'proof',
+    '(?:sketch of (?:the )?|claim|ieee)?proof(?: ?(?:of|sketch|idea)\\b.*)?|solution|beweis|preuve|démonstration|pf|soln?',
+  ],
   [
     'open',
     'conjecture|question|problem|conj|cnj|ques|quest|qn|prob|vermutung|frage|problème|problema|conjetura|conjectura|congettura|гипотеза|задача',
@@ -11,9 +14,10 @@ const NAMES: [Kind, string][] = [
     'claim',
     'theorem|proposition|lemma|corollary|claim|statement|exercise|goal|thm|theo|prop|lem|cor|satz|théorème|teorema|теорема',
   ],
+  ['other', 'fact|observation|assertion|main result'],
   [
     'setting',
-    'definition|notation|convention|assumption|hypothesis|hypotheses|condition|setting|setup|preliminaries|defn?|dfn|defi|définition',
+    'definition|notation|convention|assumption|hypothesis|hypotheses|axiom|construction|condition|setting|setup|preliminaries|defn?|dfn|defi|définition',
   ],
   ['aside', 'remark|example|note|acknowledge?ment|abstract|rem|rmk|reference|related|(?:the)?bibliography'],
 ];
@@ -26,7 +30,7 @@ const PATTERNS = NAMES.map(
 export function kindOf(name: string): Kind | undefined {
   const words = name
     .slice(0, 200)
-    .replace(/\\[A-Za-z]+|[*_{}]/g, ' ')
+    .replace(/\\[A-Za-z]+|[*_{}\u00a0]/g, ' ')
     .replace(/^[\s\d.]+/, '')
     .replace(/[\d.:(~—–][\s\S]*| [A-Z]\b[\s\S]*/, '')
     .trim()
@@ -46,12 +50,7 @@ export function kindOfAnyWord(name: string): Kind | undefined {
   return kindOf(name) ?? words.map(kindOf).find(Boolean);
 }
 
-/** Those of the highest rank that is present. */
-export function bestRanked<T extends { kind?: Kind }>(parts: T[]): T[] {
-  const best = (['open', 'informal', 'claim'] as const).find((kind) => parts.some((part) => part.kind === kind));
-  return best ? parts.filter((part) => part.kind === best) : [];
-}
-
-export function isSettingTitle(title: string): boolean {
-  return /notation|definition|preliminar|setting|set-?up|convention|assumption|hypotheses/i.test(title);
+/** Whether a name says more than `Main Theorem` or `Lemma 2.1` does. What more it says may be a hypothesis. */
+export function hasTitle(name: string): boolean {
+  return /[(:—–$\\]|(\d|\.| [A-Z]) +\S*[\p{L}\d]/u.test(name.replace(/^[\s\d.]+|[.:\s]+$/g, ''));
 }

@@ -1,4 +1,5 @@
 import { BadInput } from '../errors.ts';
+import { capitalized } from '../text/format.ts';
 import type { Span } from '../text/traced.ts';
 import { skipVerbatim } from './comments.ts';
 import { titleOption } from './declarations.ts';
@@ -6,6 +7,7 @@ import { type Kind, kindOf, kindOfAnyWord } from './kinds.ts';
 import { readDefinition } from './macros.ts';
 import type { TexProject } from './project.ts';
 import { TexReader } from './reader.ts';
+import { readReference } from './references.ts';
 
 const MAX_NESTING = 100;
 
@@ -16,12 +18,12 @@ export interface Heading extends Span {
 
 export interface Environment extends Span {
   name: string;
+  /** With its title, as in `Conjecture (for odd $n$)`. */
   printed: string;
+  label?: string;
   kind?: Kind;
-  /** Arguments in braces, which come before the content. */
-  arity: number;
-  /** Between `\begin{name}` and `\end{name}`. */
-  inner: Span;
+  /** After its arguments and a label that follows them, and before `\end{name}`. */
+  content: Span;
   parent?: Environment;
 }
 
@@ -29,31 +31,29 @@ export interface Outline {
   /** In the order in which they begin. */
   environments: Environment[];
   headings: Heading[];
-  /** Where each label is, and the environment that it is directly in. */
-  labels: Map<string, { at: number; environment?: Environment }>;
+  /** The environment that each label is directly in, or else the label itself. */
+  labels: Map<string, Span>;
   /** For a definition at a place in the body, the group or environment with which it ends. */
   scopes: Map<number, { end: number }>;
+  /** Says which statement or proof has no end, if one has none. */
+  unclosed?: string;
 }
 
 const LEVELS = ['part', 'chapter', 'section', 'subsection', 'subsubsection', 'paragraph'];
 
-function describe(
-  name: string,
-  reader: TexReader,
-  project: TexProject,
-): Pick<Environment, 'printed' | 'kind' | 'arity'> {
-  const start = reader.at;
+/** Reads the arguments that follow `\begin{name}`. */
+function describe(name: string, reader: TexReader, project: TexProject): Pick<Environment, 'printed' | 'kind'> {
   const option = reader.option();
-  const firstArgument = reader.group();
-  reader.at = start;
-  const actual = name === 'restatable' ? (firstArgument ?? name) : name;
+  const [restated] = name === 'restatable' ? [reader.group(), reader.group()] : [];
+  const actual = restated ?? name;
   const declared = project.declarations.get(actual) ?? project.declarations.get(actual.replace(/\*$/, ''));
-  const title = titleOption(option) ?? (declared?.arity ? firstArgument : undefined);
-  return {
-    printed: declared?.printed ?? actual.charAt(0).toUpperCase() + actual.slice(1).replace(/\*$/, ''),
-    kind: (declared ? declared.kind : kindOf(actual)) ?? kindOfAnyWord(title ?? ''),
-    arity: name === 'restatable' ? 2 : (declared?.arity ?? 0),
-  };
+  const written = Array.from({ length: restated ? 0 : Math.min(9, declared?.arity ?? 0) }, () => reader.group());
+  const title = [titleOption(option) ?? option, ...written].filter(Boolean).join(', ');
+  const kind = declared?.kind ?? (declared?.printed ? undefined : kindOf(actual));
+  // A box is what its title calls it.
+  if (!kind) return { printed: title, kind: kindOfAnyWord(titleOption(option) ?? written[0] ?? '') };
+  const printed = declared?.printed ?? capitalized(actual).replace(/\*$/, '');
+  return { printed: title ? `${printed} (${title})` : printed, kind };
 }
 
 /** Short forms such as `\be` for `\begin{equation}`. */
@@ -77,9 +77,11 @@ export function outline(project: TexProject): Outline {
   const groups: (Span & { isArgument: boolean })[] = [];
 
   function begin(name: string, start: number): void {
-    const inner = { start: reader.at, end: body.length };
-    const parent = environments.at(-1);
-    const environment = { name, start, end: body.length, inner, parent, ...describe(name, reader, project) };
+    const after = reader.at;
+    const described = describe(name, reader, project);
+    if (!described.kind) reader.at = after;
+    const content = { start: reader.at, end: body.length };
+    const environment = { name, start, end: body.length, content, parent: environments.at(-1), ...described };
     environments.push(environment);
     result.environments.push(environment);
   }
@@ -89,10 +91,19 @@ export function outline(project: TexProject): Outline {
     if (index < 0) return;
     const closed = environments.splice(index);
     for (const environment of closed) {
-      environment.inner.end = start;
+      environment.content.end = start;
       environment.end = reader.at;
     }
-    refuseUnclosed(closed.slice(1));
+    result.unclosed ??= unclosedAmong(closed.slice(1));
+  }
+
+  function label(start: number, key: string | undefined): void {
+    if (!key) return;
+    const environment = environments.at(-1);
+    result.labels.set(key, environment ?? { start, end: reader.at });
+    if (!environment || environment.label) return;
+    environment.label = key;
+    if (body.slice(environment.content.start, start).trim() === '') environment.content.start = reader.at;
   }
 
   for (let found = reader.find(tokens); found; found = reader.find(tokens)) {
@@ -108,8 +119,7 @@ export function outline(project: TexProject): Outline {
     } else if (edge === 'begin' || edge === 'end') {
       (edge === 'begin' ? begin : end)(shortName ?? reader.group() ?? '', found.index);
     } else if (command === 'label') {
-      reader.option();
-      result.labels.set(reader.group()?.trim() ?? '', { at: found.index, environment: environments.at(-1) });
+      label(found.index, readReference(command, reader)?.keys[0]);
     } else if (LEVELS.includes(command)) {
       reader.star();
       reader.option();
@@ -126,12 +136,11 @@ export function outline(project: TexProject): Outline {
       );
     }
   }
-  refuseUnclosed(environments);
+  result.unclosed ??= unclosedAmong(environments);
   return result;
 }
 
-/** Where a statement ends is never guessed. */
-function refuseUnclosed(environments: Environment[]): void {
+function unclosedAmong(environments: Environment[]): string | undefined {
   const name = environments.find(({ kind }) => kind && kind !== 'aside')?.name;
-  if (name) throw new BadInput(`\\begin{${name}} has no \\end{${name}}; close it.`);
+  return name && `\\begin{${name}} has no \\end{${name}}`;
 }

@@ -14,7 +14,7 @@ export interface Files {
   readonly current: string;
   locate(name: string, extensions: string[]): string | undefined;
   /** Hands the file's text to `use`, during which it is the current file. */
-  visit(path: string, use: (source: Traced) => void): void;
+  visit<Result>(path: string, use: (source: Traced) => Result): Result;
   /** Counts a text toward the limit of size. */
   count(text: string): void;
 }
@@ -26,6 +26,7 @@ export interface TexProject {
   /** In order. `at` is a place in the body, or -1 for the preamble. */
   definitions: { macro: Macro; at: number }[];
   declarations: Map<string, Declaration>;
+  bibliographies: string[];
 }
 
 /** Files of the TeX distribution that papers load with `\input`. */
@@ -40,7 +41,7 @@ export function hasPreamble(text: string): boolean {
 
 /** Reads a project once, in TeX's order. */
 class Flattener {
-  readonly project: Omit<TexProject, 'body'> = { definitions: [], declarations: new Map() };
+  readonly project: Omit<TexProject, 'body'> = { definitions: [], declarations: new Map(), bibliographies: [] };
   body = new Splice();
   private readonly files: Files;
   private readonly isFragment: boolean;
@@ -108,6 +109,10 @@ class Flattener {
     if (PACKAGE_COMMAND.test(command)) return () => this.loadPackages(command, reader);
     if (command === 'endinput') return () => reader.take(/[\s\S]*/y);
     if (command === 'includeonly') this.includeOnly = (reader.group() ?? '').split(',').map((name) => name.trim());
+    if (command === 'bibliography' || command === 'addbibresource') {
+      reader.option();
+      this.project.bibliographies.push(...(reader.group() ?? '').split(',').map((name) => name.trim()));
+    }
     if (command === 'excludecomment') this.hiddenEnvironments.add(reader.group() ?? '');
     if (command === 'includecomment') this.hiddenEnvironments.delete(reader.group() ?? '');
     if (/^([a-z]{2})?title$/.test(command) && this.packageDepth === 0 && !this.project.title) {

@@ -93,7 +93,8 @@ export class TexReader {
   option(): string | undefined {
     return this.afterSpace(() => {
       if (this.text[this.at] !== '[') return undefined;
-      const option = new TexReader(this.text.slice(this.at + 1, this.at + MAX_OPTION_LENGTH)).upTo(']');
+      const ahead = this.text.slice(this.at + 1, this.at + MAX_OPTION_LENGTH);
+      const option = ahead.includes(']') ? new TexReader(ahead).upTo(']') : undefined;
       if (option !== undefined) this.at += option.length + 2;
       return option;
     });

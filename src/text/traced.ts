@@ -25,6 +25,15 @@ export function contains(outer: Span, inner: Span): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }
 
+/** A test of whether a place is inside one of some ordered spans, for places that come in order. */
+export function insideAny(spans: Span[]): (at: number) => boolean {
+  let index = 0;
+  return (at) => {
+    while ((spans[index]?.end ?? Infinity) <= at) index++;
+    return (spans[index]?.start ?? Infinity) < at;
+  };
+}
+
 /** How many of `count` ascending values are at most `limit`. */
 function countUpTo(limit: number, count: number, valueAt: (index: number) => number | undefined): number {
   let [low, high] = [0, count];

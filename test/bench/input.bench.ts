@@ -1,7 +1,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readProblem } from '../../src/documents/index.ts';
+import { choiceLines, offerOf } from '../../src/documents/choices.ts';
+import { proofsOf } from '../../src/documents/manuscript.ts';
+import { readManuscript } from '../../src/documents/read.ts';
+import { statementOf } from '../../src/documents/statement.ts';
 import { BadInput } from '../../src/errors.ts';
 import { mathRenderer } from '../../src/latex/screen/math.ts';
 import { plain, toAscii } from '../../src/text/terminal.ts';
@@ -47,6 +50,9 @@ const ODD_SHAPES = [
   '\\label{a}',
   '\\newtheorem{',
   'Proof. x\n',
+  'Lemma 1. x\n',
+  '::: a\n:::\n',
+  '> [!lemma]\n',
 ];
 
 async function milliseconds(work: () => unknown): Promise<number> {
@@ -63,7 +69,11 @@ export default async function (): Promise<void> {
   const dir = mkdtempSync(join(tmpdir(), 'belay-bench-'));
   const read = (name: string, text: string): Promise<number> => {
     writeFileSync(join(dir, name), text);
-    return milliseconds(async () => (await readProblem(join(dir, name))).candidates.at(-1)?.context);
+    return milliseconds(async () => {
+      const manuscript = await readManuscript(join(dir, name));
+      const { choices } = offerOf(manuscript);
+      return [choiceLines(manuscript, choices), proofsOf(manuscript), statementOf(manuscript, choices.at(-1) ?? 'all')];
+    });
   };
   const show = (text: string): Promise<number> =>
     milliseconds(() => toAscii(plain(mathRenderer('\\newcommand\\f[1]{#1^2}')(text))));

@@ -99,6 +99,19 @@ describe('verify', () => {
     expect(asked('verifier')[0].text.split('## WHAT COUNTS')[0]).toContain('THE CLAIM');
   });
 
+  test('a lemma that the proof takes from the paper is an assumption, and its proof is not shown', async () => {
+    const { belay: run, write, asked, server } = await workspace();
+    write(
+      'paper.tex',
+      '\\begin{lemma}\\label{l}LEMMA\\end{lemma}\\begin{proof}UNREAD\\end{proof}\n\\begin{theorem}\\label{t}T\\end{theorem}',
+    );
+    write('proof.tex', 'By Lemma~\\ref{l}.');
+    expect([(await run('verify', 'paper.tex', 'proof.tex')).exitCode, server.requests]).toEqual([2, []]);
+    const { exitCode, json } = await run('verify', 'paper.tex', 'proof.tex', '--statement', 't', '--json');
+    expect([exitCode, json.status]).toEqual([1, 'conditional']);
+    expect(asked('verifier')[0].text).not.toContain('UNREAD');
+  });
+
   test('shows the referees the sources, and seats a panel from several providers', async () => {
     const { belay: run, write, server, asked, dir } = await workspace();
     const panel = `[roles.verifier]\npanel = [{ provider = "main" }, { provider = "other", model = "gpt-x" }]\n[prices.gpt-x]\ninput = 1\noutput = 2`;

@@ -29,6 +29,9 @@ test.each([
   [r`$\frac12$$x$`, '(1/2)x'],
   [r`$\begin{cases}1,&k=2,\\0&\text{else}\end{cases}$`, 'cases{1, k = 2; 0, else}'],
   [r`\begin{align*}a&=b\\&\le c\end{align*}`, 'a = b\n≤ c'],
+  [r`By Lemma~\ref{l:a}, \eqref{e} and \cite[p. 2]{k,m}`, 'By Lemma [l:a], (e) and [k, m, p. 2]'],
+  [r`\begin{equation}\label{e}a=b\end{equation}`, '(e)   a = b'],
+  [r`\begin{thebibliography}{9} \bibitem{k} A. \newblock B.\end{thebibliography}`, 'References [k] A. B.'],
   [r`costs $5 and $x\in A$`, 'costs $5 and x ∈ A'],
 ])('%s', (source, shown) => expect(render(source)).toBe(shown));
 

@@ -60,6 +60,16 @@ By Lemma~\ref{l:a}, $\left( x$ and $\gdef\R{0}$ \end{document} the end`;
       expect(page).toContain(part);
   });
 
+  test('references and a bibliography are set, with no command or "??" left', async () => {
+    const page = await printed(
+      toLatex(r`\Cref{a_1,b+} and $x \overset{\eqref{e_2}}{=} y$ by \citet[p.~2]{k_1}.\bibliographystyle{plain}
+\begin{thebibliography}{9}\bibitem[W]{k_1} A. Writer, \newblock \emph{A book}.\end{thebibliography}`),
+    );
+    for (const part of ['[a_1, b+]', '(e_2)', '[k_1, p. 2]', 'References', '[k_1] A. Writer, A book.'])
+      expect(page).toContain(part);
+    expect(page).not.toMatch(/\\|\?\?/);
+  });
+
   test('verbatim text compiles whatever it holds, and keeps its characters', async () => {
     const samples = ['binary', 'binary-ascii', 'grapheme'].flatMap((unit) =>
       fc.sample(fc.string({ unit, maxLength: 60 }), { seed: 1, numRuns: 100 }),

@@ -35,8 +35,7 @@ async function textIn(path: string): Promise<string> {
 }
 
 async function proofIn(path: string): Promise<string> {
-  const { text, macros } = await (await import('../../documents/index.ts')).readWhole(path);
-  return text.includes(macros) ? text : `${macros}\n\n${text}`;
+  return (await (await import('../../documents/proof.ts')).readProof(path)).text;
 }
 
 function registerDecisions(program: Program): void {

@@ -1,6 +1,7 @@
 import { FORMULA_CLOSERS, TexReader } from '../reader.ts';
+import { readReference } from '../references.ts';
 import { escaped, typed, verbatimLatex } from './characters.ts';
-import { DISPLAY_ENVIRONMENT, formula, INNER_ENVIRONMENT, isActing } from './formula.ts';
+import { DISPLAY_ENVIRONMENT, formula, INNER_ENVIRONMENT, isActing, reference } from './formula.ts';
 
 /** Sets finished LaTeX aside and returns the mark that holds its place. A block needs no line break beside it. */
 export type Keep = (latex: string, block?: boolean) => string;
@@ -31,7 +32,8 @@ const STYLES = new Map(
 );
 const TEXT_COMMAND =
   /^(q?quad|noindent|(small|med|big)skip|par|newline|hfill|l?dots|qed|La?TeX|TeX|ss|ae|oe|aa|[SPoOlLi]|text(backslash|asciitilde|asciicircum|e[mn]dash|bullet))$/;
-const LAYOUT = /^([vh]space|centering|maketitle|newpage|clearpage|qedhere|small|large|Large|footnotesize|normalsize)$/;
+const LAYOUT =
+  /^([vh]space|centering|maketitle|newpage|clearpage|qedhere|newblock|small|large|Large|footnotesize|normalsize)$/;
 const THEOREM =
   /^(proof|theorem|thm|lemma|lem|proposition|prop|corollary|cor|claim|conjecture|definition|defn|remark|example|fact|case|step|solution|problem|abstract)\*?$/;
 const WRAPPER =
@@ -67,6 +69,8 @@ export function withIslandsKept(whole: string, keep: Keep): string {
         const heading = name.charAt(0).toUpperCase() + name.slice(1).replace('*', '') + (title ? ` (${title})` : '');
         return `\n\n${styled('\\bfseries', `${heading}.`)} ${inner(body.trim())}\n\n`;
       }
+      if (name === 'thebibliography')
+        return `\n\n# References\n\n${inner(body.replace(/^\s*\{[^{}]*\}/, '').trim())}\n\n`;
       if (!WRAPPER.test(name)) return keep(verbatimLatex(name === 'verbatim' ? body : source), true);
       let count = 0;
       // The text may refer to "(b)" or "(ii)", so the labels are the ones that the list asked for.
@@ -97,7 +101,11 @@ export function withIslandsKept(whole: string, keep: Keep): string {
         return keep(name === 'newline' ? '\\belaybreak{}' : `${token}{}`, name === 'newline');
       }
       reader.take(/\*(?=\{)/y);
-      const note = /^(cite[pt]?|sqrt)$/.test(name) ? option() : undefined;
+      const found = name === 'hyperref' ? undefined : readReference(name, reader);
+      if (found?.kind === 'bibitem') return keep(`\\belayitem{0}{${reference(name, found)}}`, true);
+      if (found?.note) return `[${keep(escaped(found.keys.join(', ')))}, ${inner(found.note)}]`;
+      if (found) return keep(reference(name, found));
+      if (name === 'sqrt') option();
       const first = argument();
       if (LAYOUT.test(name) && (first === undefined || name.endsWith('space'))) return '';
       if (first !== undefined) {
@@ -108,9 +116,7 @@ export function withIslandsKept(whole: string, keep: Keep): string {
         if (name === 'footnote') return ` (${inner(first)})`;
         if (name === 'url') return keep(typed(first));
         if (name === 'href') return `${inner(argument() ?? '')} (${keep(typed(first))})`;
-        if (/^(cite[pt]?|label)$/.test(name)) return `[${keep(escaped(first))}${note ? `, ${inner(note)}` : ''}]`;
-        if (/^(eq|c|C|auto)?ref$/.test(name) && /^[\w:. -]+$/.test(first))
-          return keep(`\\belayref{${name === 'eqref' ? 'eqref' : 'ref'}}{${first}}{${escaped(first)}}`);
+        if (/^bibliography(style)?$/.test(name)) return '';
         while (argument() !== undefined);
       }
       const source = text.slice(start, reader.at);

@@ -22,7 +22,7 @@ export const LATEX_PREAMBLE = String.raw`\usepackage[T1]{fontenc}
   \setbox\z@\hbox{#2\ }\ifdim\wd\z@<1.5em\hbox to1.5em{\hss\box\z@}\else\box\z@\fi\ignorespaces}
 \newenvironment{belayindent}{\par\advance\leftskip1em\relax}{\par}
 \newenvironment{belayverbatim}{\par\smallskip\small\raggedright\parskip\z@\frenchspacing}{\par\smallskip}
-\DeclareRobustCommand{\belayref}[3]{\@ifundefined{r@#2}{[#3]}{\csname#1\endcsname{#2}}}
+\DeclareRobustCommand{\belayref}[3]{\@ifundefined{r@#2}{#3}{\csname#1\endcsname{#2}}}
 % A command that nobody defined is printed by name, so that the rest of its formula can still be read.
 \def\belay@lt{<}\def\belay@gt{>}\def\belay@bm{\boldsymbol}
 \def\belay@name#1{\expandafter\protected\expandafter\def\csname#1\endcsname{{\text{\ttfamily\textbackslash#1\,}}}}

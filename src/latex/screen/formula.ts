@@ -1,4 +1,5 @@
 import { spaceNumberLists, TexReader } from '../reader.ts';
+import { readReference, referenceText } from '../references.ts';
 import { accentFor, inFont, isFont, negated, smallScript, symbolFor } from './symbols.ts';
 
 // A formula on one line needs brackets that its source lacks: `\frac{a}{b}c` is not `a/bc`. Each atom's neighbours decide.
@@ -101,6 +102,10 @@ function readCommand(command: string, reader: TexReader, depth: number): Atom[] 
     if (/[\\${}]/.test(words)) throw DOUBT;
     return [{ text: words, kind: 'word' }];
   }
+  const reference = readReference(command.slice(1), reader);
+  // A formula's label looks as `\eqref` shows it, and stands apart so that it is no factor.
+  if (reference)
+    return [GAP, { text: referenceText(reference.kind === 'label' ? 'eqref' : command.slice(1), reference) }, GAP];
   const accent = accentFor(command);
   if (accent) {
     const text = print(argument());
@@ -134,8 +139,6 @@ function readCommand(command: string, reader: TexReader, depth: number): Atom[] 
       return [{ text: print(readAtoms(sure(reader.group()).replaceAll('\\\\', ';\\ '), depth)) }];
     case '\\ensuremath':
       return argument();
-    case '\\label':
-      return [SPACE, { text: `[label ${sure(reader.group())}]` }, SPACE];
     case '\\begin':
       return readEnvironment(reader, depth);
   }
@@ -186,7 +189,11 @@ function columnBreak(atoms: Atom[], reader: TexReader): Atom {
 /** One formula, with no macros of the user's, as Unicode; undefined if it might be misread. */
 export function renderFormula(formula: string): string | undefined {
   try {
-    return print(readAtoms(spaceNumberLists(formula), 0)).replace(/ ?\u00a0+ ?/g, '   ') || undefined;
+    return (
+      print(readAtoms(spaceNumberLists(formula), 0))
+        .replace(/ ?\u00a0+ ?/g, '   ')
+        .trim() || undefined
+    );
   } catch (error) {
     if (error instanceof Doubt) return undefined;
     throw error;

@@ -1,13 +1,16 @@
 import { expandMacros, readMacros } from '../macros.ts';
 import { FORMULA_CLOSERS, TexReader } from '../reader.ts';
+import { readReference, referenceText } from '../references.ts';
 import { renderFormula } from './formula.ts';
 
 const MAX_FORMULA_LENGTH = 4000;
 const MAX_REMEMBERED = 2000;
-const OPENER = /`+|\$\$?|\\begin\{(?:equation|displaymath|align|gather|multline|eqnarray)\*?\}|\\[\s\S]/g;
+const OPENER = /`+|\$\$?|\\begin\{(?:equation|displaymath|align|gather|multline|eqnarray)\*?\}|\\(?:[A-Za-z]+|[\s\S])/g;
+const BIBLIOGRAPHY =
+  /(\\begin\{thebibliography\}\{[^{}]{0,20}\})|\\end\{thebibliography\}|\\newblock\b ?|\\bibliography(?:style)?\{[^{}]{0,200}\}/g;
 
 function closerOf(opener: string): string | undefined {
-  if (opener.startsWith('\\begin')) return opener.replace('begin', 'end');
+  if (opener.startsWith('\\begin{')) return opener.replace('begin', 'end');
   return opener.startsWith('`') ? opener : FORMULA_CLOSERS[opener];
 }
 
@@ -38,7 +41,8 @@ export function mathRenderer(macros: string): (text: string) => string {
     return remembered.get(formula);
   }
 
-  return (text) => {
+  return (written) => {
+    const text = written.replace(BIBLIOGRAPHY, (_, begin) => (begin ? 'References' : ''));
     const reader = new TexReader(text);
     // Remembered so that many unclosed openers cost one search.
     const nextCloser = new Map<string, number>();
@@ -46,6 +50,11 @@ export function mathRenderer(macros: string): (text: string) => string {
     let copied = 0;
     for (let found = reader.find(OPENER); found; found = reader.find(OPENER)) {
       const [opener] = found;
+      const reference = opener === '\\hyperref' ? undefined : readReference(opener.slice(1), reader);
+      if (reference) {
+        shown += text.slice(copied, found.index).replace(/~$/, ' ') + referenceText(opener.slice(1), reference);
+        copied = reader.at;
+      }
       const closer = closerOf(opener);
       if (!closer) continue;
       let closesAt = nextCloser.get(closer) ?? 0;
