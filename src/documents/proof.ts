@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import { BadInput } from '../errors.ts';
 import { asPreamble } from '../latex/preamble.ts';
-import { referencesIn } from '../latex/references.ts';
+import { type Reference, referencesIn } from '../latex/references.ts';
 import { oneLine } from '../text/format.ts';
-import { contains, excerpt, placeAt, Splice, type Traced } from '../text/traced.ts';
+import { contains, excerpt, placeAt, type Span, Splice, type Traced, traced } from '../text/traced.ts';
 import { type Citation, citationsOf, markdownKeys } from './bibliography.ts';
 import { type Manuscript, proofsOf } from './manuscript.ts';
 import { type ReadOptions, readAsIs, refusePdf } from './read.ts';
@@ -24,9 +24,9 @@ function withPaths({ text, map }: Traced, { path }: Manuscript): Traced {
 }
 
 /** The labels that a proof refers to and does not have. One that is nowhere is refused, before anything is paid. */
-function outsideLabels(proof: Manuscript, paper: Manuscript | undefined): string[] {
+function outsideLabels(proof: Manuscript, all: (Reference & Span)[], paper: Manuscript | undefined): string[] {
   const { text } = proof.body;
-  const references = referencesIn(text).filter(({ kind }) => kind === 'ref');
+  const references = all.filter(({ kind }) => kind === 'ref');
   const isOutside = (key: string): boolean => !proof.labels.has(key);
   // A label can also be made by a macro or an option, as in `label=key`. It then occurs outside the references.
   const rest = references.map(({ start }, index) => text.slice(references[index - 1]?.end ?? 0, start)).join('\n');
@@ -81,17 +81,18 @@ export async function readProof(path: string, statement?: Statement, options: Re
     );
   }
   const paper = statement?.manuscript;
-  const written = new Splice().add(withPaths(excerpt(proof.body), proof));
-  const labels = outsideLabels(proof, paper);
-  if (statement) written.add(assumed(labels, statement));
+  const references = referencesIn(proof.body.text);
+  const labels = outsideLabels(proof, references, paper);
+  const lemmas = statement ? assumed(labels, statement) : traced('');
+  const written = new Splice().add(withPaths(excerpt(proof.body), proof)).add(lemmas);
 
-  const keys = referencesIn(written.text).flatMap(({ kind, keys }) => (kind === 'cite' ? keys : []));
+  const keys = [...references, ...referencesIn(lemmas.text)].flatMap(({ kind, keys }) => (kind === 'cite' ? keys : []));
   const cited = new Set(keys);
   const perhaps = proof.format === 'markdown' ? markdownKeys(proof.body.text) : [];
   const citations = (await citationsOf([...keys, ...perhaps], paper ? [proof, paper] : [proof])).filter(
     ({ key, entry }) => entry || cited.has(key),
   );
-  const listed = new Set(referencesIn(proof.body.text).flatMap(({ kind, keys }) => (kind === 'bibitem' ? keys : [])));
+  const listed = new Set(references.flatMap(({ kind, keys }) => (kind === 'bibitem' ? keys : [])));
   const entries = citations
     .filter(({ key }) => !listed.has(key))
     .map(({ key, entry }) => `[${key}] ${entry || '(no entry was found)'}`);

@@ -10,6 +10,7 @@ function namesIn(text: string): string[] {
 
 /** Of definitions in order, those that `text` needs, directly or through others. */
 export function neededDefinitions(text: string, definitions: Macro[]): Macro[] {
+  if (definitions.length === 0) return [];
   // `\let` copies a meaning as it then was, so the earlier definitions of its names still matter.
   const copied = new Set(
     definitions.filter((macro) => macro.definer === 'let').flatMap((macro) => [macro.name, macro.body.slice(1)]),

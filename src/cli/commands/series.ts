@@ -13,7 +13,7 @@ export function registerSeriesCommands(program: Command): void {
     .option('--dir <folder>', 'where the sweep lives (default: under campaigns/, named after the file)')
     .option('--config <file>', 'settings; its budget is the cap for all the problems together')
     .option('--detach', 'go on in the background, as `start` does')
-    .option('--statement <number>', 'which statement, when the files hold several')
+    .option('--statement <which>', 'which statement of each file: its number, its label, or "all"')
     .option('--allow-outside', 'let LaTeX input files from outside its folder')
     .action(async (files, options) => (await import('../sweep.ts')).sweep(files, options));
 
@@ -28,7 +28,7 @@ export function registerSeriesCommands(program: Command): void {
     .option('--agents <list>', 'numbers of agents, solvers and checkers together', '2,4')
     .option('--dir <folder>', 'where the runs and results are kept (default: campaigns/compare)')
     .option('--config <file>', 'settings; its budget is the cap for all the runs and their judging')
-    .option('--statement <number>', 'which statement, when the files hold several')
+    .option('--statement <which>', 'which statement of each file: its number, its label, or "all"')
     .option('--allow-outside', 'let LaTeX input files from outside its folder')
     .action(async (files, options) => (await import('../compare.ts')).compare(files, options));
 }

@@ -34,11 +34,13 @@ function withRoomMade(macros: string): string {
 
 export function sourceOf({ macros, body }: TexDocument, fallbacks: Fallbacks = new Set()): string {
   const loaded = new Set(['LaTeX macros:', ...macros.split('\n').filter((line) => readDefinitions(line).length > 0)]);
+  const long = readDefinitions(macros).filter(({ source }) => source.includes('\n'));
   let count = 0;
   const set: Setter = (text) => {
     count++;
     // Texts quote the macros for the models' sake. Here they are in the preamble.
-    const shown = text
+    const shown = long
+      .reduce((rest, { source }) => rest.replace(source, ''), text)
       .split('\n')
       .filter((line) => !loaded.has(line))
       .join('\n')
