@@ -229,7 +229,8 @@ describe('where no Contract gate follows', () => {
 
   test('a document past the limit is refused; before a gate, its opening and what is near go along', async () => {
     const path = project({ 'a.tex': doc(`OPENING ${filler.repeat(20)} NEAR ${conjecture('X')}`) });
-    for (const options of [{}, { statement: '1' }]) await expect(pinned(path, options)).rejects.toThrow('limit of 300000');
+    for (const options of [{}, { statement: '1' }])
+      await expect(pinned(path, options)).rejects.toThrow('limit of 300000');
     const { context } = await posed(path);
     expect(context).toMatch(/OPENING.*left out here, for length.*NEAR/s);
     expect(context.length).toBeLessThan(MAX_CONTEXT);
