@@ -7,7 +7,6 @@ import { seriesSettings } from '../series/run.ts';
 import { enrol, type Member } from '../series/series.ts';
 import { isSameProblem, membersFor, type Problem, problemsInLines } from '../series/sweep/problems.ts';
 import { isCampaign, isSeries, SETTINGS_FILE } from '../store/layout.ts';
-import { isRunning } from '../store/lock.ts';
 import { withStore } from '../store/open.ts';
 import { withPurse } from '../store/purse.ts';
 import { isOccupied } from '../store/staging.ts';
@@ -93,8 +92,6 @@ export async function sweep(files: string[], options: InputOptions & { detach?: 
   const hasLostPurse = members.some(({ folder }) => isCampaign(join(dir, folder)));
   if (isOccupied(dir) && !isSeries(dir) && !hasLostPurse)
     throw new BadInput(`${dir} is neither a sweep nor an empty folder; name a new one with --dir.`);
-  if (isSeries(dir) && isRunning(dir))
-    throw new BadInput(`An orchestrator already runs ${dir}; attach to it, or end it with \`belay stop\`.`);
   await takeUp(dir, members, options.config);
 
   if (options.detach) await startSeries(dir);

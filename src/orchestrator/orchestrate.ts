@@ -2,13 +2,13 @@ import { existsSync, rmSync } from 'node:fs';
 import type { News } from '../campaign/model/campaign.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import { nextAction } from '../campaign/status.ts';
-import { BadInput, messageOf } from '../errors.ts';
+import { messageOf } from '../errors.ts';
 import { writeFiles, writePdfs } from '../folder/write.ts';
 import { connect } from '../providers/registry.ts';
 import { DISK_FULL, hasRoom, isDiskFull } from '../store/disk.ts';
 import { Foothold, type Loss } from '../store/foothold.ts';
 import { runPath } from '../store/layout.ts';
-import { HEARTBEAT_MS, isRunning, type Lock, takeLock } from '../store/lock.ts';
+import { alreadyRunning, HEARTBEAT_MS, isRunning, type Lock, takeLock } from '../store/lock.ts';
 import { withStore } from '../store/open.ts';
 import { drainQueue } from '../store/queue.ts';
 import { openWriter, type Writer } from '../store/writer.ts';
@@ -281,7 +281,7 @@ export async function lockFor(dir: string): Promise<Lock> {
     if (lock) return lock;
     if (isRunning(dir)) break;
   }
-  throw new BadInput(`An orchestrator already runs ${dir}; attach to it, or end it with \`belay stop\`.`);
+  throw alreadyRunning(dir);
 }
 
 /** Runs a campaign as its one writer, until it finishes, is stopped, or (unless it stays) nothing can proceed. */

@@ -29,6 +29,11 @@ export class Notices {
     this.add(news.alert, text);
   }
 
+  /** A line of progress, which is not worth a notice. */
+  show(text: string): void {
+    this.options.onNews?.({ id: '0', at: new Date().toISOString(), text });
+  }
+
   add(kind: Alert, text: string): void {
     if (this.settings.notify.command ?? this.settings.notify.webhook) this.unsent.push({ kind, text });
   }
@@ -62,7 +67,7 @@ export class Notices {
     const { notify } = this.settings;
     this.dueAt = Date.now() + GATHER_MS;
     this.sending = sendNotice(notify, notice, secretNames(this.settings)).then((failure) => {
-      if (failure) this.options.onNews?.({ id: '0', at: new Date().toISOString(), text: failure });
+      if (failure) this.show(failure);
       // With two routes, one has very likely got through; trying again would repeat it all night.
       if (!failure || (notify.command && notify.webhook)) this.unsent = this.unsent.slice(newestFirst.length);
       this.sending = undefined;

@@ -197,6 +197,7 @@ class Runner {
       });
       await slot.look({ afterOwnSession: true });
       if (ending === 'disk-full') [slot.isDue, this.opensAt] = [true, Date.now() + AFTER_FULL_DISK_MS];
+      if (ending === 'finished') this.notices.show(`${slot.id}: finished`);
       if (ending === 'waiting') await this.setAsideIfBarren(slot);
     } catch (error) {
       if (!(error instanceof BadInput || error instanceof Waiting)) this.failures.push(error);

@@ -6,7 +6,8 @@ import { createCampaign, type NewCampaign, replaceSettings, type SettingsFile } 
 import { policyOf, requireKeys } from '../orchestrator/routes.ts';
 import { parseSettings } from '../orchestrator/settings.ts';
 import { markMember } from '../orchestrator/share.ts';
-import { isCampaign } from '../store/layout.ts';
+import { isCampaign, isSeries } from '../store/layout.ts';
+import { alreadyRunning, isRunning } from '../store/lock.ts';
 import { withStore } from '../store/open.ts';
 import { type Entry, type Holding, openPurse, type Purse, type SeriesKind } from '../store/purse.ts';
 import type { Writer } from '../store/writer.ts';
@@ -26,6 +27,7 @@ export interface Series {
 
 function purseFor({ dir, kind }: Series, capUsd: number): Purse {
   if (isCampaign(dir)) throw new BadInput(`${dir} holds a campaign; name another folder with --dir.`);
+  if (isSeries(dir) && isRunning(dir)) throw alreadyRunning(dir);
   try {
     mkdirSync(dir, { recursive: true });
   } catch (error) {

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { codeOf } from '../errors.ts';
+import { BadInput, codeOf } from '../errors.ts';
 import { inodeOf, readNote, writeAtomically } from '../system/files.ts';
 import { isOnNetwork, runPath } from './layout.ts';
 import { type Database, openDatabase } from './sqlite.ts';
@@ -102,6 +102,10 @@ export function livenessOf(dir: string): Liveness {
   if (isAliveElsewhere(dir, heartbeat)) return { state: 'running', heartbeat };
   if (!isFileLocked(dir)) return { state: readHeartbeat(dir) ? 'dead' : 'stopped', heartbeat };
   return { state: Date.now() - heartbeat.at < SILENCE_MS ? 'running' : 'silent', heartbeat };
+}
+
+export function alreadyRunning(dir: string): BadInput {
+  return new BadInput(`An orchestrator already runs ${dir}; attach to it, or end it with \`belay stop\`.`);
 }
 
 export function isRunning(dir: string): boolean {

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { roundUsd } from '../campaign/work/budget.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
-import { isOnNetwork, isSeries, SERIES_FILE } from './layout.ts';
+import { isSeries, SERIES_FILE } from './layout.ts';
 import { type Liveness, livenessOf } from './lock.ts';
 import { type Database, openDatabase } from './sqlite.ts';
 
@@ -164,8 +164,9 @@ export function openPurse(dir: string, first?: Omit<Terms, 'paused'>): Purse {
   let db: Database | undefined;
   try {
     db = openDatabase(path, { fileMustExist: !first, timeout: 30_000 });
+    // With SQLite's usual journal, which works on a network, and refuses to write once the file has been moved or deleted.
     db.pragma('synchronous = FULL');
-    if (first) begin(db, dir, first);
+    if (first) begin(db, first);
     const version = db.pragma('user_version', { simple: true });
     if (version !== FORMAT_VERSION)
       throw new BadInput(
@@ -175,14 +176,14 @@ export function openPurse(dir: string, first?: Omit<Terms, 'paused'>): Purse {
   } catch (error) {
     db?.close();
     if (!codeOf(error)?.startsWith('SQLITE_')) throw error;
-    throw new BadInput(
-      `${path} cannot be opened (${messageOf(error)}); remove it and run the command that made it again, which counts the spending anew.`,
-    );
+    const remedy = /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '')
+      ? 'remove it and run the command that made it again, which counts the spending anew'
+      : 'check its permissions and its disk';
+    throw new BadInput(`${path} cannot be opened (${messageOf(error)}); ${remedy}.`);
   }
 }
 
-function begin(db: Database, dir: string, terms: Omit<Terms, 'paused'>): void {
-  db.pragma(`journal_mode = ${isOnNetwork(dir) ? 'DELETE' : 'WAL'}`);
+function begin(db: Database, terms: Omit<Terms, 'paused'>): void {
   db.transaction(() => {
     if (db.pragma('user_version', { simple: true }) !== 0) return;
     db.exec(SCHEMA);
