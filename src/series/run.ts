@@ -17,7 +17,7 @@ import { withStore } from '../store/open.ts';
 import { type Purse, type Terms, withPurse } from '../store/purse.ts';
 import { Limits } from './limits.ts';
 import { Notices } from './notices.ts';
-import { Slot, type Standing, standingOf } from './slot.ts';
+import { type Needs, needsOf, Slot } from './slot.ts';
 import { goesFurther } from './sweep/progress.ts';
 import { SeriesTable } from './table.ts';
 
@@ -33,15 +33,15 @@ export interface SeriesOptions extends Pick<RunOptions, 'stay' | 'signal' | 'onN
 }
 
 /** The turn that the others must let this member have. They wait for every first attempt to end, and for later ones only to begin. */
-function turnAwaitedBy({ standing, session, isDue, holds }: Slot): number {
-  if (!standing) return Number.POSITIVE_INFINITY;
+function turnAwaitedBy({ needs, session, isDue, holds }: Slot): number {
+  if (!needs) return Number.POSITIVE_INFINITY;
   const isQueued = isDue || holds.size > 0;
-  const isAwaited = standing.turnNumber === 0 ? session || isQueued : isQueued && standing.progress > 0;
-  return isAwaited ? standing.turnNumber : Number.POSITIVE_INFINITY;
+  const isAwaited = needs.turnNumber === 0 ? session || isQueued : isQueued && needs.progress > 0;
+  return isAwaited ? needs.turnNumber : Number.POSITIVE_INFINITY;
 }
 
 /** Within a turn, what has begun goes first, and of that the most progress. Otherwise the person's order stands. */
-function inOrderOfOpening({ standing: a }: Slot, { standing: b }: Slot): number {
+function inOrderOfOpening({ needs: a }: Slot, { needs: b }: Slot): number {
   if (!a || !b) return 0;
   return a.turnNumber - b.turnNumber || Number(b.hasBegun) - Number(a.hasBegun) || b.progress - a.progress;
 }
@@ -104,7 +104,7 @@ class Runner {
       return 'stopped';
     }
     await this.announceRest();
-    return this.slots.some(({ isDue, standing }) => isDue || standing?.hasJobs !== false) ? 'waiting' : 'finished';
+    return this.slots.some(({ isDue, needs }) => isDue || needs?.hasJobs !== false) ? 'waiting' : 'finished';
   }
 
   /** Says whether any member is open. */
@@ -137,15 +137,15 @@ class Runner {
   private releaseHeld(): void {
     const [now, leftUsd] = [Date.now(), this.purse.leftUsd()];
     for (const slot of this.slots) {
-      const { holds, standing, session } = slot;
+      const { holds, needs, session } = slot;
       const isFree =
         (holds.has('money') && leftUsd > slot.leftUsd) ||
         (holds.has('paused') && !this.terms.paused) ||
-        (holds.has('turn') && standing && this.mayGoFurther(standing)) ||
+        (holds.has('turn') && needs && this.mayGoFurther(needs)) ||
         (holds.has('provider') && now >= this.limits.endAt);
       if (isFree && session) session.wake?.();
       // In the foreground, a member that has given up on its provider is not taken up again.
-      const retryAt = standing?.retryAt ?? 0;
+      const retryAt = needs?.retryAt ?? 0;
       const mayRetry = this.options.stay && slot.openedAt < retryAt && retryAt <= now;
       if (!session && (isFree || mayRetry)) [slot.isDue, slot.holds] = [true, new Set()];
     }
@@ -159,7 +159,7 @@ class Runner {
     // Where one could not be paid for, a fresh one would only buy half of a beginning.
     const mayBegin = !this.slots.some(({ holds }) => holds.has('money') || holds.has('provider')) && !this.terms.paused;
     const [next] = this.slots
-      .filter(({ isDue, session, standing }) => isDue && !session && standing && (mayBegin || standing.hasBegun))
+      .filter(({ isDue, session, needs }) => isDue && !session && needs && (mayBegin || needs.hasBegun))
       .sort(inOrderOfOpening);
     if (next && isRunning(next.dir)) {
       // The person runs it by hand. It is due again when its log changes.
@@ -167,7 +167,7 @@ class Runner {
       return this.nextToOpen();
     }
     if (!next || open.length === 0) return next;
-    const neededUsd = [...open, next].reduce((sum, { standing }) => sum + (standing?.workingUsd ?? 0), 0);
+    const neededUsd = [...open, next].reduce((sum, { needs }) => sum + (needs?.workingUsd ?? 0), 0);
     return neededUsd === 0 || neededUsd <= this.terms.capUsd - this.purse.total().spentUsd ? next : undefined;
   }
 
@@ -208,19 +208,19 @@ class Runner {
   }
 
   private async setAsideIfBarren(slot: Slot): Promise<void> {
-    const { standing, holds, dir } = slot;
-    if (!holds.has('turn') || !standing?.wantsOnlyMore || standing.progress > 0) return;
-    const reason = `The first attempt left nothing to build on. \`belay hint\` with --for ${standing.rootId} earns it more`;
-    await sendCommand(dir, { type: 'skip', claimId: standing.rootId, reason });
+    const { needs, holds, dir } = slot;
+    if (!holds.has('turn') || !needs?.wantsOnlyMore || needs.progress > 0) return;
+    const reason = `The first attempt left nothing to build on. \`belay hint\` with --for ${needs.rootId} earns it more`;
+    await sendCommand(dir, { type: 'skip', claimId: needs.rootId, reason });
     await slot.look();
   }
 
-  private mayGoFurther({ progress, turnNumber }: Pick<Standing, 'progress' | 'turnNumber'>): boolean {
+  private mayGoFurther({ progress, turnNumber }: Pick<Needs, 'progress' | 'turnNumber'>): boolean {
     return progress > 0 && turnNumber <= this.turnNumber;
   }
 
   private turnOf(state: State, job: Job, route: Route): Turn {
-    const mustYield = this.terms.kind === 'sweep' && goesFurther(state, job) && !this.mayGoFurther(standingOf(state));
+    const mustYield = this.terms.kind === 'sweep' && goesFurther(state, job) && !this.mayGoFurther(needsOf(state));
     return mustYield ? { hold: 'turn' } : this.limits.turnAt(route);
   }
 
@@ -234,7 +234,7 @@ class Runner {
         const calls = state.calls.open().length;
         const hasFreed = calls < session.calls;
         Object.assign(session, { isWaiting, wake, calls });
-        Object.assign(slot, { standing: standingOf(state), holds, leftUsd: this.purse.leftUsd() });
+        Object.assign(slot, { needs: needsOf(state), holds, leftUsd: this.purse.leftUsd() });
         this.limits.learnFrom(state);
         if (hasFreed) this.wakeWaiting();
         this.doorbell.ring();

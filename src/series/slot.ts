@@ -11,7 +11,7 @@ import { logStamp, mailStamps, stampOf } from './changes.ts';
 import { goesFurther, progressOf, turnNumberOf } from './sweep/progress.ts';
 
 /** What the series needs to know of a member, to say when it should run. */
-export interface Standing {
+export interface Needs {
   rootId: string;
   hasBegun: boolean;
   hasJobs: boolean;
@@ -34,7 +34,7 @@ function workingUsd({ policy: { ceilingsUsd: usd, team }, mode }: Campaign): num
     : (team.agents + 1) * (usd.solver ?? 0);
 }
 
-export function standingOf(state: State): Standing {
+export function needsOf(state: State): Needs {
   const campaign = campaignOf(state);
   const [jobs, calls] = [state.jobs.open(), state.calls.open()];
   const isQuiet = calls.length + state.tasks.open().length === 0;
@@ -55,7 +55,7 @@ export function standingOf(state: State): Standing {
 export class Slot {
   readonly dir: string;
   /** Nothing when its log cannot be read. */
-  standing?: Standing;
+  needs?: Needs;
   /** Something has happened that its orchestrator should see. */
   isDue = false;
   /** Set while the series runs it. `wake` comes with its first step. */
@@ -84,13 +84,13 @@ export class Slot {
       if (stamps.log !== this.stamps.log) await withStore(this.dir, (store) => this.read(store, afterOwnSession));
     } catch (error) {
       if (!(error instanceof BadInput)) throw error;
-      this.standing = undefined;
+      this.needs = undefined;
       return messageOf(error);
     } finally {
-      this.isDue ||= stamps.settings !== this.stamps.settings && this.standing?.hasJobs === true;
+      this.isDue ||= stamps.settings !== this.stamps.settings && this.needs?.hasJobs === true;
       this.stamps = stamps;
     }
-    for (const stamp of mailStamps(this.dir, this.standing?.relayCalls ?? [])) {
+    for (const stamp of mailStamps(this.dir, this.needs?.relayCalls ?? [])) {
       this.isDue ||= !this.mail.has(stamp);
       this.mail.add(stamp);
     }
@@ -99,11 +99,11 @@ export class Slot {
 
   private read(store: Store, afterOwnSession: boolean): void {
     const { seq } = store.head();
-    this.standing = store.snapshot(standingOf);
+    this.needs = store.snapshot(needsOf);
     this.onRead(store.state);
     // A log that ends otherwise holds a command, or a crash, that no orchestrator has followed up.
     const isAtRest = store.eventAt(seq, 'session_ended') !== undefined;
-    this.isDue ||= seq !== this.seq && !afterOwnSession && (this.standing.hasJobs || !isAtRest);
+    this.isDue ||= seq !== this.seq && !afterOwnSession && (this.needs.hasJobs || !isAtRest);
     this.seq = seq;
   }
 }

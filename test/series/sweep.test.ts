@@ -71,6 +71,22 @@ test('every problem gets one attempt before any gets more, and more goes only wh
   expect(statuses(await sweep())).toEqual(['frozen', 'frozen', 'frozen', 'frozen']);
 });
 
+test('problems that keep making progress take turns when the money holds only one at a time', async () => {
+  let lacked = 0;
+  const prover = (text) =>
+    /## STATEMENT\s+The claim about/.test(text) ? PARTIAL.replace('The odd case', `Case ${++lacked}`) : undefined;
+  const roles = '[roles.default]\nmodel = "claude-opus-5-6"\nmax_tokens = 2000\n[roles.refuter]\nmax_tokens = 128000';
+  const settings = `[budget]\nusd = 5\n[strategy]\nwaves = 5\n${roles}`;
+  const { sweep, asked } = await sweepOf(['a', 'b'], { script: { prover }, settings });
+  const { json } = await sweep();
+  expect(
+    asked('prover')
+      .map(({ text }) => about(text))
+      .join(''),
+  ).toMatch(/^aba+b+a+b+/);
+  for (const { frozen } of json.problems) expect(frozen).toBeGreaterThan(2);
+});
+
 test('relay prompts appear with each member, and running it again takes up the replies', async () => {
   const { sweep, write, dir } = await sweepOf(['a', 'b']);
   write('belay.toml', '[budget]\nusd = 0\n[providers.main]\nkind = "relay"\n[literature]\nenabled = false');
