@@ -4,7 +4,7 @@ import type { Status } from '../campaign/status.ts';
 import { BadInput } from '../errors.ts';
 import type { SeriesStatus } from '../series/table.ts';
 import { isCampaign, isSeries } from '../store/layout.ts';
-import { dollars, plural } from '../text/format.ts';
+import { plural } from '../text/format.ts';
 import { hasTerminal } from '../text/terminal.ts';
 import { type JsonOption, print } from './output.ts';
 import { readStatus } from './status.ts';
@@ -41,7 +41,7 @@ function summary(campaign: Listed): string {
   if ('problems' in campaign) {
     const { kind, problems, orchestrator, budget } = campaign;
     const pending = problems.filter(({ status }) => status === 'pending').length;
-    return `${kind} of ${problems.length}, ${orchestrator}, ${pending} pending, ${dollars(budget.spentUsd)} of ${dollars(budget.capUsd)}`;
+    return `${kind} of ${problems.length}, ${orchestrator}, ${pending} pending, ${budget.text}`;
   }
   const { orchestrator, outcome, budget, chain, gates, replay, relay, mode } = campaign;
   if (mode === 'imported') return 'an imported record';

@@ -1,4 +1,5 @@
 import type { Command } from '../campaign/commands/command.ts';
+import { amountText } from '../campaign/work/budget.ts';
 import { sendCommand } from '../orchestrator/client.ts';
 import { startDetached } from '../orchestrator/detach.ts';
 import type { Ending } from '../orchestrator/orchestrate.ts';
@@ -6,7 +7,7 @@ import { runMembers, type SeriesOptions, seriesSettings } from '../series/run.ts
 import { outcomeText, type SeriesStatus, SeriesTable } from '../series/table.ts';
 import { isCampaign } from '../store/layout.ts';
 import { withPurse } from '../store/purse.ts';
-import { dollars, oneLine, paragraphs, plural } from '../text/format.ts';
+import { oneLine, paragraphs, plural } from '../text/format.ts';
 import { untilSignalled } from './foreground.ts';
 import { type JsonOption, print, showNews } from './output.ts';
 
@@ -20,13 +21,13 @@ function seriesText({ orchestrator, paused, budget, calls, problems, nextAction 
       outcomeText(row),
       `${row.frozen}`,
       `${row.calls}`,
-      dollars(row.costUsd),
+      amountText(row),
       oneLine(row.answer ?? '', 100),
     ),
   );
   return paragraphs(
     [line('Problem', 'Outcome', 'Frozen', 'Calls', 'Cost', 'Answer'), ...rows].join('\n'),
-    `Orchestrator ${orchestrator}${paused ? ', paused' : ''}. ${dollars(budget.spentUsd)} of ${dollars(budget.capUsd)}, in ${plural(calls, 'call')}.\nNext: ${nextAction}`,
+    `Orchestrator ${orchestrator}${paused ? ', paused' : ''}. Spent: ${budget.text}, in ${plural(calls, 'call')}.\nNext: ${nextAction}`,
   );
 }
 

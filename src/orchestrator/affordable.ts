@@ -1,3 +1,4 @@
+import type { Campaign } from '../campaign/model/campaign.ts';
 import type { Job } from '../campaign/model/job.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { leftUsd, mayLowerLimit } from '../campaign/work/budget.ts';
@@ -12,9 +13,14 @@ const LEAST_TOKENS = 16_000;
 type Plan = ReturnType<typeof planCall>;
 
 /** A job's next call. If the person is using the rest of the cap, its output limit is lowered to what that pays for. */
-export function planAffordableCall(writer: Writer, settings: Settings, job: Job, route: Route): Plan {
+export function planAffordableCall(
+  writer: Writer,
+  settings: Settings,
+  job: Job,
+  route: Route,
+  campaign: Campaign = campaignOf(writer.state),
+): Plan {
   const withLimit = (maxTokens: number): Plan => planCall(writer, settings, job, { ...route, maxTokens });
-  const campaign = campaignOf(writer.state);
   const whole = planCall(writer, settings, job, route);
   const [wholeUsd, wholeTokens] = [whole.purchase.reserveUsd, whole.started.maxTokens];
   if (wholeUsd <= leftUsd(campaign) || wholeTokens <= LEAST_TOKENS) return whole;

@@ -200,7 +200,7 @@ export class Engine {
           ? [job.role, job.proofId, route.providerName, route.model, route.effort].join()
           : undefined;
       if (share?.hasTurn(job, route) === false || this.mustWait(route, prefix, limited)) continue;
-      const { started, purchase } = planAffordableCall(writer, settings, job, route);
+      const { started, purchase } = planAffordableCall(writer, settings, job, route, share?.tighterBudget());
       if (share?.reserve(purchase) === false) continue;
       const ruling = mayBuy(campaignOf(writer.state), purchase);
       if (ruling === 'wait') isWaitingForMoney = true;

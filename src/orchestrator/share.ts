@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import type { Campaign } from '../campaign/model/campaign.ts';
 import type { Job } from '../campaign/model/job.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
-import type { Purchase } from '../campaign/work/budget.ts';
+import { leftUsd, mayLowerLimit, type Purchase } from '../campaign/work/budget.ts';
 import type { Throttle } from '../providers/throttle.ts';
 import { isRunning } from '../store/lock.ts';
 import { type Purse, purseAround } from '../store/purse.ts';
@@ -10,6 +11,7 @@ import type { Route } from './routes.ts';
 
 /** The key in `meta` of the series' cap as the member last saw it. Only a member of a series has it. */
 const SERIES_CAP = 'series-cap';
+const POLL_MS = 500;
 
 /** `wait`: for a moment, with the orchestrator staying up. Otherwise, why the job cannot start as things are. */
 export type Turn = 'go' | 'wait' | { hold: Hold };
@@ -35,6 +37,7 @@ export interface Company {
 export class Share {
   /** A call could start once other members' calls have ended. */
   isWaiting = false;
+  private poll?: NodeJS.Timeout;
   private holds = new Set<Hold>();
 
   constructor(
@@ -63,8 +66,20 @@ export class Share {
     return this.heed(this.company?.turnOf(this.writer.state, job, route) ?? 'go');
   }
 
-  reserve({ reserveUsd, thenUsd }: Purchase): boolean {
+  /** The member's budget, or that of its series in the same form if that has less left. */
+  tighterBudget(): Campaign {
+    const own = campaignOf(this.writer.state);
+    // A series opens no budget gate, so the standing order takes effect by itself.
+    const usesRest = own.usesRest || own.standingOrders.budget === 'use-rest';
+    this.giveBack();
+    const whole = { ...own, ...this.purse.total(), capUsd: this.purse.terms().capUsd, baseUsd: 0, usesRest };
+    return leftUsd(own) < leftUsd(whole) ? own : whole;
+  }
+
+  reserve(purchase: Purchase): boolean {
     const { purse, folder } = this;
+    const { reserveUsd } = purchase;
+    const thenUsd = purchase.thenUsd > 0 && mayLowerLimit(this.tighterBudget()) ? 0 : purchase.thenUsd;
     if (reserveUsd + thenUsd === 0) return true;
     const { spentUsd, reservedUsd } = campaignOf(this.writer.state);
     if (purse.reserve(folder, { spentUsd, reservedUsd }, reserveUsd, thenUsd)) return true;
@@ -84,6 +99,8 @@ export class Share {
     const reason = hold && HOLDS[hold];
     if (reason !== campaignOf(writer.state).heldBySeries) writer.append({ type: 'series_held', reason });
     this.giveBack();
+    // Nobody tells a member that is run by hand when the others' calls end.
+    if (isWaiting && !this.company) this.poll ??= setInterval(wake, POLL_MS);
     this.company?.hear({ state: writer.state, isWaiting, holds, wake });
   }
 
@@ -93,6 +110,7 @@ export class Share {
   }
 
   close(): void {
+    clearInterval(this.poll);
     this.purse.close();
   }
 

@@ -11,7 +11,7 @@ import { usableSettings } from '../orchestrator/session.ts';
 import type { Settings } from '../orchestrator/settings.ts';
 import type { Company, Turn } from '../orchestrator/share.ts';
 import { runTool } from '../orchestrator/tools.ts';
-import { isCampaign } from '../store/layout.ts';
+import { isCampaign, isSeries, SERIES_FILE } from '../store/layout.ts';
 import { HEARTBEAT_MS, isRunning, type Lock } from '../store/lock.ts';
 import { withStore } from '../store/open.ts';
 import { type Purse, type Terms, withPurse } from '../store/purse.ts';
@@ -84,7 +84,7 @@ class Runner {
     const { signal, stay } = this.options;
     signal?.addEventListener('abort', this.doorbell.ring);
     try {
-      while (this.lock.isInPlace() && !signal?.aborted && !existsSync(stopPath(this.purse.dir))) {
+      while (this.isInPlace() && !signal?.aborted && !existsSync(stopPath(this.purse.dir))) {
         if (!(await this.turn())) {
           if (!stay) break;
           await this.announceRest();
@@ -93,11 +93,10 @@ class Runner {
       }
     } finally {
       signal?.removeEventListener('abort', this.doorbell.ring);
-      const sessions = this.slots.flatMap(({ session }) => session ?? []);
-      for (const { stop } of sessions) stop.abort();
-      await Promise.all(sessions.map(({ ended }) => ended));
+      await this.closeAll();
     }
-    if (!this.lock.isInPlace()) throw new Waiting(`${this.purse.dir} was moved, or lost its lock; start it again.`);
+    if (!this.isInPlace())
+      throw new Waiting(`${this.purse.dir} was moved, or lost its lock or its ${SERIES_FILE}; start it again.`);
     if (this.failures.length > 0 && !stay) throw this.failures[0];
     if (signal?.aborted || existsSync(stopPath(this.purse.dir))) {
       this.notices.add('stop', 'Orchestrator stopped: you stopped it');
@@ -105,6 +104,23 @@ class Runner {
     }
     await this.announceRest();
     return this.slots.some(({ isDue, needs }) => isDue || needs?.hasJobs !== false) ? 'waiting' : 'finished';
+  }
+
+  private isInPlace(): boolean {
+    return this.lock.isInPlace() && isSeries(this.purse.dir);
+  }
+
+  private async closeAll(): Promise<void> {
+    const { signal } = this.options;
+    const sessions = this.slots.flatMap(({ session }) => session ?? []);
+    const stopAll = (): void => {
+      for (const { stop } of sessions) stop.abort();
+    };
+    // The members of a folder that has been moved buy nothing more, and finish the calls that are paid for.
+    if (signal?.aborted || existsSync(this.purse.dir)) stopAll();
+    signal?.addEventListener('abort', stopAll);
+    await Promise.all(sessions.map(({ ended }) => ended));
+    signal?.removeEventListener('abort', stopAll);
   }
 
   /** Says whether any member is open. */
@@ -147,7 +163,7 @@ class Runner {
       // In the foreground, a member that has given up on its provider is not taken up again.
       const retryAt = needs?.retryAt ?? 0;
       const mayRetry = this.options.stay && slot.openedAt < retryAt && retryAt <= now;
-      if (!session && (isFree || mayRetry)) [slot.isDue, slot.holds] = [true, new Set()];
+      if (!session && (isFree || mayRetry)) slot.release();
     }
   }
 

@@ -87,7 +87,7 @@ export class Slot {
       this.needs = undefined;
       return messageOf(error);
     } finally {
-      this.isDue ||= stamps.settings !== this.stamps.settings && this.needs?.hasJobs === true;
+      if (stamps.settings !== this.stamps.settings && this.needs?.hasJobs) this.release();
       this.stamps = stamps;
     }
     for (const stamp of mailStamps(this.dir, this.needs?.relayCalls ?? [])) {
@@ -97,13 +97,19 @@ export class Slot {
     return undefined;
   }
 
+  /** Whatever held it back may no longer do so. */
+  release(): void {
+    this.isDue = true;
+    this.holds = new Set();
+  }
+
   private read(store: Store, afterOwnSession: boolean): void {
     const { seq } = store.head();
     this.needs = store.snapshot(needsOf);
     this.onRead(store.state);
     // A log that ends otherwise holds a command, or a crash, that no orchestrator has followed up.
     const isAtRest = store.eventAt(seq, 'session_ended') !== undefined;
-    this.isDue ||= seq !== this.seq && !afterOwnSession && (this.needs.hasJobs || !isAtRest);
+    if (seq !== this.seq && !afterOwnSession && (this.needs.hasJobs || !isAtRest)) this.release();
     this.seq = seq;
   }
 }

@@ -3,6 +3,7 @@ import { negationsOf } from '../campaign/certification/freeze.ts';
 import type { Outcome } from '../campaign/model/campaign.ts';
 import { campaignOf, must, type State } from '../campaign/state.ts';
 import { nextAction, waitingRelayCalls } from '../campaign/status.ts';
+import { amountText } from '../campaign/work/budget.ts';
 import { BadInput } from '../errors.ts';
 import { HOLDS } from '../orchestrator/share.ts';
 import { type VerificationStatus, verificationOf } from '../reports/verification.ts';
@@ -10,7 +11,7 @@ import { isRunning } from '../store/lock.ts';
 import { withStore } from '../store/open.ts';
 import type { Entry, Purse, SeriesKind } from '../store/purse.ts';
 import type { Store } from '../store/store.ts';
-import { plural } from '../text/format.ts';
+import { dollars, plural } from '../text/format.ts';
 import { logStamp } from './changes.ts';
 import { measure } from './compare/measure.ts';
 
@@ -26,6 +27,8 @@ export interface Row {
   frozen: number;
   calls: number;
   costUsd: number;
+  /** Some of its calls went to a command, whose cost is unknown. */
+  isUnpriced?: boolean;
   /** What it waits for, if it is not at work and not finished. */
   waitsFor?: 'signature' | 'gate' | 'relay' | 'series' | 'start' | 'repair';
   nextAction: string;
@@ -36,7 +39,7 @@ export interface SeriesStatus {
   kind: SeriesKind;
   orchestrator: 'running' | 'stopped';
   paused: boolean;
-  budget: { spentUsd: number; reservedUsd: number; capUsd: number };
+  budget: { spentUsd: number; reservedUsd: number; capUsd: number; text: string };
   calls: number;
   problems: Row[];
   nextAction: string;
@@ -64,7 +67,7 @@ function waitOf(state: State, status: Row['status']): Row['waitsFor'] {
 
 function rowOf(store: Store, id: string, kind: SeriesKind): Row {
   return store.snapshot((state) => {
-    const { outcome, callsFinished, spentUsd } = campaignOf(state);
+    const { outcome, callsFinished, spentUsd, unpricedCalls } = campaignOf(state);
     const status = kind !== 'compare' ? verificationOf(store).status : measure(state).finished ? 'finished' : 'pending';
     const waitsFor = waitOf(state, status);
     return {
@@ -76,6 +79,7 @@ function rowOf(store: Store, id: string, kind: SeriesKind): Row {
       frozen: state.claims.all().filter((claim) => claim.status === 'frozen').length,
       calls: callsFinished,
       costUsd: spentUsd,
+      isUnpriced: unpricedCalls > 0 || undefined,
       waitsFor,
       nextAction: wayOn(state),
     };
@@ -110,7 +114,7 @@ function nextStep({ dir, orchestrator, paused, problems }: Omit<SeriesStatus, 'n
   const pending = problems.filter(({ status }) => status === 'pending');
   const count = `${pending.length} of ${plural(problems.length, 'problem')} pending`;
   if (pending.some((row) => row.nextAction === HOLDS.money))
-    return `The cap does not cover the next call, with ${count}. Raise it with \`belay budget ${shown(dir)} DOLLARS\``;
+    return `The cap does not cover the next call, with ${count}. Raise it with \`belay budget ${shown(dir)} DOLLARS\`, or let smaller calls use the rest with \`belay order ${shown(dir)} budget use-rest\``;
   const working = pending.find(({ waitsFor }) => !waitsFor) ?? pending[0];
   if (working && orchestrator === 'running') return `Wait, with ${count}. ${working.id}: ${working.nextAction}`;
   if (working) return `Go on with \`belay start ${shown(dir)}\`; ${count}. ${working.id}: ${working.nextAction}`;
@@ -130,12 +134,14 @@ export class SeriesTable {
     const { kind, capUsd, paused } = purse.terms();
     const problems: Row[] = [];
     for (const entry of purse.entries()) problems.push(await this.rowFor(entry, kind));
+    const total = purse.total();
+    const spent = amountText({ costUsd: total.spentUsd, isUnpriced: problems.some(({ isUnpriced }) => isUnpriced) });
     const status = {
       dir: purse.dir,
       kind,
       orchestrator: isRunning(purse.dir) ? ('running' as const) : ('stopped' as const),
       paused,
-      budget: { ...purse.total(), capUsd },
+      budget: { ...total, capUsd, text: `${spent} of ${dollars(capUsd)}` },
       calls: problems.reduce((sum, { calls }) => sum + calls, 0),
       problems,
     };

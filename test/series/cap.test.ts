@@ -9,7 +9,7 @@ import { openPurse } from '../../src/store/purse.ts';
 import { BELAY, TEST_KEY, workspace } from '../support/belay.ts';
 import { clean } from '../support/replies.ts';
 import { scratch } from '../support/scratch.ts';
-import { barrier, jsonLines, sweepOf } from './support.ts';
+import { barrier, jsonLines, NO_PROGRESS, sweepOf } from './support.ts';
 
 /** A pass costs a little over $0.20, so a round costs a little over $1. */
 const capped = (usd) => `[budget]\nusd = ${usd}\n[roles.verifier]\nmax_tokens = 10000`;
@@ -105,6 +105,33 @@ test('a series from before there was a purse resumes, with what it had spent cou
   expect([after.exitCode, after.json.calls]).toEqual([0, 15]);
 });
 
+test('by a standing order, a sweep puts nine tenths of its cap to work', async () => {
+  const script = { prover: { text: NO_PROGRESS, fullOutput: true } };
+  const { sweep, belay, dir, server } = await sweepOf([...'abcdefgh'], { script, settings: '[budget]\nusd = 30' });
+  expect((await sweep()).json.nextAction).toContain('use-rest');
+  expect(server.billUsd()).toBeLessThan(21);
+  await belay('order', dir, 'budget', 'use-rest');
+  await sweep();
+  expect(server.billUsd()).toBeGreaterThan(27);
+  expect(server.billUsd()).toBeLessThanOrEqual(30);
+});
+
+test('a sweep whose folder is moved keeps the replies that it has paid for, and buys no more', async () => {
+  const [reached, moved] = [barrier(), barrier()];
+  const prover = async () => {
+    reached.open();
+    await moved.opened;
+  };
+  const { sweep, belay, dir, asked } = await sweepOf(['a'], { script: { prover } });
+  const running = sweep();
+  await reached.opened;
+  renameSync(dir, `${dir}-moved`);
+  moved.open();
+  expect([(await running).exitCode, asked('verifier')]).toEqual([3, []]);
+  const { json } = await belay('run', `${dir}-moved`, '--json');
+  expect([json.problems[0].status, asked('prover').length]).toEqual(['frozen', 1]);
+});
+
 test('members run side by side, but never past max_concurrent together', async () => {
   const [together, flight] = [barrier(), { now: 0, most: 0 }];
   const prover = async () => {
@@ -128,11 +155,12 @@ test('a rate limit that one member meets holds for all, also after a restart', a
 });
 
 test("a command's max_calls counts the calls of all members", async () => {
-  const { evaluate, write, cwd } = await evalOf(3, 50);
+  const { evaluate, write, cwd, belay, dir } = await evalOf(3, 50);
   write('reply', clean);
   const command = `cat > /dev/null; echo >> ${cwd}/calls; echo $$; cat ${cwd}/reply`;
   write('belay.toml', `[providers.main]\nkind = "command"\ncommand = '${command}'\nmax_calls = 7`);
   expect([(await evaluate()).exitCode, readFileSync(join(cwd, 'calls'), 'utf8').length]).toEqual([3, 7]);
+  expect((await belay('status', dir)).stdout).toContain('Spent: unknown');
 });
 
 test('whatever is reserved, settled or forgotten, the purse covers all that was paid and never passes the cap', () => {

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
+import { amountText } from '../../campaign/work/budget.ts';
 import { mathRenderer } from '../../latex/screen/math.ts';
 import { outcomeText, type Row, type SeriesStatus } from '../../series/table.ts';
 import type { Liveness } from '../../store/lock.ts';
-import { dollars, oneLine } from '../../text/format.ts';
+import { oneLine } from '../../text/format.ts';
 import { Display } from '../display.ts';
 import { type Layer, type Place, textLayers } from '../draw/frame.ts';
 import { blank, type Line, padded, span, spread, widthOf, wrap } from '../draw/lines.ts';
@@ -78,7 +79,7 @@ export class TableScreen extends Display {
     ];
     this.pageRows = Math.max(1, height - above.length - below.length);
     const rows = around(problems, this.index, this.pageRows).map((row) => {
-      const figures: [string, string, string] = [`${row.frozen}`, `${row.calls}`, dollars(row.costUsd)];
+      const figures: [string, string, string] = [`${row.frozen}`, `${row.calls}`, amountText(row)];
       const line = cells([span(row.id)], [span(outcomeText(row), toneOf(row))], figures, answerText(row));
       return selected(line, width, row === current);
     });
@@ -120,7 +121,7 @@ export class TableScreen extends Display {
     const needs = problems.filter(needsPerson).length;
     const name = [span(` ${basename(dir)}`, 'bold')];
     const life = [lifeSpan(this.liveness, paused), blank(1)];
-    const money = [span(` ${dollars(budget.spentUsd)} of ${dollars(budget.capUsd)} `)];
+    const money = [span(` ${budget.text} `)];
     const calls = needs > 0 ? [needsSpan(needs)] : [];
     if (width < 76) return [spread(name, life, width), spread(money, calls, width)];
     return [spread(name, [...life, ...money, ...calls], width)];
