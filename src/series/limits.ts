@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import PQueue from 'p-queue';
+import type { Policy } from '../campaign/model/campaign.ts';
 import type { State } from '../campaign/state.ts';
 import type { World } from '../orchestrator/engine.ts';
 import type { Route } from '../orchestrator/routes.ts';
@@ -29,8 +30,8 @@ export class Limits {
   learnFrom(state: State): void {
     for (const { trouble } of state.jobs.open()) {
       if (trouble?.fault !== 'rate-limit' || !trouble.retryAt) continue;
-      const known = this.limitedUntil.get(trouble.provider) ?? 0;
-      this.limitedUntil.set(trouble.provider, Math.max(known, Date.parse(trouble.retryAt)));
+      const key = JSON.stringify([trouble.provider, trouble.endpoint]);
+      this.limitedUntil.set(key, Math.max(this.limitedUntil.get(key) ?? 0, Date.parse(trouble.retryAt)));
     }
   }
 
@@ -39,9 +40,13 @@ export class Limits {
     return Math.max(0, ...this.limitedUntil.values());
   }
 
-  turnAt(route: Route): Turn {
+  /** As in one campaign, a rate limit holds for its whole provider, unless the settings no longer name the endpoint that gave it. */
+  turnAt(route: Route, { endpoints = {} }: Policy): Turn {
     if (route.provider.kind === 'relay') return 'go';
-    const waitMs = (this.limitedUntil.get(route.providerName) ?? 0) - Date.now();
+    const ends = Object.values(endpoints).map(
+      (endpoint) => this.limitedUntil.get(JSON.stringify([route.providerName, endpoint])) ?? 0,
+    );
+    const waitMs = Math.max(0, ...ends) - Date.now();
     if (waitMs > SHORT_WAIT_MS) return { hold: 'provider' };
     return waitMs > 0 || this.throttleFor(route).isFull ? 'wait' : 'go';
   }

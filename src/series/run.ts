@@ -237,7 +237,7 @@ class Runner {
 
   private turnOf(state: State, job: Job, route: Route): Turn {
     const mustYield = this.terms.kind === 'sweep' && goesFurther(state, job) && !this.mayGoFurther(needsOf(state));
-    return mustYield ? { hold: 'turn' } : this.limits.turnAt(route);
+    return mustYield ? { hold: 'turn' } : this.limits.turnAt(route, campaignOf(state).policy);
   }
 
   private companyFor(slot: Slot): Company {

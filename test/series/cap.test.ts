@@ -147,11 +147,26 @@ test('members run side by side, but never past max_concurrent together', async (
   expect([(await sweep()).exitCode, flight.most]).toEqual([0, 3]);
 });
 
-test('a rate limit that one member meets holds for all, also after a restart', async () => {
+test('a rate limit that one member meets holds for all, also after a restart, but not at another address', async () => {
   const { evaluate, server, write, cwd } = await evalOf(4, 50, { status: 429, headers: { 'retry-after': '3600' } });
   const settings = readFileSync(join(cwd, 'belay.toml'), 'utf8');
   write('belay.toml', settings.replace('api_key_env', 'max_concurrent = 1\napi_key_env'));
   expect([(await evaluate()).exitCode, (await evaluate()).exitCode, server.requests.length]).toEqual([3, 3, 1]);
+  const other = await workspace();
+  write('belay.toml', settings.replace(server.url, other.server.url));
+  expect((await evaluate()).exitCode).toBe(0);
+});
+
+test('members share the cap through batches too', async () => {
+  const { evaluate, write, cwd, server } = await evalOf(3, 1.2);
+  write(
+    'belay.toml',
+    readFileSync(join(cwd, 'belay.toml'), 'utf8').replace('api_key_env', 'batch = true\napi_key_env'),
+  );
+  const { json } = await evaluate();
+  expect(json.trials.map(({ ending }) => ending)).toEqual(['frozen', 'frozen', 'waiting']);
+  expect(server.requests.every(({ isBatched }) => isBatched)).toBe(true);
+  expect(server.billUsd()).toBeLessThanOrEqual(1.2);
 });
 
 test("a command's max_calls counts the calls of all members", async () => {
