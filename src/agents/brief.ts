@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { inert } from '../campaign/certification/bundle.ts';
-import { EMPHASES } from '../campaign/certification/passes.ts';
+import { emphasisFor } from '../campaign/certification/emphasis.ts';
 import type { CallFinished, CallStarted } from '../campaign/events.ts';
 import { type Job, toolRuns } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
@@ -25,11 +25,6 @@ function instructionsFor(name: RoleName): string {
   return paragraphs(`ROLE: ${name}`, promptFile(name), ...shared);
 }
 
-/** The only words in which the five passes differ. */
-export function emphasisLine(seat: number): string {
-  return `Your emphasis is number ${seat}: ${EMPHASES[seat - 1]}.`;
-}
-
 /** A call that has ended, as the log holds it. */
 export interface PastCall {
   started: CallStarted;
@@ -47,7 +42,7 @@ function firstRequest(state: State, job: Job): Brief {
   const prompt = {
     instructions: instructionsFor(job.role),
     material: paragraphs(...materials.map(({ text }) => text)),
-    tail: role.blind ? emphasisLine(job.seat ?? 1) : toolsLine(job),
+    tail: role.blind ? emphasisFor(must(state.proofs, job.proofId ?? ''), job.seat ?? 1) : toolsLine(job),
     // The same for every job of a role, since the tools are the start of a cached prefix.
     tools: role.tools,
     exchanges: [],

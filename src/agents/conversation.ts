@@ -1,4 +1,5 @@
 import { inert } from '../campaign/certification/bundle.ts';
+import { HUNTING_SEAT } from '../campaign/certification/emphasis.ts';
 import type { CallFinished } from '../campaign/events.ts';
 import { type Job, toolRuns } from '../campaign/model/job.ts';
 import { type Exchange, type Run, type Said, toolMarkup } from '../campaign/model-call.ts';
@@ -13,7 +14,8 @@ export const REFEREE_NOTES = {
 };
 
 export function toolTurnsLeft(role: Role, job: Job): number {
-  return (role.toolTurns ?? 0) - job.turns.filter((turn) => turn.next === 'tools').length;
+  const hasNone = role.blind && job.seat !== HUNTING_SEAT;
+  return (hasNone ? 0 : (role.toolTurns ?? 0)) - job.turns.filter((turn) => turn.next === 'tools').length;
 }
 
 export function toolsLine(job: Job): string {

@@ -6,6 +6,7 @@ import { citableIdsIn } from '../campaign/ids.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
 import type { Job, Material } from '../campaign/model/job.ts';
 import { stallText } from '../campaign/retreat/stall.ts';
+import { isUsable } from '../campaign/sources/model.ts';
 import { scoutReport } from '../campaign/sources/scout-report.ts';
 import { campaignOf, jobsOf, must, type State } from '../campaign/state.ts';
 import { oneLine, paragraphs, titled } from '../text/format.ts';
@@ -97,7 +98,7 @@ function frozen(scene: Scene): Material {
 }
 
 function cards(scene: Scene): Material {
-  const shown = recentOrNamed(scene, scene.state.cards.all(), RECENT.cards);
+  const shown = recentOrNamed(scene, scene.state.cards.all().filter(isUsable), RECENT.cards);
   return { text: paragraphs(...shown.map(({ id, text }) => `### ${id}\n${text}`)), ids: shown.map(({ id }) => id) };
 }
 

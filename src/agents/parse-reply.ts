@@ -17,6 +17,8 @@ export interface ParsedReply {
   ended: boolean;
   /** Something looked like a step and could not be read as one. It might have been an objection. */
   garbled: boolean;
+  /** The text outside steps, tool calls and thinking, without the end marker. */
+  aside: string;
 }
 
 const END = /^[\s#*_`]{0,20}END\sOF\sARTIFACT\b[^\n]{0,40}$|#{2,4}\s?END\sOF\sARTIFACT\b[^\n#]{0,30}#{2}/im;
@@ -135,10 +137,12 @@ function withoutFence(input: string): string {
 /** The one parser for every role's reply. It is linear in the text, and changes no byte inside a field. */
 export function parseReply(text: string, lane: string): ParsedReply {
   const tags = tagsIn(text);
-  const reply: ParsedReply = { steps: [], tools: [], ended: false, garbled: false };
+  const reply: ParsedReply = { steps: [], tools: [], ended: false, garbled: false, aside: '' };
   let position = 0;
   const skipTo = (start: number, end: number): void => {
-    reply.garbled ||= STEP_DEBRIS.test(text.slice(position, start));
+    const between = text.slice(position, start);
+    reply.garbled ||= STEP_DEBRIS.test(between);
+    reply.aside = paragraphs(reply.aside, between.replace(END, '').trim());
     position = end;
   };
   for (let index = 0; index < tags.length; ) {

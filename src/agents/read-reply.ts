@@ -2,6 +2,7 @@ import { inert } from '../campaign/certification/bundle.ts';
 import { isReport, type Job, type Reading, type ReplyStep, type ToolRequest } from '../campaign/model/job.ts';
 import type { Prompt, Stop, ToolCall } from '../campaign/model-call.ts';
 import type { RulesVersion } from '../campaign/rules.ts';
+import { rulesOf } from '../campaign/rules.ts';
 import { mergeSteps } from '../campaign/work/apply.ts';
 import { withoutSpace } from '../text/format.ts';
 import { toolTurnsLeft } from './conversation.ts';
@@ -63,7 +64,8 @@ export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: Rule
   const tools = [...(reply.toolCalls ?? []), ...parsed.tools]
     .filter((tool): tool is ToolRequest => role.tools?.some((name) => name === tool.name) === true)
     .slice(0, TOOLS_PER_REPLY);
-  if (tools.length > 0 && reply.stop === 'finished' && toolTurnsLeft(role, job) > 0) {
+  const mayUseTools = !role.blind || rulesOf({ rules }).refereeComputes;
+  if (tools.length > 0 && reply.stop === 'finished' && toolTurnsLeft(role, job) > 0 && mayUseTools) {
     // Whatever it concluded beside its tool calls, it concluded without their results.
     const keepsSteps = prompt.exchanges !== undefined && job.steps.length > 0;
     return { rules, steps: [], next: 'tools', tools, wasted: false, ...(keepsSteps && { keepsSteps }) };
@@ -72,10 +74,11 @@ export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: Rule
   const all = mergeSteps(job.steps, steps);
   const garbled = parsed.garbled ? 'a step in it could not be read; check its tags and its kind' : undefined;
   const complaint = flawOf(parsed, reply) ?? garbled ?? role.returns(role.continues ? [...all, ...steps] : all, job);
-  if (!complaint) return { rules, steps, next: 'done', tools: [], wasted: false };
+  const aside = (rulesOf({ rules }).failsClosed && parsed.aside) || undefined;
+  if (!complaint) return { rules, steps, aside, next: 'done', tools: [], wasted: false };
   const carried = isCarriedOn(job, prompt, reply.stop);
   const isNew = ({ local }: ReplyStep): boolean => !job.steps.some((kept) => kept.local === local);
   const advanced = (carried || role.continues) && !parsed.ended && steps.some(isNew);
   const wasted = reply.stop !== 'interrupted' && reply.stop !== 'outage' && !advanced;
-  return { rules, steps, next: carried ? 'continue' : 'retry', tools: [], wasted, complaint };
+  return { rules, steps, aside, next: carried ? 'continue' : 'retry', tools: [], wasted, complaint };
 }

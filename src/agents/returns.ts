@@ -1,5 +1,5 @@
 import { isObjection } from '../campaign/certification/passes.ts';
-import { RULINGS } from '../campaign/certification/triage.ts';
+import { RULINGS } from '../campaign/certification/rulings.ts';
 import { field, type Job, partsOf, type ReplyStep } from '../campaign/model/job.ts';
 import {
   OUTCOMES,

@@ -63,7 +63,7 @@ export const ROLES: Record<RoleName, Role> = {
     protocols: ['steps'],
     effort: 'high',
     maxTokens: 12_000,
-    returns: returns.verdict('gives', 'differs'),
+    returns: returns.verdict(...OUTCOMES.matcher),
   },
   planner: {
     sees: [...PLANNING, 'note'],
@@ -104,6 +104,8 @@ export const ROLES: Record<RoleName, Role> = {
   verifier: {
     sees: ['bundle'],
     protocols: ['steps'],
+    tools: ['python'],
+    toolTurns: 2,
     effort: 'high',
     maxTokens: 64_000,
     returns: returns.report,
@@ -119,7 +121,7 @@ export const ROLES: Record<RoleName, Role> = {
   triage: {
     sees: ['bundle', 'findings'],
     protocols: ['steps'],
-    effort: 'medium',
+    effort: 'high',
     maxTokens: 32_000,
     returns: returns.rulings,
   },

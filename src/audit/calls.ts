@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { emphasisLine } from '../agents/brief.ts';
 import { readReply } from '../agents/read-reply.ts';
 import { bundleHash, bundleText, isIntact } from '../campaign/certification/bundle.ts';
+import { emphasisFor } from '../campaign/certification/emphasis.ts';
 import type { NewProof } from '../campaign/certification/model.ts';
 import { passKey } from '../campaign/certification/passes.ts';
+import { withoutRepeat } from '../campaign/certification/repeats.ts';
 import type { CallFinished, CallStarted, Event } from '../campaign/events.ts';
 import { citableIdsIn } from '../campaign/ids.ts';
 import type { Job, Reading } from '../campaign/model/job.ts';
@@ -18,8 +19,8 @@ export type Report = (rule: string, ids: string[], message: string) => void;
 const AUTHORS: RoleName[] = ['prover', 'reviser', 'refuter'];
 
 /** As the log would store it, and without the complaint, whose wording may quote what only the provider said. */
-function comparable({ steps, next, tools, wasted, keepsSteps }: Reading): unknown {
-  return JSON.parse(JSON.stringify({ steps, next, tools, wasted, keepsSteps }));
+function comparable({ steps, next, tools, wasted, keepsSteps, aside }: Reading): unknown {
+  return JSON.parse(JSON.stringify({ steps, next, tools, wasted, keepsSteps, aside }));
 }
 
 /** The rules about what each call was sent and what was made of its reply. It sees each event before it is applied. */
@@ -71,7 +72,7 @@ export class CallAuditor {
       (prompt.instructions !== this.instructions.get('verifier') && "instructions other than the referees' own") ||
       (prompt.material !== bundleText(state, must(state.claims, proof.claimId), proof) &&
         `something other than exactly the bundle of ${proof.id}`) ||
-      (prompt.tail !== emphasisLine(job.seat ?? 1) && 'more after the bundle than its line of emphasis') ||
+      (prompt.tail !== emphasisFor(proof, job.seat ?? 1) && 'more after the bundle than its line of emphasis') ||
       this.conversations.leakIn(state, job, prompt.exchanges ?? []);
     if (fault) this.report('blind', [id], `The referee ${id} was sent ${fault}.`);
     if (job.id !== passKey(proof, job.seat ?? 1))
@@ -87,7 +88,11 @@ export class CallAuditor {
     const { prompt, maxTokens, reservedUsd, providerKind } = started;
     const job = must(this.state.jobs, started.jobKey);
     if (job.role === 'verifier') this.conversations.hear(job, event);
-    const fresh = readReply(job, prompt, { callId: id, text, toolCalls, stop }, reading.rules);
+    const fresh = withoutRepeat(
+      this.state,
+      id,
+      readReply(job, prompt, { callId: id, text, toolCalls, stop }, reading.rules),
+    );
     if (!isDeepStrictEqual(comparable(fresh), comparable(reading)))
       this.report('verbatim', [id], `What is recorded of ${id} is not what its stored reply says.`);
     if (AUTHORS.includes(job.role)) for (const step of reading.steps) this.written.set(step.id, step.argument);

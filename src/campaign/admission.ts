@@ -50,6 +50,7 @@ export function objectionTo(state: State, event: Event): Violation | undefined {
     }
     case 'rules_adopted':
       return breach('tally', 'rules', event.rules <= campaignOf(state).rules && 'The rules were put back.');
+    case 'card_withdrawn':
     case 'claim_retracted': {
       const isPartial = !isSame(event.suspended, dependentsOf(state, event.id));
       return breach('tally', event.id, isPartial && `${event.id} was retracted without all that rests on it.`);

@@ -9,7 +9,7 @@ import type { NewJob, Reading, TaskResult, ToolName } from './model/job.ts';
 import type { RoleName } from './model/role.ts';
 import type { Effort, Fault, Price, Prompt, Said, Stop, Usage } from './model-call.ts';
 import type { RulesVersion } from './rules.ts';
-import type { Card, SourceDocument, SourceRequest } from './sources/model.ts';
+import type { Card, Lack, SourceDocument, SourceRequest } from './sources/model.ts';
 
 export type CampaignEvent =
   | { type: 'campaign_created'; origin: Origin; policy: Policy; repair: boolean }
@@ -102,6 +102,10 @@ export interface ClaimCertified extends Pick<Proof, 'referees' | 'externalsClean
   id: string;
   proofId: string;
   status: Extract<ClaimStatus, 'frozen' | 'conditional'>;
+  /** Where a question was posed: the question with its answer, which is what is certified. */
+  statement?: string;
+  /** The citations that its referees could not check. */
+  assumed: Proof['assumptions'];
   /** What becomes conditional with it, when today's referees find an assumption that older rules missed. */
   lowered: string[];
 }
@@ -135,7 +139,10 @@ export type SourceEvent =
   | { type: 'source_requested'; key: string; request: Omit<SourceRequest, 'status'> }
   | { type: 'source_declined'; id: string }
   | { type: 'document_added'; document: Omit<SourceDocument, 'read'> }
-  | { type: 'cards_added'; cards: Card[]; documentId?: string };
+  | { type: 'cards_added'; cards: Card[]; documentId?: string; lacks?: (Lack & { requestId: string })[] }
+  | { type: 'card_challenged'; id: string; reason: string }
+  | { type: 'card_kept'; id: string }
+  | { type: 'card_withdrawn'; id: string; reason: string; suspended: string[] };
 
 export type Event = CampaignEvent | WorkEvent | ClaimEvent | SourceEvent | LeanEvent;
 

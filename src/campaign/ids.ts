@@ -20,8 +20,8 @@ export function useId(state: State, id: string): void {
 }
 
 /** A claim as job keys name it: with its wording, so that a recorded reply never meets another statement. */
-export function claimKey(claim: NewClaim): string {
-  return `${claim.id}-${shortHash(claim.statement).slice(0, 8)}`;
+export function claimKey(claim: NewClaim & { question?: string }): string {
+  return `${claim.id}-${shortHash(claim.question ?? claim.statement).slice(0, 8)}`;
 }
 
 export function citableIdsIn(text: string): string[] {

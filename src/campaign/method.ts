@@ -2,7 +2,7 @@ import type { Agenda } from './agenda.ts';
 import { runAttempts } from './attack/attempt.ts';
 import { afterRefutation, hearCounterexamples, survivesRefuter } from './attack/counterexample.ts';
 import { isExhausted, strategyOf } from './attack/progress.ts';
-import { hearChallenge, hearLateVerdicts } from './certification/challenge.ts';
+import { hearCardChallenges, hearChallenge, hearLateVerdicts } from './certification/challenge.ts';
 import { freeConditional } from './certification/conditions.ts';
 import { hearRechecks } from './certification/older-rules.ts';
 import { signOff } from './certification/sign-off.ts';
@@ -70,6 +70,7 @@ export function runCampaign(agenda: Agenda): void {
     if (!campaign.ladder.includes(claim.id)) climb(agenda, claim);
   }
   hearCounterexamples(agenda);
+  hearCardChallenges(agenda);
   hearLateVerdicts(agenda);
   hearRechecks(agenda);
   runErrands(agenda);

@@ -1,5 +1,6 @@
 import { oneLine, paragraphs, titled } from '../text/format.ts';
 import { closureOf } from './attack/steps.ts';
+import { doubtedIn, hasMark } from './certification/marks.ts';
 import type { ProofStep } from './certification/model.ts';
 import { REPORTED_LEMMAS } from './limits.ts';
 import type { Candidate, Core, MissingLemma } from './model/claim.ts';
@@ -16,6 +17,7 @@ export const OUTCOMES = {
   refuter: ['falsified', 'near-miss', 'no-counterexample', 'infeasible'],
   weakener: ['retreat', 'against'],
   lifter: ['same-obstruction', 'different-obstruction', 'no-obstruction'],
+  matcher: ['gives', 'differs'],
   comparer: ['same', 'differs'],
   judge: ['correct', 'wrong'],
 } as const satisfies Partial<Record<RoleName, readonly string[]>>;
@@ -54,6 +56,12 @@ interface ContractReply extends Omit<Core, 'quantifiers'> {
   barriers: string;
 }
 
+/** A doubt that the drafter put in some other field stays with the result. */
+function knownText(step: ReplyStep): string {
+  const doubts = Object.values(step.extra).filter((text) => hasMark(text) || doubtedIn(text).length > 0);
+  return [stepText(step), ...doubts].join(' ');
+}
+
 export function readContract(reply: Reply): ContractReply {
   return {
     readings: partsOf(reply, 'reading').map((step) => ({
@@ -65,7 +73,7 @@ export function readContract(reply: Reply): ContractReply {
     definitions: textOf(reply, 'definitions'),
     conventions: textOf(reply, 'conventions'),
     solution: textOf(reply, 'solution'),
-    known: textOf(reply, 'known'),
+    known: paragraphs(...partsOf(reply, 'known').map(knownText)),
     barriers: textOf(reply, 'barriers'),
   };
 }

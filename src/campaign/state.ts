@@ -78,7 +78,7 @@ const INDEXES: { [Name in keyof Rows]: Index<Rows[Name]> } = {
   gates: { scope: (gate) => gate.key, isOpen: hasOpenStatus },
   requests: { scope: byClaim, isOpen: (request) => request.status === 'queued' },
   documents: { isOpen: (document) => !document.read },
-  cards: {},
+  cards: { isOpen: (card) => card.challenge !== undefined },
   hints: { scope: (hint) => hint.claimId ?? '' },
   errands: { scope: byClaim, isOpen: (errand) => !errand.done },
   formalizations: { isOpen: (formalization) => formalization.active },

@@ -2,7 +2,7 @@ import { join, parse } from 'node:path';
 import { CAMPAIGNS_FOLDER } from '../orchestrator/create.ts';
 import { ownProof } from '../orchestrator/own-proof.ts';
 import { parseGraded } from '../series/eval/graded.ts';
-import { type Rate, type Score, scoreOf, trialOf } from '../series/eval/score.ts';
+import { GRADES, type Rate, type Score, scoreOf, trialOf } from '../series/eval/score.ts';
 import { type Member, runSeries } from '../series/series.ts';
 import { wayOn } from '../series/table.ts';
 import { withStore } from '../store/open.ts';
@@ -29,7 +29,16 @@ function scoreText(score: Score, repair: boolean): string {
     errors('Whole round', score.round),
   ];
   if (repair) table.push(row('With repair', '', rateText(score.falseRejectsAfterRepair)));
+  const gradeRow = (name: string, cells: readonly (string | number)[]): string =>
+    name.padEnd(14) + cells.map((cell) => String(cell).padStart(13)).join('');
+  const { right, wrong } = score.grades;
+  const grades = [
+    gradeRow('', GRADES),
+    gradeRow('Right proofs', Object.values(right)),
+    gradeRow('Wrong proofs', Object.values(wrong)),
+  ];
   return paragraphs(
+    grades.join('\n'),
     table.join('\n'),
     `Intervals are 95% (Wilson). Left to the person, and counted as not frozen: ${score.undecided}.\n` +
       `Void passes: ${rateText(score.voidPasses)}. Cost: ${dollars(score.costUsd)} in ${plural(score.calls, 'call')}. Referees: ${score.models.join(', ')}.`,

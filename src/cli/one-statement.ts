@@ -1,4 +1,5 @@
 import type { Command, Document } from '../campaign/commands/command.ts';
+import { isQuestion } from '../campaign/contract/question.ts';
 import { documentKey } from '../campaign/sources/documents.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { readProof } from '../documents/proof.ts';
@@ -8,10 +9,9 @@ import { createCampaign, type NewCampaign, replaceSettings } from '../orchestrat
 import { isOwnProof, ownProof } from '../orchestrator/own-proof.ts';
 import { requireKeys } from '../orchestrator/routes.ts';
 import { parseSettings } from '../orchestrator/settings.ts';
-import { PROOF_FILE_META, verificationOf, verificationText } from '../reports/verification.ts';
+import { PROOF_PLACES_META, verificationOf, verificationText } from '../reports/verification.ts';
 import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
-import { readText } from '../system/files.ts';
 import { runHere } from './foreground.ts';
 import { type InputOptions, pinnedIn, settingsFile } from './inputs.ts';
 import { EXIT, print } from './output.ts';
@@ -22,7 +22,11 @@ const MAX_CARD_CHARACTERS = 20_000;
 type Request = Omit<NewCampaign, 'settings'>;
 
 /** Makes the campaign, or takes up the same one again, with new settings if they are named. */
-async function createOrResume(request: Request, options: InputOptions, proof?: string): Promise<string> {
+async function createOrResume(
+  request: Request,
+  options: InputOptions & { answer?: string },
+  proof?: string,
+): Promise<string> {
   const { dir } = options;
   const exists = dir !== undefined && isCampaign(dir);
   const file = exists && !options.config ? undefined : settingsFile(options.config);
@@ -34,7 +38,7 @@ async function createOrResume(request: Request, options: InputOptions, proof?: s
       mode !== request.mode ||
       posed !== request.posed ||
       context !== request.context ||
-      (proof !== undefined && !isOwnProof(state, proof))
+      (proof !== undefined && !isOwnProof(state, proof, options.answer?.trim()))
     ) {
       throw new BadInput(`${dir} holds another statement or proof; name a new folder with --dir.`);
     }
@@ -49,7 +53,9 @@ async function runAndReport(dir: string, options: InputOptions & { repair?: bool
     const found = verificationOf(store);
     // Without --repair the question is about the person's own text, whatever an earlier run made of it.
     const isAnotherText = found.repaired && !options.repair && campaignOf(store.state).mode === 'verify';
-    const verification = isAnotherText ? { ...found, status: 'rejected', cleanPasses: 0 } : found;
+    const isMinor = found.findings.every(({ revision, severity }) => revision > 0 || severity !== 'major');
+    const severity = isMinor && found.findings.some(({ revision }) => revision === 0) ? 'minor' : 'major';
+    const verification = isAnotherText ? { ...found, status: 'rejected', severity, cleanPasses: 0 } : found;
     print(options, verification, () => verificationText(store));
     process.exitCode =
       verification.status === 'frozen' ? EXIT.done : verification.status === 'pending' ? EXIT.waiting : EXIT.no;
@@ -72,16 +78,22 @@ function sourceCommand(document: Document): Extract<Command, { type: 'add-source
 export async function verify(
   statementPath: string,
   proofPath: string,
-  options: InputOptions & { source?: string[]; repair?: boolean },
+  options: InputOptions & { source?: string[]; repair?: boolean; answer?: string },
 ): Promise<void> {
   const statement = await pinnedIn(statementPath, options);
   const { origin } = statement;
-  const { text: proof } = await readProof(proofPath, statement, options);
+  const answer = options.answer?.trim() || undefined;
+  if (answer && !isQuestion({ statement: origin.posed, kind: 'root' }))
+    throw new BadInput(
+      `${statementPath} asks no question; leave out --answer, or write the answer into the statement.`,
+    );
+  const { text: proof, map, citations } = await readProof(proofPath, statement, options);
   const sources = (await Promise.all((options.source ?? []).map(documentAt))).map(sourceCommand);
   const repair = options.repair === true;
   const prepare: Request['prepare'] = (writer) => {
-    ownProof(proof, sources)(writer);
-    writer.setMeta(PROOF_FILE_META, readText(proofPath));
+    const works = Object.fromEntries(citations.map(({ key, entry }) => [key, entry]));
+    ownProof(proof, sources, { works, answer })(writer);
+    writer.setMeta(PROOF_PLACES_META, JSON.stringify({ text: proof, map }));
   };
   const dir = await createOrResume({ ...origin, mode: 'verify', repair, prepare }, options, proof);
 

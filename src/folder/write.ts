@@ -33,7 +33,8 @@ const BATCH = 200;
 /** The claims whose own files an event may change. */
 function claimsTouchedBy(state: State, event: Event): string[] {
   if (event.type === 'task_opened' || event.type === 'noted') return [];
-  if (event.type === 'claim_retracted') return state.claims.all().map(({ id }) => id);
+  if (event.type === 'claim_retracted' || event.type === 'card_withdrawn')
+    return state.claims.all().map(({ id }) => id);
   if (event.type === 'proof_submitted') return [event.proof.claimId];
   if (event.type === 'claim_added') {
     const { ladder } = campaignOf(state);

@@ -2,6 +2,7 @@ import { briefFor, type PastCall } from '../agents/brief.ts';
 import { readReply } from '../agents/read-reply.ts';
 import { ROLES } from '../agents/roles.ts';
 import { negationClaimedIn } from '../campaign/certification/negation.ts';
+import { withoutRepeat } from '../campaign/certification/repeats.ts';
 import type { CallFinished, CallStarted, Event } from '../campaign/events.ts';
 import { nextId } from '../campaign/ids.ts';
 import { PASSES } from '../campaign/limits.ts';
@@ -115,7 +116,11 @@ export function endOfCall(
     price,
     costUsd: counted ?? call.reservedUsd,
     estimated: call.providerKind === 'replay' || (isGuess && call.reservedUsd > 0),
-    reading: readReply(job, prompt, { ...result, callId: id }, campaignOf(writer.state).rules),
+    reading: withoutRepeat(
+      writer.state,
+      id,
+      readReply(job, prompt, { ...result, callId: id }, campaignOf(writer.state).rules),
+    ),
     retryAt: stop === 'outage' ? afterWait() : undefined,
   };
   return [finished, ...negationClaimedIn(writer.state, finished)];

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { ModelTool, Task, TaskResult, ToolName } from '../campaign/model/job.ts';
+import type { LeanTool, Task, TaskResult, ToolName } from '../campaign/model/job.ts';
 import { recordedPath, recordingFolder } from '../providers/recording.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Librarian } from '../tools/literature/index.ts';
@@ -29,7 +29,10 @@ function paged(input: string): [text: string, page: number] {
 }
 
 /** The tools whose results a recording keeps, so that it replays with no network, sandbox or Python. */
-export const RECORDED_TOOLS: Record<Exclude<ModelTool, 'recall'>, Tool> = {
+export const RECORDED_TOOLS: Record<Exclude<ToolName, LeanTool | 'recall'>, Tool> = {
+  async fetch({ input }, { settings, signal }) {
+    return (await librarianFor(settings)).fetchWork(input, signal);
+  },
   async search({ input }, { settings, signal }) {
     const [text, page] = paged(input);
     const [service = '', ...query] = text.split(':');

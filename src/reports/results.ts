@@ -1,12 +1,14 @@
 import { backingText } from '../campaign/certification/backing.ts';
-import { certifiedProof } from '../campaign/certification/dependencies.ts';
-import { doubtAbout, openAssumptions } from '../campaign/certification/freeze.ts';
+import { certifiedProof, conditionsOf } from '../campaign/certification/dependencies.ts';
+import { doubtAbout } from '../campaign/certification/freeze.ts';
 import type { Proof, ProofStep } from '../campaign/certification/model.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
-import { stepText } from '../campaign/model/job.ts';
-import { campaignOf, type State } from '../campaign/state.ts';
+import { stepText, verdictOf } from '../campaign/model/job.ts';
+import { outcomeOf } from '../campaign/replies.ts';
+import { citedWorks } from '../campaign/sources/scout-report.ts';
+import { campaignOf, jobsOf, type State } from '../campaign/state.ts';
 import { spendingText } from '../campaign/work/budget.ts';
-import { dollars, paragraphs } from '../text/format.ts';
+import { dollars, oneLine, paragraphs } from '../text/format.ts';
 import { fenced, quoted } from './markdown.ts';
 
 /** A certified claim, with all that must be said wherever it is shown. */
@@ -17,9 +19,13 @@ export interface Result {
   /** What a conditional result takes on trust. */
   conditions: string[];
   doubt?: string;
+  /** Set where the Scout found it in the literature. */
+  known?: string;
   /** Begins "This does not establish". Only the unconditional conjecture, or its negation, has none. */
   limit?: string;
 }
+
+const IN_LITERATURE = 'The Scout reports that this is already settled in the literature.';
 
 function limitOf(state: State, claim: Claim): string | undefined {
   const { rootId } = campaignOf(state);
@@ -32,22 +38,35 @@ function limitOf(state: State, claim: Claim): string | undefined {
   return `This does not establish ${what}${more ? `, nor ${more}` : ''}.`;
 }
 
+function knownAs(state: State, claim: Claim): string | undefined {
+  const ids = [claim.id, ...(claim.kind === 'negation' ? [claim.parentId ?? ''] : [])];
+  const search = ids.flatMap((id) => jobsOf(state, 'scout', id)).find((job) => outcomeOf('scout', job) === 'settled');
+  if (!search) return undefined;
+  const works = citedWorks(state, search).filter(({ loadBearing }) => loadBearing);
+  return oneLine([verdictOf(search)?.statement, ...works.map(({ citation }) => `See ${citation}.`)].join(' '), 600);
+}
+
 export function resultOf(state: State, claim: Claim): Result | undefined {
   const proof = isCitable(claim) ? certifiedProof(state, claim) : undefined;
   if (!proof) return undefined;
-  const inherited = claim.status === 'conditional' ? [...proof.cites, ...Object.values(proof.discharged)] : [];
-  const conditions = [
-    ...openAssumptions(proof).map(({ reference }) => `${reference} (not read)`),
-    ...inherited.filter((id) => state.claims.get(id)?.status === 'conditional').map((id) => `whatever ${id} assumes`),
-  ];
+  const conditions = conditionsOf(state, claim);
   const backing = backingText(state, claim);
-  return { claim, proof, backing, conditions, doubt: doubtAbout(state, claim), limit: limitOf(state, claim) };
+  return {
+    claim,
+    proof,
+    backing,
+    conditions,
+    doubt: doubtAbout(state, claim),
+    limit: limitOf(state, claim),
+    known: knownAs(state, claim),
+  };
 }
 
-export function caveatsOf({ conditions, doubt, limit }: Result): string[] {
+export function caveatsOf({ conditions, doubt, limit, known }: Result): string[] {
   return [
     conditions.length > 0 && `Conditional on: ${conditions.join('; ')}.`,
     doubt && `In doubt: ${doubt}.`,
+    known !== undefined && `${IN_LITERATURE} ${known}`,
     limit,
   ].filter((line) => typeof line === 'string');
 }
@@ -90,7 +109,7 @@ export function standingOfConjecture(state: State, results: Result[]): string {
   if (outcome !== 'open') {
     const audit = signature?.waiver ? `waiving the external audit (${signature.waiver})` : 'after an external audit';
     const doubt = resolution?.doubt ? ` It is now in doubt: ${resolution.doubt}.` : '';
-    return `The conjecture is ${outcome}. The person signed on ${signature?.at.slice(0, 10)}, ${audit}.${doubt}`;
+    return `The conjecture is ${outcome}. The person signed on ${signature?.at.slice(0, 10)}, ${audit}.${doubt}${resolution?.known === undefined ? '' : ` ${IN_LITERATURE}`}`;
   }
   if (!resolution) return 'The conjecture is open.';
   const side = resolution.claim.kind === 'negation' ? 'disproof' : 'proof';

@@ -1,88 +1,115 @@
 import { createTwoFilesPatch } from 'diff';
 import { CLASS_NAMES } from '../campaign/certification/findings.ts';
 import { negationsOf } from '../campaign/certification/freeze.ts';
-import type { Proof } from '../campaign/certification/model.ts';
-import type { Review } from '../campaign/certification/review.ts';
+import { textbookIn } from '../campaign/certification/review.ts';
 import { PASSES } from '../campaign/limits.ts';
-import { type Claim, isCitable } from '../campaign/model/claim.ts';
+import { isCitable } from '../campaign/model/claim.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import { nextAction } from '../campaign/status.ts';
 import { amountText } from '../campaign/work/budget.ts';
-import { paragraphs, plural } from '../text/format.ts';
+import { paragraphs, plural, titled } from '../text/format.ts';
 import { bullets, fenced, inline, quoted, section } from './markdown.ts';
 import { caveatsOf, proofProse, resultOf, spentText } from './results.ts';
-import type { ReportedFinding, VerificationStatus } from './verification.ts';
+import type { Examination, ReportedFinding, Version } from './verification.ts';
 
 export const REPAIRED_FILE = 'repaired-proof.md';
 const MAX_DIFF_EDITS = 4000;
 
-interface Version {
-  proof: Proof;
-  review: Review;
-  findings: ReportedFinding[];
-}
+const UNSETTLED: ReportedFinding['ruling'][] = ['upheld', 'escalated', 'pending'];
 
-/** Every text of the root statement's proof, with what the referees made of each. */
-export interface Examination {
-  root: Claim;
-  status: VerificationStatus;
-  versions: Version[];
-  /** The text that the status is about. */
-  last?: Proof;
-  /** Empty when a model wrote the proof. */
-  ownText: string;
-  repair?: { original: Proof; repaired: Proof };
-}
-
-function headline(state: State, { root, status, last, repair }: Examination): string {
-  const subject = repair ? 'the REPAIRED text' : last?.own ? 'your proof' : 'the proof';
+function headline(state: State, { root, status, severity, last, repair }: Examination): string {
+  const subject = repair ? 'the REPAIRED text' : last?.proof.own ? 'your proof' : 'the proof';
   const notYours = repair ? ` Your text as written was NOT certified; the repaired one is in ${REPAIRED_FILE}.` : '';
   const failed = campaignOf(state).mode === 'verify' && !repair ? 'your proof is not certified' : 'no proof passed';
+  const rejection =
+    severity === 'minor'
+      ? `${failed}, but each defect that was found has its mending below.`
+      : `${root.status === 'retracted' ? 'the result was retracted' : failed}. That does not show the statement false.`;
   return {
     frozen: `FROZEN: ${subject} has ${PASSES} clean passes.${notYours}`,
-    conditional: `CONDITIONAL: ${subject} has ${PASSES} clean passes, but rests on something unread.${notYours}`,
+    conditional: `CONDITIONAL: ${subject} has ${PASSES} clean passes, but only if what it assumes is true.${notYours}`,
     refuted: `REFUTED: a counterexample has ${PASSES} clean passes.`,
-    rejected: `REJECTED: ${root.status === 'retracted' ? 'the result was retracted' : failed}. That does not show the statement false.`,
+    rejected: `REJECTED, ${severity}: ${rejection}`,
     pending: `PENDING: nothing is decided yet. Next: ${inline(nextAction(state))}`,
   }[status];
 }
 
-function findingEntry(finding: ReportedFinding, ownLines: string[]): string {
-  const { line, step, quote, note, ruling } = finding;
-  const place = line ? `, line ${line}` : step ? `, step ${step}` : quote ? ', quotation not found in the text' : '';
-  const source = line ? inline(ownLines[line - 1] ?? '') : '';
-  const origin =
-    note &&
-    {
-      'earlier proof': 'raised against an earlier text, and ruled on again for this one',
-      'free check': 'raised by code',
-    }[note as string];
+function weightOf({ ruling, severity }: ReportedFinding): number {
+  return ruling === 'upheld' ? (severity === 'major' ? 3 : 2) : Number(UNSETTLED.includes(ruling));
+}
+
+/** Each defect once, gravest first, as the findings that raised it. */
+function defectsIn({ findings }: Version): ReportedFinding[][] {
+  const defects = new Map<string, ReportedFinding[]>();
+  for (const finding of findings.toSorted((a, b) => weightOf(b) - weightOf(a)))
+    defects.set(finding.defect, [...(defects.get(finding.defect) ?? []), finding]);
+  return [...defects.values()];
+}
+
+function placeOf(same: ReportedFinding[]): string {
+  const { file, line, step, quote } = same.find((one) => one.line) ?? (same[0] as ReportedFinding);
+  if (line) return file ? `${inline(file)}:${line}` : `line ${line}`;
+  return step ? `step ${step}` : quote ? 'quotation not found in the text' : 'the whole proof';
+}
+
+const ORIGINS: Partial<Record<NonNullable<ReportedFinding['note']>, string>> = {
+  'earlier proof': 'raised against an earlier text',
+  'free check': 'raised by code',
+  triage: 'raised by Triage',
+};
+
+function defectEntry(same: ReportedFinding[]): string {
+  const finding = same[0] as ReportedFinding;
+  const { quote, note, ruling, severity } = finding;
+  const origin = same.length > 1 ? `raised ${same.length} times` : note && ORIGINS[note];
+  // Findings at one place may still be different defects, so each ruling that differs is given.
+  const standing = same.filter((one) => one === finding || UNSETTLED.includes(one.ruling));
+  const rulings = standing.flatMap(({ mending, reasons }) =>
+    mending ? `Mending:\n${quoted(mending)}` : reasons.map(quoted),
+  );
   return paragraphs(
-    `### ${ruling.toUpperCase()}: class ${finding.class}, ${CLASS_NAMES[finding.class]}${place}${origin ? ` (${origin})` : ''}`,
-    source && source.length <= 400 && source !== inline(quote) && `    ${line} | ${source}`,
+    `### ${placeOf(same)}: ${severity ?? ruling}, class ${finding.class}, ${CLASS_NAMES[finding.class]}${origin ? ` (${origin})` : ''}`,
     quote && quoted(`“${quote}”`),
-    `The referee:\n${quoted(finding.text)}`,
-    ...finding.reasons.map(quoted),
+    quoted(finding.text),
+    ...new Set(rulings),
   );
 }
 
-function versionSection({ proof, review, findings }: Version, ownLines: string[]): string {
+const isUnsettled = ([first]: ReportedFinding[]): boolean => first !== undefined && UNSETTLED.includes(first.ruling);
+
+function defectsText(version: Version): string {
+  const { defects } = version.proof;
+  return paragraphs(
+    defects.length > 0 && 'It failed the free checks, so no referee was paid:',
+    bullets(defects.map((defect) => inline(defect))),
+    ...defectsIn(version).filter(isUnsettled).map(defectEntry),
+  );
+}
+
+function versionSection(version: Version, isLast: boolean): string {
+  const { proof, review } = version;
   const whose = !proof.own ? `Attempt ${proof.attempt}` : proof.revision > 0 ? 'The repaired text' : 'Your text';
-  const gravestFirst = findings.toSorted((a, b) => Number(b.ruling === 'upheld') - Number(a.ruling === 'upheld'));
-  const passes = review.passes.map(({ id, label, state, model, family, callId, voids }) => {
+  const passes = review.passes.map(({ id, label, state, model, family, callId, voids, proves }) => {
     const who = model ? `${inline(model)} (${inline(family ?? '')})${callId ? `, report ${callId}` : ''}` : '';
     const unused = voids > 0 ? `, after ${plural(voids, 'void reply', 'void replies')}` : '';
-    return `Pass ${id}, ${label}: ${state === 'upheld' ? 'a finding upheld' : state}${unused}${who && `; ${who}`}`;
+    const says = isLast && proves ? `. It proves: ${inline(proves)}` : '';
+    return `Pass ${id}, ${label}: ${state === 'upheld' ? 'a finding upheld' : state}${unused}${who && `; ${who}`}${says}`;
   });
+  const cleared = defectsIn(version).filter((same) => !isUnsettled(same));
   return section(
     `${whose}${proof.revision > 0 ? `, revision ${proof.revision}` : ''}: ${review.cleanPasses} of ${PASSES} passes clean`,
     paragraphs(
-      proof.defects.length > 0 && 'It failed the free checks, so no referee was paid:',
-      bullets(proof.defects.map((defect) => inline(defect))),
       bullets(passes),
-      ...gravestFirst.map((finding) => findingEntry(finding, ownLines)),
+      isLast && titled('Let pass as textbook, with no check:', bullets(textbookIn(review).map((one) => inline(one)))),
+      !isLast && defectsText(version),
+      ...cleared.map(defectEntry),
     ),
   );
+}
+
+function assumptionsSection({ assumptions }: Examination): string | false {
+  const how = 'Nobody has read these. To have one checked, add the work: `--source FILE`, or `belay source`.';
+  return assumptions.length > 0 && section('Assumed', paragraphs(bullets(assumptions.map((one) => inline(one))), how));
 }
 
 function diffSection({ original, repaired }: NonNullable<Examination['repair']>): string {
@@ -96,22 +123,24 @@ function diffSection({ original, repaired }: NonNullable<Examination['repair']>)
 }
 
 export function reportOn(state: State, examination: Examination): string {
-  const { root, status, versions, ownText, repair } = examination;
+  const { root, status, statement, versions, last, repair } = examination;
   const result = resultOf(state, negationsOf(state, root).find(isCitable) ?? root);
-  const ownLines = ownText.split('\n');
   const costs = state.spending.of('role').map((row) => `${row.name}: ${plural(row.calls, 'call')}, ${amountText(row)}`);
-  const isExplained = versions.length > 0 && root.status === 'rejected' && examination.last?.own;
+  const isExplained = root.status === 'rejected' && last?.proof.own;
+  const defects = last && defectsText(last);
   return `${paragraphs(
     "# Referees' report",
     headline(state, examination),
     result && `Backing: ${inline(result.backing)}. Models refereed it; that is evidence, not a guarantee.`,
     ...(result ? caveatsOf(result).map(quoted) : []),
     status === 'rejected' && !isExplained && quoted(root.reason ?? ''),
-    section('Statement', quoted(root.statement)),
+    defects && section('Defects', defects),
+    assumptionsSection(examination),
+    section('Statement, as it was pinned', quoted(statement)),
     result &&
       !result.proof.own &&
       section(result.claim.kind === 'negation' ? 'The counterexample' : 'The proof', quoted(proofProse(result.proof))),
-    ...versions.map((version) => versionSection(version, ownLines)),
+    ...versions.map((version) => versionSection(version, version === last)),
     repair && diffSection(repair),
     section(`Cost: ${spentText(state)}`, bullets(costs) || 'No model was called.'),
   )}\n`;

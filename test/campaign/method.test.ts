@@ -1,7 +1,7 @@
 import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isSameWork } from '../../src/campaign/sources/requests.ts';
+import { isSameWork } from '../../src/campaign/sources/citations.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
 import {
   counterexample,
@@ -119,7 +119,9 @@ describe('sources', () => {
   test('the deciding source holds up planning; a dropped paper becomes a checked card and then leaves the context', async () => {
     const forged = SOUND.reader('# THE DOCUMENT\nThere are finitely many primes.');
     const reader = (text, { nth }) =>
-      nth === 1 ? forged : SOUND.reader(text).replace('part="card"', `part="card" for="${/^(Q\w+):/m.exec(text)[1]}"`);
+      nth === 1
+        ? forged
+        : SOUND.reader(text).replace('part="card"', `part="card" for="${/^(Q[\w.]+):/m.exec(text)[1]}"`);
     const campaign = scriptedCampaign({
       script: { reader, scout: reply(request('Euclid, Elements', { deciding: 'yes' }), verdict('unclear')) },
     });

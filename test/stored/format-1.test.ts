@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startModelServer } from '../fakes/model-server.ts';
 import { belayHere } from '../support/belay-here.ts';
-import { ruling, SOUND } from '../support/replies.ts';
+import { clean, defects, objection, ruling, SOUND } from '../support/replies.ts';
 import { scratch } from '../support/scratch.ts';
 import {
   boughtAgain,
@@ -93,7 +93,9 @@ async function expectExports(dir, recordPath) {
     return readFileSync(out, 'utf8');
   };
   const record = recordIn(readFileSync(recordPath, 'utf8'));
-  expect(recordIn(await exported('record'))).toMatchObject(record);
+  // Restoring sends a proof under review in again, and R's steps for that come after all that was stored.
+  const isStored = ({ id, lane }) => lane !== 'R' || record.some((entry) => entry.id === id);
+  expect(recordIn(await exported('record')).filter(isStored)).toMatchObject(record);
   expect(await exported('tex')).toContain('\\end{document}');
   const { id } = record.findLast(({ type }) => type === 'step');
   for (const format of ['html', 'prov', 'dot']) expect(await exported(format), format).toContain(id);
@@ -139,7 +141,12 @@ describe.each(CAMPAIGNS)('the campaign %s', (name) => {
   test('resumes with the same statuses and spending', async () => {
     const { dir, released } = storedCampaign(name);
     const { exitCode, json } = await resume(dir, 'kind = "relay"');
-    expect([exitCode, standing(json)]).toEqual([released.resumed.exitCode, standing(released.resumed.status)]);
+    // A prompt that is withdrawn, because its proof goes in again, counts as a call that has ended.
+    const calls = name === 'verify-pending' ? 5 : released.resumed.status.calls;
+    expect([exitCode, standing(json)]).toEqual([
+      released.resumed.exitCode,
+      { ...standing(released.resumed.status), calls },
+    ]);
     if (!UNDER_REVIEW.includes(name))
       expect([gatesIn(json), json.relay]).toEqual([gatesIn(released.resumed.status), []]);
     await expectAudit(dir, released);
@@ -182,11 +189,49 @@ test('the plain campaign in format-1 opens whole, passes the audit and resumes',
   const { json } = await belayHere('status', dir, '--json');
   expect(json.chain.map(({ id, status }) => `${id} ${status}`)).toEqual(['I01 frozen', 'I02 open', 'root open']);
   expect((await belayHere('audit', dir, '--json')).json.violations).toEqual([]);
-  expect((await belayHere('answer', dir, json.gates[0].id, 'dismiss')).exitCode).toBe(0);
   const resumed = await belayHere('run', dir, '--json');
+  // The proof that waited for the person goes to five of today's referees, and its finding to two Triages.
   expect([resumed.json.chain[1].status, resumed.json.calls, resumed.json.relay.length]).toEqual([
-    'frozen',
+    'open',
     json.calls,
-    1,
+    7,
   ]);
+});
+
+describe('a statement that was frozen under older rules', () => {
+  const rechecked = async (verifier) => {
+    const { dir } = storedCampaign('proved');
+    expect((await statusOf(dir)).chain[0]).toMatchObject({ id: 'I01', status: 'frozen', backing: { olderRules: 1 } });
+    expect((await belayHere('show', dir, 'I01')).stdout).toContain('belay recheck');
+    expect((await belayHere('recheck', dir, 'I01')).exitCode).toBe(0);
+    const respond = ({ role, text }) =>
+      role === 'verifier' ? verifier : role === 'triage' ? triage(text) : SOUND[role](text);
+    const triage = (text) =>
+      ruling(text, text.includes('UNREAD') ? 'needs-source' : text.includes('WRONG') ? 'upheld' : 'overruled');
+    const server = await startModelServer({ respond });
+    onTestFinished(() => server.close());
+    const { json } = await resume(dir, `kind = "openai"\nbase_url = "${server.url}"`);
+    return { dir, json };
+  };
+
+  test("says so, until today's referees have passed it", async () => {
+    const { dir, json } = await rechecked(clean);
+    expect([json.chain[0].status, json.chain[0].backing.olderRules, json.outcome]).toEqual([
+      'frozen',
+      undefined,
+      'proved',
+    ]);
+    expect((await belayHere('audit', dir, '--json')).json.violations).toEqual([]);
+    expect((await belayHere('recheck', dir, 'I01')).stderr).toContain("under today's rules");
+  });
+
+  test('is challenged if they reject it', async () => {
+    const { json } = await rechecked(defects(objection('B', 'it holds', 'WRONG')));
+    expect([json.chain[0].status, json.gates.map(({ kind }) => kind)]).toEqual(['frozen', ['retraction']]);
+  });
+
+  test('becomes conditional if they find an assumption', async () => {
+    const { json } = await rechecked(defects(objection('E', 'it holds', 'UNREAD')));
+    expect(json.chain[0].status).toBe('conditional');
+  });
 });

@@ -1,5 +1,6 @@
 import { oneLine } from '../../text/format.ts';
 import type { ProofEvent } from '../certification/apply.ts';
+import { conditionsOf } from '../certification/dependencies.ts';
 import { negationsOf } from '../certification/freeze.ts';
 import type { ClaimEvent } from '../events.ts';
 import { useId } from '../ids.ts';
@@ -47,6 +48,12 @@ function fell(state: State, id: string, change: Pick<Claim, 'status' | 'reason' 
   if (proofId) state.done.put({ id: `ended/${must(state.proofs, proofId).textKey}` });
 }
 
+/** Gives the words that tell of it. */
+export function suspend(state: State, ids: string[], fallenId: string, at: string): string {
+  for (const id of ids) fell(state, id, { status: 'suspended', reason: `It rests on ${fallenId}`, changedAt: at });
+  return ids.length > 0 ? `; suspended: ${ids.join(', ')}` : '';
+}
+
 export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
   claim_added(state, { claim, before, from }, { at }) {
     useId(state, claim.id);
@@ -80,6 +87,8 @@ export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
       status: 'open' as const,
       reason: undefined,
       proofId: undefined,
+      statement: claim.question ?? claim.statement,
+      question: undefined,
       readByPerson: false,
       changedAt: at,
       round: claim.round + 1,
@@ -88,15 +97,17 @@ export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
     }));
     return { text: `${id} is tried again: ${reason}`, claimId: id };
   },
-  claim_certified(state, { id, proofId, status, referees, externalsClean, lowered }, { at }) {
-    update(state.proofs, proofId, ({ externals }) => ({
+  claim_certified(state, { id, proofId, status, statement, assumed, referees, externalsClean, lowered }, { at }) {
+    update(state.proofs, proofId, ({ externals, assumptions }) => ({
       status: 'certified' as const,
+      assumptions: [...assumptions, ...assumed],
       referees,
       externalsHeard: externals.length,
       externalsClean,
     }));
     stopWork(state, id, 'Certified', true);
     const claim = update(state.claims, id, (before) => ({
+      ...(statement && { statement, question: before.question ?? before.statement }),
       status,
       proofId,
       reason: undefined,
@@ -105,7 +116,13 @@ export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
     }));
     if (status === 'conditional') for (const one of [id, ...lowered]) unfreeze(state, one, { status });
     refuteParent(state, claim, at);
-    return { text: `${id} is ${claim.status} after five clean passes: ${claim.title}`, claimId: id, alert: 'result' };
+    const resting =
+      status === 'conditional' ? `. It assumes: ${oneLine(conditionsOf(state, claim).join('; '), 300)}` : '';
+    return {
+      text: `${id} is ${status} after five clean passes: ${claim.title}${resting}`,
+      claimId: id,
+      alert: 'result',
+    };
   },
   claim_freed(state, { id }, { at }) {
     refuteParent(state, update(state.claims, id, { status: 'frozen', changedAt: at }), at);
@@ -123,11 +140,11 @@ export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
     return { text: `The challenge to ${id} is dismissed`, claimId: id };
   },
   claim_retracted(state, { id, reason, suspended }, { at }) {
+    update(state.claims, id, ({ retractions = [], proofId = '' }) => ({
+      retractions: [...retractions, { proofId, reason }],
+    }));
     fell(state, id, { status: 'retracted', reason, changedAt: at });
-    for (const dependent of suspended)
-      fell(state, dependent, { status: 'suspended', reason: `It rests on ${id}`, changedAt: at });
-    const others = suspended.length > 0 ? `; suspended: ${suspended.join(', ')}` : '';
-    return { text: `${id} is retracted${others}`, claimId: id, alert: 'result' };
+    return { text: `${id} is retracted${suspend(state, suspended, id, at)}`, claimId: id, alert: 'result' };
   },
   claim_read(state, { id }) {
     update(state.claims, id, { readByPerson: true });

@@ -9,6 +9,7 @@ import { rungClaim } from '../ladder/rungs.ts';
 import { ATTEMPTS_PER_ROUND } from '../limits.ts';
 import { type Claim, isCitable, type NewClaim } from '../model/claim.ts';
 import { field, type Job, type Material, stepText } from '../model/job.ts';
+import { rulesOf } from '../rules.ts';
 import { must, type State } from '../state.ts';
 import { proofStepsOf } from './steps.ts';
 
@@ -65,9 +66,11 @@ export function handInCounterexample(agenda: Agenda, negation: Claim): void {
     step.kind === 'verdict' ? { ...step, argument: stepText(step) } : step,
   );
   const methods = job.steps
-    .filter((step) => step.kind === 'computation')
+    .filter((step) => step.kind === 'computation' && step.status !== 'superseded')
     .map((step) => field(step, 'method').toLowerCase());
-  const isConfirmed = methods.length >= 2 && methods.some((method) => method !== 'numeric');
+  const isExact = (method: string): boolean =>
+    rulesOf(agenda.campaign).failsClosed ? ['exact', 'symbolic'].includes(method) : method !== 'numeric';
+  const isConfirmed = methods.length >= 2 && methods.some(isExact);
   agenda.record(
     ...handIn(state, negation, { own: false, steps, shown: job.shown, findings: isConfirmed ? [] : [ONE_METHOD] }),
   );

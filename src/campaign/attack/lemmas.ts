@@ -9,7 +9,8 @@ import { nextId } from '../ids.ts';
 import { REPORTED_LEMMAS } from '../limits.ts';
 import { type Claim, freshClaim, isCitable, type KeptLemma, type NewClaim } from '../model/claim.ts';
 import { stepText } from '../model/job.ts';
-import { must, type State } from '../state.ts';
+import { rulesOf } from '../rules.ts';
+import { campaignOf, must, type State } from '../state.ts';
 import { claimsSaying, familyOf, lineageOf, serves, wordingOf } from './family.ts';
 import { citingAs, closureOf, provenLemma } from './steps.ts';
 
@@ -87,7 +88,7 @@ export function lemmasToKeep(
   for (const step of steps.filter(({ id, kind }) => kind === 'lemma' && candidates.some((one) => one.id === id))) {
     const { statement } = step;
     const closure = closureOf(steps, step);
-    if (!closure || freeChecks(closure, mayCite).length > 0) continue;
+    if (!closure || freeChecks(closure, mayCite, rulesOf(campaignOf(state))).length > 0) continue;
     if (known.has(wordingOf(statement)) || sent.has(wordingOf(stepText(step)))) continue;
     if (claimsSaying(state, statement, claim).some(({ status }) => status === 'frozen' || status === 'refuted'))
       continue;

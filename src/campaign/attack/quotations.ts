@@ -1,7 +1,7 @@
 import { locateQuote } from '../../text/quotation.ts';
 import type { Agenda } from '../agenda.ts';
 import { field, type Job, partsOf, toolRuns } from '../model/job.ts';
-import { cardsFrom } from '../sources/requests.ts';
+import { cardsFrom } from '../sources/cards.ts';
 import type { State } from '../state.ts';
 
 export function cardsQuotedBy(state: State, jobs: Job[]): string[] {

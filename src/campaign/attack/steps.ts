@@ -1,7 +1,8 @@
 import { oneLine, paragraphs } from '../../text/format.ts';
 import { argumentKeepingMarks } from '../certification/free-checks.ts';
+import { hasMark } from '../certification/marks.ts';
 import type { ProofStep } from '../certification/model.ts';
-import { field, type Job, partsOf, type ReplyStep, toolRuns } from '../model/job.ts';
+import { field, type Job, partsOf, type ReplyStep, stepText, toolRuns } from '../model/job.ts';
 import type { State } from '../state.ts';
 
 /** Ideas, requests and text outside steps are remarks. They stay in the record and never reach a referee. */
@@ -56,6 +57,26 @@ function quotationsOf(state: State, job: Job): { cards: Map<string, string>; ass
   return { cards, assumed };
 }
 
+/** Whatever is marked outside the proof's own text, and may be about this step. A remark that names no step is about all. */
+function markedRemarks(job: Job, step: ReplyStep): string[] | undefined {
+  const proved = new Set(job.steps.filter(isPartOfProof).map(({ local }) => local));
+  const concerns = (remark: ReplyStep): boolean => {
+    const named = [...remark.about, ...remark.uses].filter((id) => proved.has(id));
+    return (
+      named.length === 0 || named.includes(step.local) || step.uses.includes(remark.local) || step.kind === 'verdict'
+    );
+  };
+  const remarks = job.steps.filter(
+    (other) => !isPartOfProof(other) && other.status !== 'superseded' && concerns(other),
+  );
+  const texts = [
+    ...job.turns.map(({ aside = '' }) => aside),
+    ...Object.values(step.extra),
+    ...remarks.map((remark) => paragraphs(stepText(remark), ...Object.values(remark.extra))),
+  ].filter(hasMark);
+  return texts.length > 0 ? texts : undefined;
+}
+
 /** The proof in a reply, with its verdict last. */
 export function proofStepsOf(state: State, job: Job): ProofStep[] {
   const { cards, assumed } = quotationsOf(state, job);
@@ -67,6 +88,7 @@ export function proofStepsOf(state: State, job: Job): ProofStep[] {
     argument: step.argument,
     uses: step.uses,
     origins: [step.id],
+    remarks: markedRemarks(job, step),
     runs: runsOf(state, job, step),
   }));
   const steps = [...assumed, ...citingAs(written, cards)];
@@ -88,7 +110,9 @@ function withVerdictLast(steps: ProofStep[], verdict: ProofStep | undefined): Pr
 }
 
 /** The proof after a Reviser's reply, which holds only what changes. A replaced computation keeps its captured runs, unless it names new ones. */
-export function revisedSteps(state: State, proof: ProofStep[], job: Job): ProofStep[] {
+export function revisedSteps(state: State, earlier: ProofStep[], job: Job): ProofStep[] {
+  // The earlier author's remarks end here. Triage is asked about each mark that is dropped with them.
+  const proof = earlier.map((step): ProofStep => ({ ...step, remarks: undefined }));
   const removed = new Set(job.steps.filter((step) => step.status === 'superseded').map((step) => step.local));
   const changes = proofStepsOf(state, job);
   const written = new Map(changes.filter((step) => step.kind !== 'verdict').map((step) => [step.id, step]));
@@ -116,7 +140,7 @@ export function revisedSteps(state: State, proof: ProofStep[], job: Job): ProofS
     : (before?.uses ?? []).filter((id) => !removed.has(id) || written.has(id));
   const rewritten = after && (argumentKeepingMarks(after, '') || !before || written.has(before.id));
   const verdict = rewritten ? { ...after, id: before?.id ?? after.id, runs: after.runs ?? before?.runs } : before;
-  return withVerdictLast(kept, verdict && { ...verdict, uses });
+  return withVerdictLast(kept, verdict && { ...verdict, uses, remarks: after?.remarks });
 }
 
 /** Puts a lemma's own proof in the place of the open lemma. The lemma's statement stays as the sketch pinned it. */
@@ -142,6 +166,7 @@ export function provenLemma(lemma: ProofStep, proof: ProofStep[]): ProofStep[] {
       uses: [...new Set([...lemma.uses, ...renamed(closing.flatMap((step) => step.uses))])].filter(
         (id) => id !== lemma.id,
       ),
+      remarks: [lemma, ...closing].flatMap(({ remarks = [] }) => remarks),
       origins: closing.flatMap((step) => step.origins),
       runs: runs.length > 0 ? runs : undefined,
     },

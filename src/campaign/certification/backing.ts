@@ -1,15 +1,18 @@
 import { plural } from '../../text/format.ts';
 import { leanBadge } from '../lean/badge.ts';
+import { PASSES } from '../limits.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import { type RulesVersion, TODAYS_RULES } from '../rules.ts';
 import type { State } from '../state.ts';
-import { certifiedProof } from './dependencies.ts';
+import { certifiedProof, conditionsOf } from './dependencies.ts';
 
 /** What stands behind a certified claim. None of it is a guarantee, and each part means something else. */
 export interface Backing {
   passes: number;
   /** The version of the rules that it was refereed under, if that is not today's. */
   olderRules?: RulesVersion;
+  /** What a conditional claim takes on trust. */
+  assumptions: string[];
   models: string[];
   families: string[];
   externallyAudited: boolean;
@@ -22,7 +25,8 @@ export function backingOf(state: State, claim: Claim): Backing | undefined {
   const proof = certifiedProof(state, claim);
   if (!proof || !isCitable(claim)) return undefined;
   return {
-    passes: proof.referees.length,
+    passes: Math.min(PASSES, proof.referees.length),
+    assumptions: conditionsOf(state, claim),
     olderRules: proof.rules === TODAYS_RULES ? undefined : proof.rules,
     models: [...new Set(proof.referees.map((referee) => referee.model))],
     // Belay cannot know which model wrote an external verdict.
@@ -42,7 +46,9 @@ export function backingText(state: State, claim: Claim): string {
       ? [`under older rules, version ${backing.olderRules} (\`belay recheck\` sends it to today's referees)`]
       : []),
     backing.externallyAudited ? 'externally audited' : 'no external audit',
-    backing.lean ?? 'not Lean-checked',
+    backing.lean
+      ? `statement ${backing.lean}, by a proof of its own that says nothing of the written one`
+      : 'not Lean-checked',
     backing.readByPerson ? 'read by the person' : 'not read by the person',
   ].join('; ');
 }

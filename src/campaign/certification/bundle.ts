@@ -1,9 +1,11 @@
-import { paragraphs, titled } from '../../text/format.ts';
+import { oneLine, paragraphs, titled, withLowerHeadings } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import { coreText } from '../contract/core.ts';
+import { withAnswer } from '../contract/question.ts';
+import { citableIdsIn } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
-import { rulesOf } from '../rules.ts';
-import { must, type State } from '../state.ts';
+import { type Rules, rulesOf, TODAYS_RULES } from '../rules.ts';
+import { campaignOf, must, type State } from '../state.ts';
 import type { NewProof, ProofStep } from './model.ts';
 
 export const END_MARKER = '### END OF ARTIFACT ###';
@@ -40,33 +42,88 @@ export function stepsMarkup(steps: ProofStep[]): string {
   return steps.map(stepMarkup).join('\n');
 }
 
-/** A frozen result as it may be cited: its statement, with whatever of its Contract differs from the reader's. */
-export function citedResult(cited: Claim, reader: Claim): string {
-  const own = (part: 'definitions' | 'conventions'): string | undefined =>
-    cited.core[part] === reader.core[part] ? undefined : cited.core[part];
+const CITED_PARTS = {
+  definitions: 'Definitions',
+  quantifiers: 'Quantifiers',
+  conventions: 'Conventions',
+  known: 'Known results',
+};
+
+/** A frozen result as it may be cited. It means what its own Contract made it mean, whatever the reader's says. */
+export function citedResult(cited: Claim, reader: Claim, rules: Rules = rulesOf({ rules: TODAYS_RULES })): string {
+  const parts = Object.entries(CITED_PARTS).map(([key, name]) => {
+    const part = key as keyof typeof CITED_PARTS;
+    const [own, heading] = [cited.core[part], `${name} of ${cited.id}:`];
+    if (own === reader.core[part]) return rules.keepsContext && own && `${heading} as in the Contract.`;
+    if (rules.keepsContext) return titled(heading, own || 'None. Those of the Contract do not apply to it.');
+    return (part === 'definitions' || part === 'conventions') && titled(heading, own);
+  });
+  const statement = rules.keepsContext ? withLowerHeadings(cited.statement) : cited.statement;
+  return paragraphs(`### ${cited.id}\n${statement}`, ...parts);
+}
+
+/** A statement may say "the conjecture" or "it" in ways that no code can tell, so what it came from always goes with it. */
+function statementsSpokenOf(state: State, claim: Claim, cited: Claim[]): string {
+  const { rootId } = campaignOf(state);
+  const speakers = [claim, ...cited].filter(({ id }) => id !== rootId);
+  const ids = speakers.flatMap(({ parentId = rootId, statement }) => [rootId, parentId, ...citableIdsIn(statement)]);
+  const present = [claim, ...cited].map(({ id }) => id);
+  // A negation quotes what it denies.
+  const spokenOf = [...new Set(ids)]
+    .filter((id) => !present.includes(id) && !(claim.kind === 'negation' && id === claim.parentId))
+    .flatMap((id) => state.claims.get(id) ?? [])
+    .filter(({ pinned }) => pinned);
+  const name = (id: string): string => (id === rootId ? 'The conjecture' : `The statement called ${id}`);
   return paragraphs(
-    `### ${cited.id}\n${cited.statement}`,
-    titled(`Definitions of ${cited.id}:`, own('definitions')),
-    titled(`Conventions of ${cited.id}:`, own('conventions')),
+    claim.id === rootId &&
+      speakers.length > 0 &&
+      'Where a cited result speaks of "the conjecture", it means the Contract\'s statement.',
+    ...spokenOf.map(({ id, question, statement, core }) =>
+      paragraphs(
+        `${name(id)}:\n${withLowerHeadings(question ?? statement)}`,
+        titled('Its quantifiers:', core.quantifiers),
+      ),
+    ),
   );
 }
 
+const ANSWER_CHECK =
+  'The statement holds a question and the answer that is proposed. The answer must be definite, must settle all that ' +
+  'is asked, and must be proved, along with anything else that the statement asserts.';
+
+type Parts = Pick<NewProof, 'rules' | 'steps' | 'cites' | 'assumptions' | 'answer'>;
+
+/** The statement and core that a proof is held to. */
+export function pinnedBy(
+  { question, statement, core }: Claim,
+  { answer }: Pick<Parts, 'answer'>,
+): Pick<Claim, 'statement' | 'core'> {
+  if (answer === undefined) return { statement: question ?? statement, core };
+  const solution = paragraphs(core.solution, ANSWER_CHECK);
+  return { statement: withAnswer(question ?? statement, answer), core: { ...core, solution } };
+}
+
 /** All that a referee sees. It is hashed, so a change to this layout needs a new version of the rules. */
-export function bundleText(state: State, claim: Claim, proof: Pick<NewProof, 'rules' | 'steps' | 'cites'>): string {
-  const { steps, cites } = proof;
+export function bundleText(state: State, claim: Claim, proof: Parts): string {
+  const { steps, cites, assumptions } = proof;
+  const rules = rulesOf(proof);
   const results = cites.flatMap((id) => state.claims.get(id) ?? []);
   const cards = cites.filter((id) => !state.claims.get(id)).map((id) => must(state.cards, id));
+  const declared = new Set(assumptions.flatMap(({ reference, stepId }) => (stepId ? `- ${oneLine(reference)}` : [])));
+  const section = (heading: string, text: string | false): string => titled(`# ${heading}\n`, inert(text || ''));
   return paragraphs(
-    `# CONTRACT\n\n${inert(coreText(claim))}`,
-    titled(
-      '# CERTIFIED RESULTS THAT THE PROOF CITES\n',
-      inert(paragraphs(...results.map((cited) => citedResult(cited, claim)))),
+    section('CONTRACT', coreText(pinnedBy(claim, proof))),
+    section(
+      'WHAT THE STATEMENTS MAY REFER TO (neither granted, nor to be proved here)',
+      rules.keepsContext && statementsSpokenOf(state, claim, results),
     ),
-    titled(
-      '# SOURCE CARDS THAT THE PROOF CITES\n',
-      inert(paragraphs(...cards.map((card) => `### ${card.id}\n${card.text}`))),
+    section(
+      'CERTIFIED RESULTS THAT THE PROOF CITES',
+      paragraphs(...results.map((cited) => citedResult(cited, claim, rules))),
     ),
-    `# ${rulesOf(proof).proofHeading}\n\n${stepsMarkup(steps)}\n${END_MARKER}`,
+    section('SOURCE CARDS THAT THE PROOF CITES', paragraphs(...cards.map((card) => `### ${card.id}\n${card.text}`))),
+    section('DECLARED ASSUMPTIONS (works that nobody has read)', rules.assumesCitations && [...declared].join('\n')),
+    `# ${rules.proofHeading}\n\n${stepsMarkup(steps)}\n${END_MARKER}`,
   );
 }
 

@@ -1,10 +1,12 @@
 import type { Agenda } from '../agenda.ts';
+import type { Event } from '../events.ts';
 import type { Claim } from '../model/claim.ts';
 import { must } from '../state.ts';
 import { certificateFor } from './certificate.ts';
 import { retractionPreview } from './challenge.ts';
 import { retraction } from './dependencies.ts';
-import { conflictKey, obstacleToCertifying, rivalProof } from './freeze.ts';
+import { conflictKey, negationsOf, obstacleToCertifying, rivalProof } from './freeze.ts';
+import { answerMatch, askMatchers, isSameAnswer } from './matching.ts';
 import type { Proof } from './model.ts';
 import { reviewOf } from './review.ts';
 
@@ -39,15 +41,24 @@ function hearConflict(agenda: Agenda, disproof: Proof, proof: Proof): void {
 }
 
 /** For a proof whose round has come out clean. */
-export function certify(agenda: Agenda, claim: Claim, proof: Proof): void {
+export function certify(agenda: Agenda, claim: Claim, proof: Proof): undefined {
   const { state } = agenda;
   if (!obstacleToCertifying(state, proof)) {
-    agenda.record(certificateFor(state, proof));
-    return;
+    const reason = `It gives the same answer as ${claim.id}`;
+    const agreeing = negationsOf(state, claim).filter(
+      (one) => one.status === 'open' && isSameAnswer(state, proof, one),
+    );
+    const closed = agreeing.map(({ id }): Event => ({ type: 'claim_closed', id, status: 'set-aside', reason }));
+    return agenda.record(certificateFor(state, proof), ...closed);
   }
-  const rival = rivalProof(state, claim);
+  const rival = rivalProof(state, proof);
   if (!rival || (rival.status !== 'certified' && reviewOf(state, rival).outcome !== 'clean')) return;
-  if (claim.kind === 'negation' && must(state.claims, rival.claimId).parentId !== claim.id)
-    hearConflict(agenda, proof, rival);
-  else hearConflict(agenda, rival, proof);
+  const denies = claim.kind === 'negation' && must(state.claims, rival.claimId).parentId !== claim.id;
+  const [disproof, affirming] = denies ? [proof, rival] : [rival, proof];
+  const negation = must(state.claims, disproof.claimId);
+  if (isSameAnswer(state, affirming, negation)) return;
+  const match = answerMatch(state, affirming, negation);
+  const label = `Compare the answers of ${affirming.claimId} and ${negation.id}`;
+  if (!match || askMatchers(agenda, must(state.claims, affirming.claimId), label, match) === false)
+    hearConflict(agenda, disproof, affirming);
 }

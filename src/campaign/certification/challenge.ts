@@ -2,6 +2,7 @@ import { paragraphs } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
 import { claimKey } from '../ids.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
+import type { ChoiceId } from '../model/gate.ts';
 import { must, type State } from '../state.ts';
 import { dependentsOf, retraction } from './dependencies.ts';
 import { findingText } from './findings.ts';
@@ -9,8 +10,8 @@ import { upheldIn } from './review.ts';
 import { runRound } from './round.ts';
 
 /** All that would fall with a claim, for the person to see before deciding. */
-export function retractionPreview(state: State, claim: Claim): string {
-  const falling = [claim.id, ...dependentsOf(state, claim.id)];
+export function retractionPreview(state: State, fallen: { id: string }): string {
+  const falling = [fallen.id, ...dependentsOf(state, fallen.id)];
   const suspended = falling.slice(1).map((id) => `${id} would be suspended: ${must(state.claims, id).title}`);
   const withdrawn = state.proofs
     .open()
@@ -23,25 +24,46 @@ export function retractionPreview(state: State, claim: Claim): string {
   return [...suspended, ...withdrawn, ...cancelled].join('\n') || 'Nothing else rests on it.';
 }
 
-export function hearChallenge(agenda: Agenda, claim: Claim): void {
-  const { number, reason } = claim.challenge ?? { number: 0, reason: '' };
-  const answer = agenda.gate(`retraction/${claimKey(claim)}/${number}`, () => ({
+interface Challenged {
+  id: string;
+  text: string;
+  claimId?: string;
+  reason: string;
+}
+
+function askToRetract(agenda: Agenda, key: string, challenged: Challenged): ChoiceId<'retraction'> | undefined {
+  const { id, text, claimId, reason } = challenged;
+  return agenda.gate(`retraction/${key}`, () => ({
     kind: 'retraction',
-    claimId: claim.id,
-    question: `${claim.id} is challenged. Retract it?`,
+    claimId,
+    question: `${id} is challenged. Retract it?`,
     evidence: [
-      { heading: claim.id, text: claim.statement },
+      { heading: id, text },
       { heading: 'The challenge', text: reason },
-      { heading: 'What would fall', text: retractionPreview(agenda.state, claim) },
+      { heading: 'What would fall', text: retractionPreview(agenda.state, challenged) },
     ],
     choices: [
       { id: 'retract', label: 'Retract it, and suspend all that uses it. History stays' },
       { id: 'keep', label: 'Keep it', needsNote: 'why the challenge fails' },
     ],
     recommended: 'retract',
-  }));
-  if (answer?.choice === 'retract') agenda.record(retraction(agenda.state, claim.id, reason));
-  if (answer?.choice === 'keep') agenda.record({ type: 'challenge_dismissed', id: claim.id });
+  }))?.choice;
+}
+
+export function hearChallenge(agenda: Agenda, claim: Claim): void {
+  const { id, statement, challenge: { number, reason } = { number: 0, reason: '' } } = claim;
+  const choice = askToRetract(agenda, `${claimKey(claim)}/${number}`, { id, text: statement, claimId: id, reason });
+  if (choice === 'retract') agenda.record(retraction(agenda.state, id, reason));
+  if (choice === 'keep') agenda.record({ type: 'challenge_dismissed', id });
+}
+
+export function hearCardChallenges(agenda: Agenda): void {
+  for (const { id, text, challenge: { number, reason } = { number: 0, reason: '' } } of agenda.state.cards.open()) {
+    const choice = askToRetract(agenda, `${id}/${number}`, { id, text, reason });
+    if (choice === 'retract')
+      agenda.record({ type: 'card_withdrawn', id, reason, suspended: dependentsOf(agenda.state, id) });
+    if (choice === 'keep') agenda.record({ type: 'card_kept', id });
+  }
 }
 
 /** An external verdict on a proof that is already certified is an audit: clean, it adds backing; upheld, it is a challenge. */

@@ -1,11 +1,35 @@
 import type { Event } from '../events.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
+import type { Card } from '../sources/model.ts';
 import { must, type State } from '../state.ts';
 import type { Proof } from './model.ts';
 
-/** The claims that a proof rests on directly: those it cites, and those that gave its assumptions. */
+/** What a proof rests on directly: the claims and cards that it cites, and those that gave its assumptions. */
+function idsUsedBy(proof: Proof): string[] {
+  return [...proof.cites, ...Object.values(proof.discharged)];
+}
+
 export function claimsUsedBy(state: State, proof: Proof): Claim[] {
-  return [...proof.cites, ...Object.values(proof.discharged)].flatMap((id) => state.claims.get(id) ?? []);
+  return idsUsedBy(proof).flatMap((id) => state.claims.get(id) ?? []);
+}
+
+export function cardsUsedBy(state: State, proof: Proof): Card[] {
+  return idsUsedBy(proof).flatMap((id) => state.cards.get(id) ?? []);
+}
+
+export function openAssumptions(proof: Proof): Proof['assumptions'] {
+  return proof.assumptions.filter((assumption) => !proof.discharged[assumption.id]);
+}
+
+/** All that a conditional claim takes on trust, however far down. */
+export function conditionsOf(state: State, claim: Claim): string[] {
+  const proof = claim.status === 'conditional' ? certifiedProof(state, claim) : undefined;
+  const named = (one: Claim): string[] => {
+    const own = certifiedProof(state, one);
+    const through = one.id === claim.id ? '' : ` (through ${one.id})`;
+    return own ? openAssumptions(own).map(({ reference }) => reference + through) : [];
+  };
+  return proof ? [...new Set([claim, ...foundationsOf(state, proof)].flatMap(named))] : [];
 }
 
 export function certifiedProof(state: State, claim: Claim): Proof | undefined {
@@ -22,13 +46,12 @@ export function foundationsOf(state: State, proof: Proof): Claim[] {
   return [...found.values()];
 }
 
-/** The certified claims that would fall with this one. */
+/** The certified claims that would fall with this claim or card. */
 export function dependentsOf(state: State, id: string): string[] {
   const users = new Map<string, string[]>();
   for (const claim of state.claims.all().filter(isCitable)) {
     const proof = certifiedProof(state, claim);
-    for (const used of proof ? claimsUsedBy(state, proof) : [])
-      users.set(used.id, [...(users.get(used.id) ?? []), claim.id]);
+    for (const used of proof ? idsUsedBy(proof) : []) users.set(used, [...(users.get(used) ?? []), claim.id]);
   }
   const fallen = new Set(users.get(id));
   for (const fallenId of fallen) for (const user of users.get(fallenId) ?? []) fallen.add(user);

@@ -2,7 +2,7 @@ import { paragraphs, titled } from '../../text/format.ts';
 import type { Material } from '../model/job.ts';
 import { inert } from './bundle.ts';
 import type { Finding } from './model.ts';
-import type { RuledFinding } from './triage.ts';
+import type { RuledFinding } from './rulings.ts';
 
 export const CLASS_NAMES: Record<Finding['class'], string> = {
   A: 'statement drift',
@@ -12,29 +12,42 @@ export const CLASS_NAMES: Record<Finding['class'], string> = {
   E: 'unverifiable',
 };
 
-function findingMarkup(finding: Finding, index: number, ruling = ''): string {
-  const age =
-    finding.note === 'earlier proof' ? 'Raised against an earlier text. Does it hold against the present one?' : '';
-  const body = [age, finding.quote && `<quote>${inert(finding.quote)}</quote>`, inert(finding.text), inert(ruling)];
+function findingMarkup(finding: Finding, index: number, ...more: (string | false | undefined)[]): string {
+  const body = [
+    finding.quote && `<quote>${inert(finding.quote)}</quote>`,
+    ...[finding.text, ...more].map((text) => inert(text || '')),
+  ];
   return `<finding id="F${index + 1}" class="${finding.class}">\n${body.filter(Boolean).join('\n')}\n</finding>`;
 }
 
-/** What Triage is shown: no referee's name, summary or confidence, and no other Triage's ruling. */
+function history({ note, upheld }: Finding): string {
+  const who = upheld?.by === 'person' ? 'The mathematician' : 'An editor';
+  return paragraphs(
+    note === 'earlier proof' && 'This was raised against an earlier text. Does it hold against the present one?',
+    upheld && `${who} upheld it there${upheld.reason ? `, with this reason:\n${upheld.reason}` : '.'}`,
+  );
+}
+
+/** What Triage is shown: no referee's name, and no other ruling on this text. */
 export function findingsForTriage(findings: Finding[]): Material {
   return {
-    text: findings.map((finding, index) => findingMarkup(finding, index)).join('\n'),
+    text: findings
+      .map((finding, index) =>
+        findingMarkup(finding, index, history(finding), titled("The rest of this referee's report:", finding.report)),
+      )
+      .join('\n'),
     ids: findings.map(({ id }) => id),
   };
 }
 
+/** Why an upheld finding stands. */
+export function reasonFor({ opinions, byPerson }: RuledFinding): string {
+  const opinion = opinions.find(({ outcome }) => outcome === 'upheld') ?? opinions.find(({ mending }) => mending);
+  return paragraphs(byPerson?.note, opinion?.reason);
+}
+
 export function findingsForReviser(upheld: RuledFinding[]): Material {
-  const text = upheld.map(({ finding, opinions }, index) =>
-    findingMarkup(
-      { ...finding, note: undefined },
-      index,
-      titled('Upheld:', opinions.find(({ outcome }) => outcome === 'upheld')?.reason),
-    ),
-  );
+  const text = upheld.map((ruled, index) => findingMarkup(ruled.finding, index, titled('Upheld:', reasonFor(ruled))));
   return { text: text.join('\n'), ids: upheld.map(({ finding }) => finding.id) };
 }
 
@@ -43,6 +56,7 @@ export function findingText({ finding, opinions }: RuledFinding): string {
   return paragraphs(
     `Class ${finding.class}, ${CLASS_NAMES[finding.class]}${finding.quote ? `, at “${finding.quote}”` : ''}`,
     finding.text,
+    finding.upheld && history(finding),
     ...opinions.map(({ outcome, reason }, index) => `Triage ${index + 1}, ${outcome}: ${reason}`),
   );
 }

@@ -2,9 +2,11 @@ import { withoutSpace } from '../../text/format.ts';
 import { PASSES } from '../limits.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import { verdictOf } from '../model/job.ts';
+import { isUsable } from '../sources/model.ts';
 import { campaignOf, gateFor, jobsOf, must, type State } from '../state.ts';
 import { isIntact } from './bundle.ts';
-import { certifiedProof, claimsUsedBy, foundationsOf } from './dependencies.ts';
+import { cardsUsedBy, certifiedProof, claimsUsedBy, foundationsOf, openAssumptions } from './dependencies.ts';
+import { isSameAnswer } from './matching.ts';
 import type { Proof } from './model.ts';
 import { reviewOf } from './review.ts';
 
@@ -13,13 +15,13 @@ export function negationsOf(state: State, claim: Claim): Claim[] {
 }
 
 /** Why a counterexample may yet be heard against the claim. */
-function unheardCounterexample(state: State, claim: Claim): string | undefined {
+function unheardCounterexample(state: State, claim: Claim, proof: Proof): string | undefined {
   const [searches, negations] = [jobsOf(state, 'refuter', claim.id), negationsOf(state, claim)];
   if (searches.some((job) => job.status === 'open')) return 'the Refuter is still at work';
   const claimed = searches.filter((job) => job.status === 'done' && verdictOf(job)?.outcome === 'falsified');
   if (claimed.some(({ id }) => !negations.some(({ sourceJob }) => sourceJob === id)))
     return 'a counterexample was claimed and never heard';
-  const live = negations.find((negation) => negation.status === 'open');
+  const live = negations.find((negation) => negation.status === 'open' && !isSameAnswer(state, proof, negation));
   return live && `the counterexample ${live.id} is with the referees`;
 }
 
@@ -27,24 +29,35 @@ export function conflictKey(proof: Proof, disproof: Proof): string {
   return `conflict/${proof.hash}/${disproof.hash}`;
 }
 
-/** The proof of the opposite statement that is certified or still being refereed. */
-export function rivalProof(state: State, claim: Claim): Proof | undefined {
-  // A rung may repeat the conjecture word for word, so claims are matched by what they say.
-  const sayingSo = ({ statement }: Claim): Claim[] =>
-    state.claims.all().filter((other) => withoutSpace(other.statement) === withoutSpace(statement));
-  const denied = claim.kind === 'negation' ? sayingSo(must(state.claims, claim.parentId ?? '')) : [];
-  const opposites = [...denied, ...sayingSo(claim).flatMap((same) => negationsOf(state, same))];
+/** A rung may repeat the conjecture word for word, so claims are matched by what they say. */
+export function claimsSayingSo(state: State, claim: Claim): Claim[] {
+  const wordsOf = ({ question, statement }: Claim): string => withoutSpace(question ?? statement);
+  const words = wordsOf(claim);
+  return state.claims.all().filter((other) => wordsOf(other) === words);
+}
+
+/** A proof of the opposite statement that is certified or still being refereed. */
+export function rivalProof(state: State, proof: Proof): Proof | undefined {
+  const claim = must(state.claims, proof.claimId);
+  const denied = claim.kind === 'negation' ? claimsSayingSo(state, must(state.claims, claim.parentId ?? '')) : [];
+  const denials = claimsSayingSo(state, claim).flatMap((same) => negationsOf(state, same));
+  const opposites = [...denied, ...denials.filter((negation) => !isSameAnswer(state, proof, negation))];
   return opposites
     .flatMap((opposite) =>
       state.proofs
         .of(opposite.id)
-        .filter((proof) => proof.status === 'in-review' || (isCitable(opposite) && proof.id === opposite.proofId)),
+        .filter((other) => other.status === 'in-review' || (isCitable(opposite) && other.id === opposite.proofId)),
     )
     .at(0);
 }
 
 function isBeingProved(state: State, claimId: string | undefined): boolean {
   return state.jobs.open().some((job) => job.claimId === claimId && (job.role === 'prover' || job.role === 'reviser'));
+}
+
+function doubtAboutCards(state: State, proof: Proof): string | undefined {
+  const card = cardsUsedBy(state, proof).find((one) => !isUsable(one));
+  return card && `the card ${card.id} is ${card.withdrawn ? 'withdrawn' : 'challenged'}`;
 }
 
 /** A certified claim that is challenged, or has an external verdict or a counterexample unheard, carries nothing new. */
@@ -54,13 +67,15 @@ export function doubtAbout(state: State, claim: Claim): string | undefined {
   const proof = must(state.proofs, claim.proofId ?? '');
   if (proof.externals.length > proof.externalsHeard) return `an external verdict on ${claim.id} is not yet ruled on`;
   const live = negationsOf(state, claim).find((negation) => negation.status === 'open');
-  return live && `a counterexample to ${claim.id} is with the referees`;
+  return live ? `a counterexample to ${claim.id} is with the referees` : doubtAboutCards(state, proof);
 }
 
 export function doubtUnder(state: State, proof: Proof): string | undefined {
-  return foundationsOf(state, proof)
-    .map((used) => doubtAbout(state, used))
-    .find(Boolean);
+  return (
+    foundationsOf(state, proof)
+      .map((used) => doubtAbout(state, used))
+      .find(Boolean) ?? doubtAboutCards(state, proof)
+  );
 }
 
 /**
@@ -77,21 +92,17 @@ export function obstacleToCertifying(state: State, proof: Proof): string | undef
   const review = reviewOf(state, proof);
   if (review.outcome !== 'clean')
     return `it has ${review.cleanPasses} of ${PASSES} clean passes, or a finding that stands`;
-  const doubt = doubtUnder(state, proof) ?? unheardCounterexample(state, claim);
+  const doubt = doubtUnder(state, proof) ?? unheardCounterexample(state, claim, proof);
   if (doubt) return doubt;
   if (claim.kind === 'negation' && isBeingProved(state, claim.parentId))
     return 'a Prover is still at work on the other side';
-  const rival = rivalProof(state, claim);
+  const rival = rivalProof(state, proof);
   if (!rival) return undefined;
   const settled =
     claim.kind === 'negation' && gateFor(state, conflictKey(rival, proof))?.answer?.choice === 'counterexample';
   return settled && rival.status !== 'certified'
     ? undefined
     : `the opposite statement ${rival.claimId} has a proof too`;
-}
-
-export function openAssumptions(proof: Proof): Proof['assumptions'] {
-  return proof.assumptions.filter((assumption) => !proof.discharged[assumption.id]);
 }
 
 export function isConditional(state: State, proof: Proof): boolean {
@@ -104,5 +115,5 @@ export function obstacleToFreeing(state: State, claim: Claim): string | undefine
   if (claim.status !== 'conditional' || !proof || isConditional(state, proof))
     return 'something that it assumes was open';
   if (proof.rules !== campaignOf(state).rules) return 'it was refereed under older rules';
-  return doubtAbout(state, claim) ?? doubtUnder(state, proof) ?? unheardCounterexample(state, claim);
+  return doubtAbout(state, claim) ?? doubtUnder(state, proof) ?? unheardCounterexample(state, claim, proof);
 }

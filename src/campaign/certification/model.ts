@@ -12,6 +12,8 @@ export interface ProofStep {
   origins: string[];
   /** A piece of the person's running text, whose statement only says so. */
   isProse?: boolean;
+  /** The marked passages of its author's remarks. They count as marks, and no referee sees them. */
+  remarks?: string[];
   /** Scripts with the output that Belay captured. */
   runs?: { script: string; output: string }[];
 }
@@ -25,9 +27,17 @@ export interface Finding {
   text: string;
   /** The pass that raised it. Two findings with different sources were raised twice. */
   source: string;
-  /** It was written by a void pass, by code, or against an earlier proof. */
-  note?: 'void pass' | 'free check' | 'earlier proof';
+  /** Where it does not come from a pass on this text that could be read. */
+  note?: 'void pass' | 'free check' | 'earlier proof' | 'triage' | 'source';
+  /** The rest of its referee's report, which may hold an objection that was not filed. */
+  report?: string;
+  /** The ruling that it met against an earlier text. */
+  upheld?: { by: 'triage' | 'person'; reason: string };
+  /** The person upheld it, and its passage still stands, so no Triage can dismiss it. */
+  binding?: boolean;
 }
+
+export type Severity = 'minor' | 'major';
 
 /** Something that a proof takes on trust. */
 export interface Assumption {
@@ -35,6 +45,11 @@ export interface Assumption {
   reference: string;
   /** The marked step, whole, so that a card is checked against the very statement assumed. */
   text: string;
+  /** No work was named, so `reference` is a passage of the proof, which must not go to a search service. */
+  unnamed?: boolean;
+  /** The words that place it in the proof, where they are known. */
+  quote?: string;
+  /** Empty where the mark is in a remark or the Contract. */
   stepId: string;
 }
 
@@ -58,6 +73,11 @@ export interface NewProof {
   /** Frozen claims and source cards. */
   cites: string[];
   assumptions: Assumption[];
+  /** Where a question was posed, the answer that it proves. */
+  answer?: string;
+  /** By citation key, the entries of its author's bibliography. */
+  works?: Record<string, string>;
+  firstPassAlone?: boolean;
   /** All that a referee sees. */
   bundle: string;
   hash: string;

@@ -1,16 +1,11 @@
+import { paragraphs } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import { PASSES } from '../limits.ts';
-import { type Job, type ReplyStep, stepText, verdictOf } from '../model/job.ts';
+import { field, type Job, type ReplyStep, stepText, verdictOf } from '../model/job.ts';
+import { type Rules, rulesOf } from '../rules.ts';
 import type { State } from '../state.ts';
+import { EMPHASES, isLong } from './emphasis.ts';
 import type { ExternalVerdict, Finding, FindingClass, Proof } from './model.ts';
-
-export const EMPHASES = [
-  'general',
-  'statement drift',
-  'line by line',
-  'hypotheses and citations',
-  'counterexample to a step',
-] as const;
 
 /** One referee's reading of a bundle, before Triage. */
 export interface RawPass {
@@ -26,6 +21,8 @@ export interface RawPass {
   findings: Finding[];
   /** What the proof really proves, in the referee's words. */
   proves?: string;
+  /** The outside theorems that it let pass as textbook. */
+  textbook?: string;
   callId?: string;
   model?: string;
   family?: string;
@@ -35,10 +32,12 @@ export function passKey(proof: Proof, seat: number): string {
   return `verifier/${proof.hash}/pass-${seat}`;
 }
 
-/** Any step in which a referee speaks against the proof is a finding, whatever it is labelled. */
+const CONFIRMING = ['upheld', 'holds', 'clean', 'ok'];
+
+/** Whether a referee plainly speaks against the proof in this step, whatever it is labelled. */
 export function isObjection(step: ReplyStep): boolean {
   if (step.kind === 'verdict') return false;
-  const adverse = step.kind === 'check' && !['upheld', 'holds', 'clean', 'ok', undefined].includes(step.outcome);
+  const adverse = step.kind === 'check' && !CONFIRMING.includes(step.outcome ?? 'holds');
   return (
     adverse ||
     step.kind === 'objection' ||
@@ -48,40 +47,63 @@ export function isObjection(step: ReplyStep): boolean {
   );
 }
 
-function findingOf(step: ReplyStep, source: string): Finding {
-  const letter = /^(?:class\s*)?\(?([A-E])\b/i.exec(step.extra.class ?? '')?.[1]?.toUpperCase();
+/** Any step of a report that does not plainly confirm the proof. */
+export function isFinding(step: ReplyStep, { failsClosed }: Rules): boolean {
+  const confirms = step.kind === 'check' && step.status === 'proved' && CONFIRMING.includes(step.outcome ?? '');
+  return isObjection(step) || (failsClosed && step.kind !== 'verdict' && !confirms);
+}
+
+export function findingOf(step: ReplyStep, source: string): Finding {
+  const letter = /^(?:class\s*)?\(?([A-E])\b/i.exec(field(step, 'class'))?.[1]?.toUpperCase();
   // With no readable class, it is taken as a critical error.
   return {
     id: step.id,
     class: (letter ?? 'B') as FindingClass,
-    quote: step.extra.quote ?? '',
+    quote: field(step, 'quote'),
     text: stepText(step),
     source,
   };
 }
 
-function findingsOf(job: Job, source: string): Finding[] {
+/** All of a report that its findings do not hold. */
+function restOfReport(job: Job, rules: Rules): string {
+  const unfiled = job.steps.map((step) =>
+    isFinding(step, rules)
+      ? paragraphs(field(step, 'note'), field(step, 'source'))
+      : paragraphs(stepText(step), field(step, 'note')),
+  );
+  return paragraphs(...job.turns.map(({ aside }) => aside), ...unfiled);
+}
+
+function findingsOf(job: Job, source: string, rules: Rules): Finding[] {
+  const filed = (steps: ReplyStep[]): Finding[] =>
+    steps.filter((step) => isFinding(step, rules)).map((step) => findingOf(step, source));
   const fromVoids = job.turns.flatMap((turn): Finding[] => {
-    const objections = (turn.strays ?? []).filter(isObjection).map((step) => findingOf(step, source));
+    const objections = filed(turn.strays ?? []);
     // Our own stop is no void, but an objection that was finished before it still counts.
     if (turn.stop === 'interrupted') return objections;
-    if (!turn.text?.trim()) return [];
+    if (!turn.text?.trim() || turn.next === 'tools' || turn.repeats) return [];
     const text = `A referee's report could not be used (${turn.complaint}). Rule on any objection in what it wrote:\n\n${turn.text}`;
     const drift = objections.filter((objection) => objection.class === 'A');
     return [{ id: `${turn.callId}-void`, class: 'B', quote: '', text, source, note: 'void pass' }, ...drift];
   });
-  return [...fromVoids, ...job.steps.filter(isObjection).map((step) => findingOf(step, source))];
+  const [first, ...others] = filed(job.steps);
+  if (!first) return fromVoids;
+  // The report goes inside a finding, so that nobody can dismiss that finding without having read it.
+  return [...fromVoids, rules.failsClosed ? { ...first, report: restOfReport(job, rules) } : first, ...others];
 }
 
-function summary(jobs: (Job | undefined)[], source: string): Omit<RawPass, 'id' | 'label' | 'jobKeys'> {
+function summary(jobs: (Job | undefined)[], source: string, rules: Rules): Omit<RawPass, 'id' | 'label' | 'jobKeys'> {
   const present = jobs.filter((job) => job !== undefined);
   const last = present.at(-1);
+  const verdict = last && verdictOf(last);
   return {
     started: present.some((job) => job.runningCall !== undefined || job.turns.length > 0),
     finished: jobs.every((job) => job?.status === 'done' && job.turns.at(-1)?.next === 'done'),
     voids: present.flatMap((job) => job.turns).filter((turn) => turn.wasted).length,
-    findings: present.flatMap((job) => findingsOf(job, source)),
-    proves: last && verdictOf(last)?.statement,
+    findings: present.flatMap((job) => findingsOf(job, source, rules)),
+    proves: verdict?.statement,
+    textbook: verdict && field(verdict, 'note'),
     callId: last?.runningCall ?? last?.turns.at(-1)?.callId,
     model: last?.model,
     family: last?.family,
@@ -92,9 +114,9 @@ function summary(jobs: (Job | undefined)[], source: string): Omit<RawPass, 'id' 
 function externalPass(state: State, proof: Proof, external: ExternalVerdict): RawPass {
   const key = (number: number): string => `clerk/${proof.hash}/${shortHash(external.text)}/reading-${number}`;
   const source = `${proof.hash}/${external.id}`;
-  const first = summary([state.jobs.get(key(1))], source);
+  const first = summary([state.jobs.get(key(1))], source, rulesOf(proof));
   const jobKeys = first.finished && first.findings.length === 0 ? [key(1), key(2)] : [key(1)];
-  const read = summary(jobKeys.map(state.jobs.get), source);
+  const read = summary(jobKeys.map(state.jobs.get), source, rulesOf(proof));
   return {
     ...read,
     id: external.id,
@@ -111,14 +133,16 @@ export function passesOf(state: State, proof: Proof): RawPass[] {
   const seats = EMPHASES.map((label, index): RawPass => {
     const key = passKey(proof, index + 1);
     return {
-      ...summary([state.jobs.get(key)], `${proof.hash}/${index + 1}`),
+      ...summary([state.jobs.get(key)], `${proof.hash}/${index + 1}`, rulesOf(proof)),
       id: String(index + 1),
       label,
       jobKeys: [key],
     };
   });
   const begun = seats.filter((seat) => seat.started).length;
-  const wanted = seats.filter((seat) => !seat.started).slice(0, Math.max(0, PASSES - begun - proof.externals.length));
+  // On a long proof each pass has a part of the text to answer for, so none is replaced.
+  const replaced = isLong(proof) ? 0 : Math.min(proof.externals.length, rulesOf(proof).replaceablePasses);
+  const wanted = seats.filter((seat) => !seat.started).slice(0, Math.max(0, PASSES - begun - replaced));
   return [
     ...seats.filter((seat) => seat.started || wanted.includes(seat)),
     ...proof.externals.map((external) => externalPass(state, proof, external)),

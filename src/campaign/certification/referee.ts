@@ -1,11 +1,14 @@
 import type { Agenda } from '../agenda.ts';
 import type { Event } from '../events.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
+import { rulesOf } from '../rules.ts';
+import { isReadingSources } from '../sources/lookup.ts';
+import { isUsable } from '../sources/model.ts';
 import { requestSources } from '../sources/requests.ts';
 import type { State } from '../state.ts';
 import { certify } from './certify.ts';
-import { foundationsOf } from './dependencies.ts';
-import type { Proof } from './model.ts';
+import { cardsUsedBy, foundationsOf } from './dependencies.ts';
+import type { Assumption, Proof } from './model.ts';
 import { reviewOf } from './review.ts';
 import { runRound } from './round.ts';
 import { submitAgain } from './submission.ts';
@@ -21,6 +24,15 @@ function startOver(state: State, claim: Claim, proof: Proof, reason: string, car
   ];
 }
 
+function requestAssumed(agenda: Agenda, proof: Proof, assumptions: Assumption[]): boolean {
+  const wanted = assumptions.map(({ reference, text, unnamed }) => ({
+    citation: reference,
+    need: text,
+    assumed: (rulesOf(proof).assumesCitations && !unnamed) || undefined,
+  }));
+  return requestSources(agenda, proof.hash, proof.claimId, wanted);
+}
+
 /** Takes a proof that is under review to its certificate, its rejection or its withdrawal. */
 export function referee(agenda: Agenda, claim: Claim, proof: Proof): undefined {
   const { state, campaign } = agenda;
@@ -29,16 +41,17 @@ export function referee(agenda: Agenda, claim: Claim, proof: Proof): undefined {
     const reason = `it rests on ${fallen.id}, which is ${fallen.status}`;
     return agenda.record({ type: 'proof_withdrawn', id: proof.id, reason });
   }
+  const card = cardsUsedBy(state, proof).find(({ withdrawn }) => withdrawn);
+  if (card) return agenda.record({ type: 'proof_withdrawn', id: proof.id, reason: `the card ${card.id} is withdrawn` });
   if (proof.rules !== campaign.rules)
     return agenda.record(...startOver(state, claim, proof, "it goes in again under today's rules"));
-  const assumed = proof.assumptions.map(({ reference, text }) => ({ citation: reference, need: text }));
-  if (!requestSources(agenda, proof.hash, claim.id, assumed)) return;
+  if (!requestAssumed(agenda, proof, proof.assumptions)) return;
 
   // The person's own proof waits for the papers that came with it, so that no pass is bought without their cards.
   const { passes, findings } = reviewOf(state, proof);
   const isUnread = proof.own && !passes.some((pass) => pass.started);
-  if (isUnread && state.documents.open().length > 0) return;
-  const newCards = state.cards.all().slice(proof.cardCount);
+  if (isUnread && state.documents.open().some(({ requestId }) => !requestId)) return;
+  const newCards = state.cards.all().slice(proof.cardCount).filter(isUsable);
   if (newCards.length > 0 && (isUnread || findings.some(({ standing }) => standing === 'needs-source'))) {
     const ids = newCards.map(({ id }) => id);
     return agenda.record(...startOver(state, claim, proof, 'it goes in again with a new source card', ids));
@@ -46,5 +59,10 @@ export function referee(agenda: Agenda, claim: Claim, proof: Proof): undefined {
 
   const review = runRound(agenda, proof);
   if (review?.outcome === 'upheld') agenda.record({ type: 'proof_rejected', id: proof.id });
-  if (review?.outcome === 'clean') certify(agenda, claim, proof);
+  if (review?.outcome !== 'clean') return;
+
+  // A cited work is read first where it can be, since it may lack the result. Its cards are matched afterwards.
+  const { assumptions } = review;
+  const isRead = assumptions.length === 0 || !rulesOf(proof).assumesCitations || !isReadingSources(state);
+  if (requestAssumed(agenda, proof, assumptions) && isRead) certify(agenda, claim, proof);
 }

@@ -1,8 +1,12 @@
 import { PASSES } from '../limits.ts';
+import { rulesOf } from '../rules.ts';
 import { campaignOf, type State } from '../state.ts';
-import type { Proof } from './model.ts';
+import { assumptionsFound } from './assumptions.ts';
+import { groupsOf } from './groups.ts';
+import type { Assumption, Proof, Severity } from './model.ts';
 import { passesOf, type RawPass } from './passes.ts';
-import { type Batch, type RuledFinding, ruleOn, type TriageAsk } from './triage.ts';
+import { isCleared, type RuledFinding, severityOf, withoutPedantry } from './rulings.ts';
+import { type Batch, ruleOn, type TriageAsk } from './triage.ts';
 
 export interface Pass extends RawPass {
   state: 'waiting' | 'reading' | 'in-triage' | 'clean' | 'upheld';
@@ -13,49 +17,99 @@ export interface Review {
   passes: Pass[];
   cleanPasses: number;
   findings: RuledFinding[];
+  /** What the proof declares, and the citations that its referees could not check. */
+  assumptions: Assumption[];
   triageAsks: TriageAsk[];
   outcome: 'pending' | 'clean' | 'upheld';
+  /** Once it is upheld: minor if every defect has its mending. */
+  severity?: Severity;
 }
 
-function stateOf(pass: RawPass, standings: string[]): Pass['state'] {
-  if (standings.includes('upheld')) return 'upheld';
-  if (!pass.finished) return pass.started ? 'reading' : 'waiting';
-  return standings.every((standing) => standing === 'dismissed') ? 'clean' : 'in-triage';
+export function hasFirstPassAlone(state: State, proof: Proof): boolean {
+  return Boolean(proof.firstPassAlone || campaignOf(state).firstPassAlone);
 }
 
-export function reviewOf(state: State, proof: Proof): Review {
-  if (proof.defects.length > 0) return { passes: [], cleanPasses: 0, findings: [], triageAsks: [], outcome: 'upheld' };
-  const raw = passesOf(state, proof);
+function batchesOf(state: State, proof: Proof, passes: RawPass[]): Batch[] {
   const batchOf = (name: string, members: RawPass[]): Batch => ({
     name,
     findings: members.flatMap((pass) => pass.findings),
     complete: members.every((pass) => pass.finished),
     eager: false,
   });
-  const seats = raw.filter((pass) => !pass.external);
-  const alone = campaignOf(state).firstPassAlone ? 1 : 0;
-  const batches = [
+  const seats = passes.filter((pass) => !pass.external);
+  const alone = hasFirstPassAlone(state, proof) ? 1 : 0;
+  return [
     batchOf('first', seats.slice(0, alone)),
     batchOf('round', seats.slice(alone)),
-    ...raw.filter((pass) => pass.external).map((pass) => batchOf(pass.id, [pass])),
+    ...passes.filter((pass) => pass.external).map((pass) => batchOf(pass.id, [pass])),
     { name: 'carried', findings: proof.carried, complete: true, eager: true },
   ];
-  const results = batches.filter((batch) => batch.findings.length > 0).map((batch) => ruleOn(state, proof, batch));
-  const findings = results.flatMap((result) => result.ruled);
-  const standings = new Map(findings.map((ruled) => [ruled.finding, ruled.standing]));
-  const passes = raw.map((pass) => ({
-    ...pass,
-    state: stateOf(
-      pass,
-      pass.findings.map((finding) => standings.get(finding) ?? 'pending'),
+}
+
+/** A work that was read and lacks the result is a major finding, with no need of Triage. */
+export function lackingSources(state: State, assumptions: Assumption[]): RuledFinding[] {
+  const lacks = assumptions.length > 0 ? state.requests.all().flatMap((request) => request.lacks ?? []) : [];
+  return assumptions.flatMap(({ id, reference, text, quote = '' }): RuledFinding[] => {
+    const lack = lacks.find(({ need }) => need === text);
+    if (!lack) return [];
+    const words = `The cited work was read, and does not give this result: ${reference}\n\n${lack.reason}`;
+    const finding = { id: `lack-${id}`, class: 'D', quote, text: words, source: 'code', note: 'source' } as const;
+    return [{ finding, opinions: [], standing: 'upheld', gateKey: finding.id, group: [finding] }];
+  });
+}
+
+function stateOf(pass: RawPass, findings: RuledFinding[]): Pass['state'] {
+  if (findings.some(({ standing }) => standing === 'upheld')) return 'upheld';
+  if (!pass.finished) return pass.started ? 'reading' : 'waiting';
+  return findings.every(isCleared) ? 'clean' : 'in-triage';
+}
+
+export function reviewOf(state: State, proof: Proof): Review {
+  if (proof.defects.length > 0) {
+    const nothing = { passes: [], cleanPasses: 0, findings: [], triageAsks: [] };
+    return { ...nothing, assumptions: proof.assumptions, outcome: 'upheld', severity: 'major' };
+  }
+  const raw = passesOf(state, proof);
+  const { ruled, asks } = ruleOn(state, proof, batchesOf(state, proof, raw));
+  const groups = groupsOf(proof, ruled);
+  const heard = ruled.map((one) =>
+    withoutPedantry({ ...one, group: groups.get(one.finding.id) ?? [] }, rulesOf(proof)),
+  );
+  const assumed = new Map([...proof.assumptions, ...assumptionsFound(heard)].map((one) => [one.id, one]));
+  const assumptions = [...assumed.values()];
+  const findings = [
+    ...heard,
+    ...lackingSources(
+      state,
+      assumptions.filter(({ id }) => !proof.discharged[id]),
     ),
-  }));
-  const cleanPasses = passes.filter((pass) => pass.state === 'clean').length;
-  const allDismissed = findings.every((ruled) => ruled.standing === 'dismissed');
-  const clean = allDismissed && cleanPasses >= PASSES && cleanPasses === passes.length;
-  const upheld = findings.some((ruled) => ruled.standing === 'upheld');
-  const triageAsks = results.flatMap((result) => result.asks);
-  return { passes, cleanPasses, findings, triageAsks, outcome: upheld ? 'upheld' : clean ? 'clean' : 'pending' };
+  ];
+  const passes = raw.map((pass) => {
+    const own = new Set(pass.findings);
+    return {
+      ...pass,
+      state: stateOf(
+        pass,
+        heard.filter(({ finding }) => own.has(finding)),
+      ),
+    };
+  });
+  const cleanPasses = Math.min(PASSES, passes.filter((pass) => pass.state === 'clean').length);
+  const review = { passes, cleanPasses, findings, assumptions, triageAsks: asks };
+  const standing = findings.filter((one) => !isCleared(one));
+  if (standing.some((one) => one.standing === 'upheld'))
+    return {
+      ...review,
+      outcome: 'upheld',
+      severity: standing.every((one) => severityOf(one) === 'minor') ? 'minor' : 'major',
+    };
+  const isClean = standing.length === 0 && cleanPasses === PASSES && passes.every((pass) => pass.state === 'clean');
+  return { ...review, outcome: isClean ? 'clean' : 'pending' };
+}
+
+/** What the referees say that they let pass as textbook. */
+export function textbookIn({ passes }: Review): string[] {
+  return [...new Set(passes.flatMap(({ textbook }) => (textbook && !/^none\W*$/i.test(textbook) ? [textbook] : [])))];
 }
 
 export function upheldIn(review: Review): RuledFinding[] {
@@ -64,9 +118,11 @@ export function upheldIn(review: Review): RuledFinding[] {
 
 /** A critical error that two passes found and Triage did not call local: revising would be throwing good money after bad. */
 export function fatalError(review: Review): RuledFinding | undefined {
-  const critical = upheldIn(review).filter(({ finding }) => finding.class === 'B' && finding.note !== 'earlier proof');
+  const critical = upheldIn(review).filter(
+    (ruled) => ruled.finding.class === 'B' && ruled.finding.note !== 'earlier proof' && severityOf(ruled) === 'major',
+  );
   return critical.find((ruled) => {
-    const same = critical.filter((other) => ruled.group.includes(other.finding.id));
+    const same = critical.filter((other) => other.group === ruled.group);
     const local = same.some((other) => other.opinions.some((opinion) => opinion.local));
     return !local && same.some((other) => other.finding.source !== ruled.finding.source);
   });

@@ -1,12 +1,14 @@
-import { oneLine, plural } from '../../text/format.ts';
+import { plural } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
 import { AMBER_FIRST_PASSES } from '../limits.ts';
 import { requestSources } from '../sources/requests.ts';
 import { budgetState } from '../work/budget.ts';
+import { workOf } from './assumptions.ts';
 import { findingsForTriage, findingText } from './findings.ts';
 import type { Proof } from './model.ts';
-import { type Pass, type Review, reviewOf } from './review.ts';
-import type { RuledFinding, TriageAsk } from './triage.ts';
+import { hasFirstPassAlone, type Pass, type Review, reviewOf } from './review.ts';
+import type { RuledFinding } from './rulings.ts';
+import type { TriageAsk } from './triage.ts';
 
 function askReferee(agenda: Agenda, proof: Proof, pass: Pass): void {
   const { claimId, id: proofId } = proof;
@@ -29,33 +31,32 @@ function askReferee(agenda: Agenda, proof: Proof, pass: Pass): void {
 }
 
 /** Short money defers passes; it never lowers their number. */
-function passesToRun({ campaign }: Agenda, review: Review): Pass[] {
+function passesToRun({ campaign, state }: Agenda, proof: Proof, review: Review): Pass[] {
   const seats = review.passes.filter((pass) => !pass.external);
-  const ahead = campaign.firstPassAlone ? 1 : budgetState(campaign) === 'AMBER' ? AMBER_FIRST_PASSES : seats.length;
-  const first = seats.slice(0, ahead);
-  const goOn =
-    review.outcome !== 'upheld' &&
-    first.every((pass) => (campaign.firstPassAlone ? pass.state === 'clean' : pass.finished));
+  const isAlone = hasFirstPassAlone(state, proof);
+  const first = seats.slice(0, isAlone ? 1 : budgetState(campaign) === 'AMBER' ? AMBER_FIRST_PASSES : seats.length);
+  const goOn = review.outcome !== 'upheld' && first.every((pass) => (isAlone ? pass.state === 'clean' : pass.finished));
   return review.passes.filter(
     (pass) => !pass.finished && (goOn || pass.started || pass.external || first.includes(pass)),
   );
 }
 
 function askPerson(agenda: Agenda, proof: Proof, ruled: RuledFinding): void {
-  const { finding, opinions, standing, gateKey } = ruled;
+  const { finding, standing, gateKey } = ruled;
   const needsSource = standing === 'needs-source';
-  if (needsSource) {
-    const citation = opinions.find((opinion) => opinion.source)?.source ?? oneLine(finding.quote || finding.text, 200);
-    requestSources(agenda, gateKey, proof.claimId, [{ citation, need: finding.text }]);
-  }
+  if (needsSource) requestSources(agenda, gateKey, proof.claimId, [{ citation: workOf(ruled), need: finding.text }]);
+  const question = finding.binding
+    ? `You upheld a finding against ${proof.claimId}, and its passage is still there. Triage would now dismiss it. Does it stand?`
+    : `Triage did not settle a class ${finding.class} finding against ${proof.claimId}. Does it stand?`;
   agenda.gate(gateKey, () => ({
     kind: 'finding',
     claimId: proof.claimId,
     question: needsSource
       ? `A finding against ${proof.claimId} needs a source. Add the source, or rule on it yourself.`
-      : `Triage did not settle a class ${finding.class} finding against ${proof.claimId}. Does it stand?`,
+      : question,
     evidence: [
       { heading: 'The finding', text: findingText(ruled) },
+      ...(finding.report ? [{ heading: "The rest of the referee's report", text: finding.report }] : []),
       { heading: 'All that the referees saw', text: proof.bundle },
     ],
     choices: [
@@ -79,10 +80,11 @@ function askTriage(agenda: Agenda, proof: Proof, { key, findings }: TriageAsk): 
 
 /** Asks for the passes and Triage calls that are still worth buying, and says whether there are any. */
 function askModels(agenda: Agenda, proof: Proof, review: Review, isLost: boolean): boolean {
-  const passes = passesToRun(agenda, review);
-  // Once a finding is upheld, a second opinion on the others would buy nothing: they go on to the next text.
+  const passes = passesToRun(agenda, proof, review);
+  // Once a finding is upheld, the others go on to the next text. Where none follows, "minor" waits for second opinions.
+  const isSettled = isLost && (agenda.campaign.repair || review.severity === 'major');
   const asks = review.triageAsks.filter(
-    ({ number, key }) => !isLost || number === 1 || agenda.state.jobs.get(key)?.status === 'open',
+    ({ number, key }) => !isSettled || number === 1 || agenda.state.jobs.get(key)?.status === 'open',
   );
   for (const pass of passes) askReferee(agenda, proof, pass);
   for (const ask of asks) askTriage(agenda, proof, ask);

@@ -8,6 +8,7 @@ import { scoutReport } from '../sources/scout-report.ts';
 import { campaignOf, must, type State } from '../state.ts';
 import { backingText } from './backing.ts';
 import { doubtAbout, doubtUnder, negationsOf } from './freeze.ts';
+import { type Review, reviewOf, textbookIn } from './review.ts';
 
 /** The frozen conjecture, or its frozen negation. No rung is ever this. */
 function resolutionOf(state: State): Claim | undefined {
@@ -22,6 +23,14 @@ function refutedCases(state: State): Evidence[] {
     heading: `Beware: ${id} was refuted. Does the conjecture imply it?`,
     text: statement,
   }));
+}
+
+function refereesWords(review: Review): Evidence[] {
+  const said = review.passes.map(({ id, proves }) => `Pass ${id}: ${proves}`);
+  return [
+    { heading: 'What each referee says that it proves', text: paragraphs(...said) },
+    { heading: 'Let pass as textbook, with no check', text: paragraphs(...textbookIn(review)) },
+  ].filter(({ text }) => text);
 }
 
 export function signOff(agenda: Agenda): void {
@@ -54,6 +63,7 @@ export function signOff(agenda: Agenda): void {
       { heading: 'As posed', text: campaign.posed },
       { heading: 'What is certified', text: coreText(claim) },
       { heading: 'What backs it', text: backingText(state, claim) },
+      ...refereesWords(reviewOf(state, proof)),
       {
         heading: 'The proof',
         text: paragraphs(...proof.steps.map((step) => `Step ${step.id}. ${step.statement}\n${step.argument}`)),

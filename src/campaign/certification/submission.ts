@@ -1,21 +1,24 @@
 import { idPrefix } from '../../record/graph.ts';
 import { withoutSpace } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
+import { ANSWER_IN_PROOF, isQuestion } from '../contract/question.ts';
 import type { Event } from '../events.ts';
 import { citableIdsIn, nextId } from '../ids.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import { stepText } from '../model/job.ts';
-import { RULES_VERSIONS, type RulesVersion } from '../rules.ts';
+import { RULES_VERSIONS, type RulesVersion, rulesOf } from '../rules.ts';
+import { isUsable } from '../sources/model.ts';
 import type { State } from '../state.ts';
 import { campaignOf } from '../state.ts';
-import { bundleHash, bundleText } from './bundle.ts';
-import { argumentKeepingMarks, assumptionsOf, freeChecks } from './free-checks.ts';
-import type { Assumption, Finding, Proof, ProofStep } from './model.ts';
-import { reviewOf } from './review.ts';
+import { assumptionsOf } from './assumptions.ts';
+import { bundleHash, bundleText, pinnedBy } from './bundle.ts';
+import { carriedInto } from './carried.ts';
+import { argumentKeepingMarks, freeChecks } from './free-checks.ts';
+import type { Finding, NewProof, Proof, ProofStep } from './model.ts';
 
 type Submitted = Extract<Event, { type: 'proof_submitted' }>;
 
-interface Submission {
+interface Submission extends Pick<NewProof, 'answer' | 'works'> {
   attempt: number;
   revision: number;
   own: boolean;
@@ -28,82 +31,68 @@ interface Submission {
   findings?: Finding[];
 }
 
-/** Whatever was raised against an earlier proof and not dismissed. A rewrite must answer it, not outlive it. */
-function unansweredFindings(state: State, earlier: Proof[]): Finding[] {
-  const standing = earlier
-    .filter((proof) => proof.defects.length === 0)
-    .flatMap((proof) => reviewOf(state, proof).findings)
-    .filter((ruled) => ruled.standing !== 'dismissed')
-    .map(({ finding }): Finding => ({ ...finding, note: 'earlier proof' }));
-  return [...new Map(standing.map((finding) => [finding.class + finding.quote + finding.text, finding])).values()];
-}
-
-function droppedMarkers(earlier: Proof[], kept: Assumption[], attempt: number): Finding[] {
-  // A version that failed a free check saw no Triage, so what it dropped is still to be answered for.
-  const versions = earlier.filter((proof) => proof.attempt === attempt);
-  const lastRefereed = versions.findLastIndex((proof) => proof.defects.length === 0);
-  const before = versions.slice(Math.max(0, lastRefereed)).flatMap((proof) => proof.assumptions);
-  const references = new Set(before.map((assumption) => assumption.reference));
-  const count = (list: Assumption[], reference: string): number =>
-    new Set(list.filter((assumption) => assumption.reference === reference).map(({ stepId }) => stepId)).size;
-  return [...references]
-    .filter((reference) => count(kept, reference) < count(before, reference))
-    .map((reference) => ({
-      id: `dropped-${shortHash(reference)}`,
-      class: 'E',
-      quote: '',
-      text:
-        `An earlier version marked its use of "${reference}" as unread, and this one has dropped the mark. ` +
-        'The finding stands unless the proof now does without that result, proves it, or cites a card that gives it.',
-      source: 'code',
-      note: 'free check',
-    }));
+/** Where a question was posed: what the person said, what the author's verdict says, or what the last version did. */
+function answerIn(state: State, claim: Claim, submission: Submission, previous: Proof | undefined): string | undefined {
+  if (!rulesOf(campaignOf(state)).pinsAnswers || !(isQuestion(claim) || claim.question)) return undefined;
+  if (submission.own) return submission.answer ?? previous?.answer ?? ANSWER_IN_PROOF;
+  const stated = submission.steps.findLast(({ kind }) => kind === 'verdict')?.statement;
+  if (previous && (!stated || stated === pinnedBy(claim, previous).statement))
+    return previous.answer ?? ANSWER_IN_PROOF;
+  return stated && withoutSpace(stated) !== withoutSpace(claim.statement) ? stated : ANSWER_IN_PROOF;
 }
 
 /** Pins the statement into the proof, runs the free checks and seals the bundle. */
 export function submit(state: State, claim: Claim, submission: Submission): Submitted {
   const { attempt, revision, own, shown, alsoCites = [], findings = [] } = submission;
+  const { rules: version } = campaignOf(state);
+  const rules = rulesOf(campaignOf(state));
+  const earlier = state.proofs.of(claim.id);
+  const previous = earlier.findLast((proof) => proof.attempt === attempt);
+  const [answer, works] = [answerIn(state, claim, submission, previous), submission.works ?? previous?.works];
+  const { statement } = pinnedBy(claim, { answer });
   const steps = submission.steps.map((step) =>
-    step.kind === 'verdict'
-      ? { ...step, statement: claim.statement, argument: argumentKeepingMarks(step, claim.statement) }
-      : step,
+    step.kind === 'verdict' ? { ...step, statement, argument: argumentKeepingMarks(step, statement) } : step,
   );
   const local = new Set(steps.map((step) => step.id));
   const mayCite = (id: string): boolean =>
     id !== claim.id &&
-    (isCitable(state.claims.get(id)) || state.cards.get(id) !== undefined) &&
+    (isCitable(state.claims.get(id)) || isUsable(state.cards.get(id))) &&
     (!shown || shown.includes(id) || alsoCites.includes(id));
   const named = steps.flatMap((step) => [...step.uses, ...citableIdsIn(stepText(step))]);
   const cites = [...new Set([...named, ...alsoCites])].filter((id) => !local.has(id) && mayCite(id)).sort();
-  const { rules } = campaignOf(state);
-  const bundle = bundleText(state, claim, { rules, steps, cites });
-  const textKeyUnder = (version: RulesVersion): string =>
-    shortHash(withoutSpace(bundleText(state, claim, { rules: version, steps, cites })));
-  const defects = freeChecks(steps, mayCite);
-  if (RULES_VERSIONS.some((version) => state.done.get(`ended/${textKeyUnder(version)}`)))
-    defects.push('This same text has already been rejected.');
-  const assumptions = assumptionsOf(steps);
-  const earlier = state.proofs.of(claim.id);
-  const carried = [
-    ...findings,
-    ...unansweredFindings(state, earlier),
-    ...droppedMarkers(earlier, assumptions, attempt),
-  ];
-  const identity = {
-    id: nextId(state, 'P'),
-    claimId: claim.id,
-    attempt,
-    revision,
-    own,
-    rules,
-    authors: authorsOf(steps),
-    hash: bundleHash(bundle, { rules }),
-    textKey: textKeyUnder(rules),
+  const parts = {
+    rules: version,
+    steps,
+    cites,
+    answer,
+    works,
+    assumptions: assumptionsOf(claim, { steps, works }, rules),
   };
-  const cardCount = state.cards.all().length;
+  const bundle = bundleText(state, claim, parts);
+  const textKeyUnder = (other: RulesVersion): string =>
+    shortHash(withoutSpace(bundleText(state, claim, { ...parts, rules: other })));
+  const defects = freeChecks(steps, mayCite, rules);
+  if (RULES_VERSIONS.some((other) => state.done.get(`ended/${textKeyUnder(other)}`)))
+    defects.push('This same text has already been rejected.');
+  const rejected = earlier.filter((proof) => proof.status === 'rejected' && proof.defects.length === 0);
   return {
     type: 'proof_submitted',
-    proof: { ...identity, steps, cites, assumptions, bundle, defects, carried, cardCount },
+    proof: {
+      id: nextId(state, 'P'),
+      claimId: claim.id,
+      attempt,
+      revision,
+      own,
+      authors: authorsOf(steps),
+      ...parts,
+      bundle,
+      hash: bundleHash(bundle, parts),
+      textKey: textKeyUnder(version),
+      defects,
+      carried: [...findings, ...carriedInto(state, claim, { ...parts, attempt })],
+      cardCount: state.cards.all().length,
+      firstPassAlone: rejected.length >= rules.rejectionsBeforeOnePass,
+    },
   };
 }
 

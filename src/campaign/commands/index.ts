@@ -143,6 +143,13 @@ function submitProof(state: State, { claimId, text }: Of<'submit-proof'>): Comma
   return [() => revival, (revived) => handIn(revived, must(revived.claims, id), { own: true, steps })];
 }
 
+function challenge(state: State, command: Of<'challenge'>): Event[] {
+  const card = state.cards.get(command.claimId.toUpperCase());
+  if (card?.withdrawn) throw new BadInput(`The card ${card.id} is withdrawn already.`);
+  const id = card?.id ?? claimNamed(state, command.claimId, ...CERTIFIED).id;
+  return [{ type: card ? 'card_challenged' : 'claim_challenged', id, reason: required(command.reason, 'reason') }];
+}
+
 const HANDLERS: { [Type in Command['type']]: (state: State, command: Of<Type>) => (Event | CommandStep)[] } = {
   answer: answerEvents,
   pause: (_state, { paused }) => [{ type: 'pause_set', paused }],
@@ -161,9 +168,7 @@ const HANDLERS: { [Type in Command['type']]: (state: State, command: Of<Type>) =
     },
   ],
   correct,
-  challenge: (state, { claimId, reason }) => [
-    { type: 'claim_challenged', id: claimNamed(state, claimId, ...CERTIFIED).id, reason: required(reason, 'reason') },
-  ],
+  challenge,
   counterexample,
   'submit-proof': submitProof,
   'certify-lemma': certifyLemma,

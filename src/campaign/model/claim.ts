@@ -61,6 +61,8 @@ export interface NewClaim {
   pinned: boolean;
   /** What it weakens, negates, corrects or was cut from. */
   parentId?: string;
+  /** It denies a question, and so is an answer to it. */
+  answersNo?: boolean;
   descent?: Descent;
   /** Difficulty is expected to jump here, so the Strategist plans before the first Prover. */
   jump?: boolean;
@@ -79,6 +81,9 @@ export interface Claim extends NewClaim {
   /** The first attempt of this round. */
   roundStart: number;
   proofId?: string;
+  /** The question as it was posed, once `statement` holds its certified answer. */
+  question?: string;
+  retractions?: { proofId: string; reason: string }[];
   /** Why it has its status, or why it is in doubt. */
   reason?: string;
   changedAt: string;

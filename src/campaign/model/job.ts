@@ -26,6 +26,10 @@ type FieldName =
   | 'run'
   | 'method'
   | 'suggests'
+  | 'class'
+  | 'severity'
+  | 'same'
+  | 'for'
   | 'code'
   | 'to';
 
@@ -49,7 +53,7 @@ export interface ReplyStep {
 /** What a model may call. */
 export type ModelTool = 'search' | 'read' | 'python' | 'recall';
 export type LeanTool = 'lean-find' | 'lean-statement' | 'lean-audit';
-export type ToolName = ModelTool | LeanTool;
+export type ToolName = ModelTool | LeanTool | 'fetch';
 
 export interface ToolRequest {
   name: ModelTool;
@@ -70,6 +74,10 @@ export interface Reading {
   wasted: boolean;
   /** Why it is not done, in words for the model and the person. */
   complaint?: string;
+  /** What it wrote outside its steps. */
+  aside?: string;
+  /** The call whose reply it is a copy of. */
+  repeats?: string;
 }
 
 /** Text that a call is shown, with the ids of the things in it. */

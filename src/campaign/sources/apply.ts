@@ -1,4 +1,5 @@
 import { oneLine, plural } from '../../text/format.ts';
+import { suspend } from '../apply/claims.ts';
 import type { Handlers } from '../apply/handlers.ts';
 import type { SourceEvent } from '../events.ts';
 import { useId } from '../ids.ts';
@@ -11,7 +12,12 @@ export const sourceHandlers: Handlers<SourceEvent> = {
     if (!earlier) state.requests.put({ ...request, status: 'queued' });
     else {
       const needs = [...new Set([...earlier.needs, ...request.needs])];
-      state.requests.put({ ...earlier, needs, deciding: earlier.deciding || request.deciding });
+      state.requests.put({
+        ...earlier,
+        needs,
+        deciding: earlier.deciding || request.deciding,
+        assumed: earlier.assumed || request.assumed,
+      });
     }
   },
   source_declined(state, { id }) {
@@ -23,14 +29,19 @@ export const sourceHandlers: Handlers<SourceEvent> = {
     if (document.requestId) update(state.requests, document.requestId, { status: 'provided' });
     return { text: `Source received: ${document.name}` };
   },
-  cards_added(state, { cards, documentId }) {
+  cards_added(state, { cards, documentId, lacks = [] }) {
+    for (const { requestId, ...lack } of lacks)
+      update(state.requests, requestId, (request) => ({
+        status: 'provided' as const,
+        lacks: [...(request.lacks ?? []), lack],
+      }));
     for (const card of cards) {
       useId(state, card.id);
       state.cards.put(card);
       if (card.requestId) update(state.requests, card.requestId, { status: 'provided' });
     }
     const document = documentId ? update(state.documents, documentId, { read: true, text: '' }) : undefined;
-    if (document?.requestId && cards.length === 0) {
+    if (document?.requestId && cards.length + lacks.length === 0) {
       update(state.requests, document.requestId, ({ misses = 0 }) => ({
         status: 'queued' as const,
         misses: misses + 1,
@@ -38,5 +49,17 @@ export const sourceHandlers: Handlers<SourceEvent> = {
     }
     const text = `${plural(cards.length, 'source card')}${document ? ` from ${document.name}` : ''}`;
     return { text, alert: cards.length === 0 ? 'wait' : undefined };
+  },
+  card_challenged(state, { id, reason }, { seq }) {
+    update(state.cards, id, { challenge: { number: seq, reason } });
+    return { text: `The card ${id} is challenged: ${oneLine(reason, 160)}` };
+  },
+  card_kept(state, { id }) {
+    update(state.cards, id, { challenge: undefined });
+    return { text: `The challenge to ${id} is dismissed` };
+  },
+  card_withdrawn(state, { id, suspended }, { at }) {
+    update(state.cards, id, { challenge: undefined, withdrawn: true });
+    return { text: `The card ${id} is withdrawn${suspend(state, suspended, id, at)}`, alert: 'result' };
   },
 };

@@ -7,7 +7,7 @@ import { nextId } from '../ids.ts';
 import type { State } from '../state.ts';
 
 /** About 150 pages: a paper or a chapter, not a book. */
-const MAX_DOCUMENT_CHARACTERS = 500_000;
+export const MAX_DOCUMENT_CHARACTERS = 500_000;
 
 export function documentKey({ text }: Document): string {
   return `document/${shortHash(text.trim())}`;

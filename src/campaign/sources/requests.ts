@@ -1,37 +1,19 @@
-import { oneLine, paragraphs, titled } from '../../text/format.ts';
+import { oneLine } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { Agenda } from '../agenda.ts';
-import type { Event } from '../events.ts';
-import { nextId } from '../ids.ts';
 import { SOURCE_RATION } from '../limits.ts';
-import { isYes, type Job, partsOf, stepText } from '../model/job.ts';
+import { isYes, type Job, stepText } from '../model/job.ts';
 import { gateFor, type State } from '../state.ts';
-import type { Card, SourceDocument, SourceRequest } from './model.ts';
+import { readDocuments } from './cards.ts';
+import { isSameWork } from './citations.ts';
+import { isBeingLookedUp, lookUpAssumed } from './lookup.ts';
+import type { SourceRequest } from './model.ts';
 
 interface Wanted {
   citation: string;
   need: string;
   deciding?: boolean;
-}
-
-const IDENTIFIER = /\b10\.\d{4,9}\/[^\s,;]*[^\s,;.)]|\b\d{4}\.\d{4,5}(?=v\d|\b)/i;
-
-function wordsOf(citation: string): Set<string> {
-  const words =
-    citation
-      .normalize('NFD')
-      .replace(/\p{M}/gu, '')
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? [];
-  return new Set(words.filter((word) => word.length > 2 || /\d/.test(word)));
-}
-
-/** Two citations name one work when they share an identifier, or when one only adds words to the other. */
-export function isSameWork(first: string, second: string): boolean {
-  const [a, b] = [first, second].map((citation) => IDENTIFIER.exec(citation)?.[0].toLowerCase());
-  if (a && b) return a === b;
-  const [fewer = new Set(), more = new Set()] = [wordsOf(first), wordsOf(second)].sort((x, y) => x.size - y.size);
-  return first === second || (fewer.size >= 2 && [...fewer].every((word) => more.has(word)));
+  assumed?: boolean;
 }
 
 /** The requests in a reply, within the ration. */
@@ -50,7 +32,14 @@ export function requestSources(agenda: Agenda, origin: string, claimId: string, 
   const citation = oneLine(next.citation, 400);
   const earlier = agenda.state.requests.all().find((request) => isSameWork(request.citation, citation));
   const id = earlier?.id ?? `Q${shortHash(citation).slice(0, 6)}`;
-  const request = { id, claimId, citation, needs: [next.need], deciding: next.deciding === true };
+  const request = {
+    id,
+    claimId,
+    citation,
+    needs: [next.need],
+    deciding: next.deciding === true,
+    assumed: next.assumed,
+  };
   agenda.record({ type: 'source_requested', key: `requested/${origin}/${index}`, request });
   return false;
 }
@@ -71,7 +60,9 @@ function askForSources(agenda: Agenda): void {
   const asked = ranked.filter((request) => gateFor(state, sourceGateKey(request)));
   // Provers of one wave often want the same paper, so new requests wait for the wave to end.
   const inWave = state.jobs.open().some((job) => job.role === 'prover');
-  const fresh = ranked.filter((request) => !asked.includes(request) && (request.deciding || !inWave));
+  const fresh = ranked.filter(
+    (request) => !asked.includes(request) && !isBeingLookedUp(state, request) && (request.deciding || !inWave),
+  );
   for (const request of [...asked, ...fresh].slice(0, Math.max(SOURCE_RATION, asked.length))) {
     const answer = agenda.gate(sourceGateKey(request), () => ({
       kind: 'source',
@@ -94,51 +85,8 @@ function askForSources(agenda: Agenda): void {
   }
 }
 
-export function cardsFrom(state: State, document: Omit<SourceDocument, 'read'>, job: Pick<Job, 'steps'>): Card[] {
-  return partsOf(job, 'card').map((step, index) => {
-    const citation = step.extra.source ?? document.name;
-    return {
-      id: nextId(state, 'S', index),
-      citation,
-      documentId: document.id,
-      requestId: state.requests.get(step.extra.for ?? '')?.id ?? document.requestId,
-      text: paragraphs(
-        citation,
-        titled('Quotation, checked against the document:', step.extra.quote),
-        titled("Hypotheses, in the reader's words:", step.argument),
-        titled("Conclusion, in the reader's words:", step.statement),
-        titled('It does not say:', step.extra.limit),
-      ),
-    };
-  });
-}
-
-function readDocuments(agenda: Agenda): void {
-  const { state, campaign } = agenda;
-  for (const document of state.documents.open()) {
-    const job = agenda.job({
-      key: `reader/${shortHash(document.text)}`,
-      role: 'reader',
-      label: `Make source cards from ${document.name}`,
-      claimId: state.requests.get(document.requestId ?? '')?.claimId ?? campaign.rootId,
-      given: () => {
-        const requests = state.requests
-          .all()
-          .filter(({ id, status }) => status === 'queued' || id === document.requestId);
-        const lines = requests.map(({ id, citation, needs }) => `${id}: ${citation}\n${needs.join('\n')}`);
-        return { document: { text: document.text, ids: [document.id] }, requests: { text: paragraphs(...lines) } };
-      },
-    });
-    const added: Event | undefined = job && {
-      type: 'cards_added',
-      documentId: document.id,
-      cards: cardsFrom(state, document, job),
-    };
-    if (added) agenda.record(added);
-  }
-}
-
 export function manageSources(agenda: Agenda): void {
+  lookUpAssumed(agenda);
   readDocuments(agenda);
   // `verify` and `prove` report what is missing and end; they do not wait for a library visit.
   if (agenda.campaign.mode === 'ladder') askForSources(agenda);

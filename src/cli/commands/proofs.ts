@@ -31,6 +31,7 @@ function registerOneStatement(program: Command): void {
       'a result that the proof cites; may be repeated',
       (file: string, files: string[] = []) => [...files, file],
     )
+    .option('--answer <text>', 'where the statement is a question: the answer that the proof gives')
     .option('--repair', 'let a model revise the proof, and show the changes; your file is never touched')
     .action(async (statement, proof, options) =>
       (await import('../one-statement.ts')).verify(statement, proof, options),

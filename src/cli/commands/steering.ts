@@ -161,7 +161,7 @@ function registerEvidence(program: Program): void {
   steer(
     program,
     'challenge <id> <reason>',
-    'challenge a frozen statement; a gate shows all that would fall with it',
+    'challenge a frozen statement or a source card; a gate shows all that would fall with it',
     'I02 "Step 2 divides by zero"',
     (claimId, reason) => ({ type: 'challenge', claimId, reason }),
   );

@@ -1,7 +1,7 @@
 import { claimsUsedBy, foundationsOf } from '../../campaign/certification/dependencies.ts';
 import type { Proof, ProofStep } from '../../campaign/certification/model.ts';
 import { reviewOf, upheldIn } from '../../campaign/certification/review.ts';
-import type { RuledFinding } from '../../campaign/certification/triage.ts';
+import type { RuledFinding } from '../../campaign/certification/rulings.ts';
 import type { CallFinished, Event, LoggedEvent } from '../../campaign/events.ts';
 import { type Claim, isCitable } from '../../campaign/model/claim.ts';
 import type { Gate } from '../../campaign/model/gate.ts';
@@ -73,6 +73,9 @@ export class RecordBuilder {
         break;
       }
       case 'claim_certified':
+        this.addAssumptions(must(state.proofs, event.proofId));
+        this.addVerdict(event);
+        break;
       case 'claim_freed':
       case 'claim_retracted':
       case 'outcome_signed':
@@ -201,6 +204,15 @@ export class RecordBuilder {
       parents: [finding.id],
       outcome,
     });
+  }
+
+  /** A citation that became an assumption is tracked as one, and no longer stands as an objection. */
+  private addAssumptions(proof: Proof): void {
+    for (const { finding, standing } of reviewOf(this.state, proof).findings) {
+      if (standing !== 'assumed' || !this.steps.has(finding.id)) continue;
+      const ruling = { parents: [finding.id], outcome: 'overruled' };
+      this.byRoot('check', 'proved', `${finding.id} has become a declared assumption of ${proof.claimId}.`, ruling);
+    }
   }
 
   private addAnswer({ key, kind, claimId, question, choices, answer }: Gate): void {

@@ -1,8 +1,9 @@
 import type { Proof } from '../../campaign/certification/model.ts';
-import { isObjection } from '../../campaign/certification/passes.ts';
-import { RULINGS } from '../../campaign/certification/triage.ts';
+import { isFinding, isObjection } from '../../campaign/certification/passes.ts';
+import { RULINGS } from '../../campaign/certification/rulings.ts';
 import type { CallFinished } from '../../campaign/events.ts';
 import { field, type Job, type ReplyStep, stepText } from '../../campaign/model/job.ts';
+import { rulesOf } from '../../campaign/rules.ts';
 import { mergeSteps } from '../../campaign/work/apply.ts';
 import type { Step } from '../../record/types.ts';
 import { locateQuote } from '../../text/quotation.ts';
@@ -36,7 +37,7 @@ function forwardCitations(steps: ReplyStep[], named: Map<string, ReplyStep>): Ma
 
 function refereeStep(step: ReplyStep, drafted: Drafted, around: Surroundings, counts: boolean): Drafted {
   const { proof, ids, cards } = around.shown as NonNullable<Surroundings['shown']>;
-  if (isObjection(step)) {
+  if (isFinding(step, rulesOf(proof))) {
     const quote = field(step, 'quote');
     const quoted = proof.steps.find((one) => locateQuote(stepText(one), quote, { ellipsis: true }));
     const place = ids.get(quoted?.id ?? step.about.find((id) => ids.has(id)) ?? proof.steps.at(-1)?.id ?? '');

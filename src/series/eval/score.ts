@@ -1,12 +1,17 @@
 import { reviewOf } from '../../campaign/certification/review.ts';
 import { campaignOf, must, type State } from '../../campaign/state.ts';
 
+export const GRADES = ['frozen', 'conditional', 'minor', 'major', 'undecided'] as const;
+type Grade = (typeof GRADES)[number];
+
 /** What became of one graded proof. */
 interface Trial {
   id: string;
   correct: boolean;
   /** `undecided`: Triage left a finding to the person, so nothing was frozen. */
   ending: 'frozen' | 'repaired' | 'not-frozen' | 'undecided' | 'waiting';
+  /** Of the proof as written. Nothing while it waits. */
+  grade?: Grade;
   /** Whether the first pass, with its Triage, had nothing against the proof as written. */
   firstPassClean: boolean;
   passes: number;
@@ -20,16 +25,24 @@ export function trialOf(state: State, { id, correct }: Pick<Trial, 'id' | 'corre
   const { rootId, callsFinished, spentUsd } = campaignOf(state);
   const claim = must(state.claims, rootId);
   const proofs = state.proofs.of(rootId);
-  const rounds = proofs.map((proof) => reviewOf(state, proof).passes);
-  const passes = rounds.flat();
+  const reviews = proofs.map((proof) => reviewOf(state, proof));
+  const passes = reviews.flatMap((review) => review.passes);
+  const written = proofs.findLastIndex(({ revision }) => revision === 0);
+  const isAsWritten = claim.proofId === proofs[written]?.id;
   const isUndecided = state.jobs.open().length === 0 && state.gates.open().some((gate) => gate.kind === 'finding');
   const unfinished = isUndecided ? 'undecided' : claim.status === 'open' ? 'waiting' : 'not-frozen';
   const voids = passes.reduce((sum, pass) => sum + pass.voids, 0);
+  const certified = isAsWritten ? GRADES.find((grade) => grade === claim.status) : undefined;
+  const failed = proofs[written]?.status === 'rejected' ? reviews[written]?.severity : undefined;
   return {
     id,
     correct,
-    ending: claim.status !== 'frozen' ? unfinished : claim.proofId === proofs[0]?.id ? 'frozen' : 'repaired',
-    firstPassClean: rounds[0]?.[0]?.state === 'clean',
+    ending: claim.status !== 'frozen' ? unfinished : isAsWritten ? 'frozen' : 'repaired',
+    grade:
+      certified ??
+      failed ??
+      ({ undecided: 'undecided', waiting: undefined, 'not-frozen': 'major' } as const)[unfinished],
+    firstPassClean: reviews[written]?.passes[0]?.state === 'clean',
     passes: passes.filter((pass) => pass.finished).length + voids,
     voids,
     calls: callsFinished,
@@ -57,6 +70,8 @@ export function rate(count: number, of: number): Rate {
 export interface Score {
   waiting: number;
   undecided: number;
+  /** How many of the right proofs, and of the wrong ones, came out with each grade. */
+  grades: Record<'right' | 'wrong', Record<Grade, number>>;
   onePass: { falseAccepts: Rate; falseRejects: Rate };
   round: { falseAccepts: Rate; falseRejects: Rate };
   falseRejectsAfterRepair: Rate;
@@ -79,7 +94,13 @@ export function scoreOf(trials: Trial[]): Score {
   });
   const total = (name: 'voids' | 'passes' | 'calls' | 'costUsd'): number =>
     trials.reduce((sum, trial) => sum + trial[name], 0);
+  const graded = (correct: boolean): Record<Grade, number> =>
+    Object.fromEntries(GRADES.map((name) => [name, among(correct, ({ grade }) => grade === name).count])) as Record<
+      Grade,
+      number
+    >;
   return {
+    grades: { right: graded(true), wrong: graded(false) },
     waiting: trials.length - ended.length,
     undecided: ended.filter((trial) => trial.ending === 'undecided').length,
     onePass: errors((trial) => trial.firstPassClean),

@@ -1,13 +1,18 @@
+import { IDENTIFIER } from '../../campaign/sources/citations.ts';
+import { MAX_DOCUMENT_CHARACTERS } from '../../campaign/sources/documents.ts';
 import { codeOf, messageOf } from '../../errors.ts';
 import { webAddress } from '../../text/address.ts';
+import { addressOf, titleQuery } from './cited-work.ts';
 import { MAX_PDF_BYTES } from './document.ts';
 import { inert, inParts, listing, oneLine } from './listing.ts';
 import { type Clock, paced, systemClock } from './pacing.ts';
 import { pageText } from './page-text.ts';
 import { fetchPublic, type Resolver, systemResolver } from './public-web.ts';
-import { hasTerms, PAGE_SIZE, SERVICE_TABLE, SERVICES } from './services.ts';
+import { hasTerms, PAGE_SIZE, type Results, SERVICE_TABLE, SERVICES } from './services.ts';
 import type { LiteratureSettings } from './settings.ts';
 import { httpTransport, type Transport } from './transport.ts';
+
+type Service = (typeof SERVICES)[number];
 
 export { SERVICES } from './services.ts';
 
@@ -22,6 +27,8 @@ interface Lookup {
 export interface Librarian {
   search(service: string, query: string, page?: number, signal?: AbortSignal): Promise<Lookup>;
   read(address: string, part?: number, signal?: AbortSignal): Promise<Lookup>;
+  /** The whole text of a cited work: by its identifier, or else by its title on arXiv. */
+  fetchWork(citation: string, signal?: AbortSignal): Promise<Lookup>;
 }
 
 interface Injected {
@@ -37,6 +44,7 @@ const MAX_ADDRESS = 2000;
 /** Semantic Scholar serves no result past the thousandth. */
 const MAX_PAGE = 99;
 const MAX_LISTING_BYTES = 10_000_000;
+const SHORTEST_WORK = 5000;
 const DOCUMENTS_KEPT = 8;
 const UNREACHABLE = /^(ENOTFOUND|EAI_\w+|ENETUNREACH|ENETDOWN|EHOSTUNREACH|ECONNREFUSED|ETIMEDOUT)$/;
 
@@ -96,9 +104,7 @@ export function createLibrarian(settings: LiteratureSettings, injected: Injected
     }
   }
 
-  async function search(name: string, query: string, page: number, signal: AbortSignal): Promise<Lookup> {
-    const service = SERVICES.find((known) => known === name);
-    if (!service) throw new Error(`the services are ${SERVICES.join(', ')}`);
+  async function hitsFor(service: Service, query: string, page: number, signal: AbortSignal): Promise<Results> {
     if (query.length > MAX_QUERY || !hasTerms(query))
       throw new Error(`a query needs a word or number, and at most ${MAX_QUERY} characters`);
     if (!Number.isInteger(page) || page < 1 || page > MAX_PAGE) throw new Error(`pages run from 1 to ${MAX_PAGE}`);
@@ -111,13 +117,30 @@ export function createLibrarian(settings: LiteratureSettings, injected: Injected
       if (value !== undefined) url.searchParams.set(field, String(value));
     const keyed = key && row.keyHeader ? { ...headers, [row.keyHeader]: key } : headers;
     const reply = await lane(service, row.gapMs)({ url, headers: keyed, maxBytes: MAX_LISTING_BYTES, signal });
-    if (reply.status === row.emptyStatus && reply.headers['content-type']?.includes('json'))
-      return { ok: true, text: listing(service, page, { hits: [] }) };
+    if (reply.status === row.emptyStatus && reply.headers['content-type']?.includes('json')) return { hits: [] };
     if (reply.status !== 200) throw new Error(`it answered HTTP ${reply.status}`);
     const results = row.results(reply.body.toString());
     if (results.hits.length === 0 && (results.total ?? 0) > (page - 1) * PAGE_SIZE)
       throw new Error(`it counts ${results.total} results but sent none; try again`);
-    return { ok: true, text: listing(service, page, results) };
+    return results;
+  }
+
+  async function search(name: string, query: string, page: number, signal: AbortSignal): Promise<Lookup> {
+    const service = SERVICES.find((known) => known === name);
+    if (!service) throw new Error(`the services are ${SERVICES.join(', ')}`);
+    return { ok: true, text: listing(service, page, await hitsFor(service, query, page, signal)) };
+  }
+
+  async function fetchWork(citation: string, signal: AbortSignal): Promise<Lookup> {
+    const address =
+      IDENTIFIER.exec(citation)?.[0] ??
+      addressOf(citation, (await hitsFor('arxiv', titleQuery(citation), 1, signal)).hits);
+    if (!address) throw new Error('no paper on arXiv has that title and author');
+    const { retrieved } = await read(address, 1, signal);
+    const text = documents.get(webAddress(address))?.parts.join('') ?? '';
+    if (text.length < SHORTEST_WORK) throw new Error('only an abstract or a landing page can be reached');
+    if (text.length > MAX_DOCUMENT_CHARACTERS) throw new Error('it is too long to be read whole');
+    return { ok: true, text, retrieved };
   }
 
   async function read(address: string, part: number, signal: AbortSignal): Promise<Lookup> {
@@ -146,6 +169,7 @@ export function createLibrarian(settings: LiteratureSettings, injected: Injected
   }
 
   return {
+    fetchWork: (citation, signal) => attempt(`fetch ${citation}`, signal, (limit) => fetchWork(citation, limit)),
     search: (service, query, page = 1, signal) =>
       attempt(`search ${service}`, signal, (limit) => search(service, query, page, limit)),
     read: (address, part = 1, signal) => attempt(`read ${address}`, signal, (limit) => read(address, part, limit)),

@@ -1,7 +1,7 @@
 import { diffLines, diffWordsWithSpace } from 'diff';
 import type { FindingClass, Proof, ProofStep } from '../../campaign/certification/model.ts';
 import { type Pass, reviewOf } from '../../campaign/certification/review.ts';
-import type { RuledFinding } from '../../campaign/certification/triage.ts';
+import type { RuledFinding } from '../../campaign/certification/rulings.ts';
 import { PASSES } from '../../campaign/limits.ts';
 import { stepText } from '../../campaign/model/job.ts';
 import { gateFor, must } from '../../campaign/state.ts';
@@ -33,6 +33,7 @@ import { PASS_SIGNS, passRow, signSpan } from './signs.ts';
 const STANDING_TONES: Record<RuledFinding['standing'], Tone> = {
   upheld: 'bad',
   dismissed: 'dim',
+  assumed: 'urgent',
   pending: 'urgent',
   escalated: 'urgent',
   'needs-source': 'urgent',
@@ -116,7 +117,7 @@ function revisedFrom(watch: Watch, proof: Proof): Proof | undefined {
 function proofEntries(watch: Watch, proof: Proof): Entry[] {
   const { id } = proof;
   const claim = must(watch.state.claims, proof.claimId);
-  const { passes, findings, cleanPasses } = reviewOf(watch.state, proof);
+  const { passes, findings, cleanPasses, assumptions } = reviewOf(watch.state, proof);
   const homes = new Map(findings.map((ruled) => [ruled, stepQuoted(proof, ruled)]));
   const at = (step?: ProofStep): RuledFinding[] => findings.filter((ruled) => homes.get(ruled) === step);
   const under = (ruled: RuledFinding): Entry[] => [findingLink(watch, proof, ruled)];
@@ -127,13 +128,13 @@ function proofEntries(watch: Watch, proof: Proof): Entry[] {
       proof.defects.map((defect) => remark(defect, 'bad')),
     ),
     ...section(
-      `Referees: ${cleanPasses} of ${Math.max(PASSES, passes.length)} clean`,
+      `Referees: ${cleanPasses} of ${PASSES} clean`,
       passes.map((pass) => passLink(proof, pass)),
     ),
     ...section('Findings that quote no place in the proof', at(undefined).flatMap(under)),
     ...section(
       'Taken on trust',
-      proof.assumptions.map(({ id: name, reference }) =>
+      assumptions.map(({ id: name, reference }) =>
         remark(dotted(reference, proof.discharged[name] && `given by ${proof.discharged[name]}`), 'urgent'),
       ),
     ),
@@ -191,6 +192,7 @@ export function passPage(watch: Watch, proofId: string, id: string): Page {
       ),
     ),
     ...proseSection(watch, 'What the referee says that it proves', pass.proves),
+    ...proseSection(watch, 'Let pass as textbook, with no check', pass.textbook),
     ...proseSection(watch, 'Report', pass.external?.text ?? paragraphs(...verdicts.map(({ argument }) => argument))),
     ...section(
       'Prompt and reply',

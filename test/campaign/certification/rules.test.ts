@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { auditCampaign } from '../../../src/audit/index.ts';
 import { reviewOf } from '../../../src/campaign/certification/review.ts';
+import { verificationOf } from '../../../src/reports/verification.ts';
 import { whileIdle } from '../../../src/store/while-idle.ts';
 import { STATEMENT, scriptedCampaign } from '../../support/campaign.ts';
 import {
@@ -216,10 +218,10 @@ describe('5. Triage', () => {
     expect(campaign.statusOf('I01')).toBe('rejected');
   });
 
-  test("takes a round's findings in one call, and a pass is clean once they are dismissed", async () => {
+  test("takes a round's findings together, and a pass is clean once two have dismissed them", async () => {
     const verifier = (_, { seat }) => [defects(objection('C', 'First')), defects(objection('D', 'Then'))][seat - 1];
     const campaign = await ran(verifying({ verifier, triage: (text) => ruling(text, 'pedantic') }));
-    expect(campaign.asked('triage').map(({ text }) => findingIds(text))).toEqual([['F1', 'F2']]);
+    expect(campaign.asked('triage').map(({ text }) => findingIds(text))).toEqual(Array(2).fill(['F1', 'F2']));
     expect(campaign.statusOf('I01')).toBe('frozen');
   });
 
@@ -236,6 +238,7 @@ describe('6. one Triage cannot erase a referee', () => {
   const GRAVE = [
     ['class A', onSeats([1], defects(objection('A')))],
     ['class B', onSeats([1], defects(objection('B')))],
+    ['class C', onSeats([1], defects(objection('C')))],
     ['class E', onSeats([1], defects(objection('E')))],
     [
       'class C raised twice',
@@ -264,22 +267,14 @@ describe('6. one Triage cannot erase a referee', () => {
     expect(campaign.statusOf('I01')).toBe('rejected');
   });
 
-  test('needs-source waits for a card, and the proof then starts at zero with it', async () => {
-    const verifier = (text, { seat }) =>
-      seat === 1 && !text.includes('CARD TEXT') ? defects(objection('D')) : undefined;
-    const campaign = await ran(
-      verifying({
-        verifier,
-        triage: (text) => ruling(text, text.includes('CARD TEXT') ? 'overruled' : 'needs-source'),
-      }),
-    );
-    expect([campaign.asked('triage').length, campaign.openGates()]).toEqual([1, ['finding']]);
+  test('needs-source becomes an assumption, which a card discharges with no new pass', async () => {
+    const triage = (text) => ruling(text, 'needs-source', { source: 'Weil 1948' });
+    const campaign = await ran(verifying({ verifier: onSeats([1, 2], defects(objection('E'))), triage }));
+    expect([campaign.asked('triage').length, campaign.openGates()]).toEqual([2, []]);
+    expect(verificationOf(campaign.store)).toMatchObject({ status: 'conditional', assumptions: ['Weil 1948'] });
     await campaign.send({ type: 'add-source', asCard: true, document: { name: 'card.md', text: 'CARD TEXT' } });
-    expect([campaign.asked('verifier').length, campaign.statusOf('I01'), campaign.openGates()]).toEqual([
-      10,
-      'frozen',
-      [],
-    ]);
+    expect([campaign.asked('verifier').length, campaign.statusOf('I01')]).toEqual([5, 'frozen']);
+    expect(auditCampaign(campaign.store)).toEqual([]);
   });
 });
 
@@ -341,7 +336,8 @@ describe('8. bounds', () => {
   });
 
   test.each([
-    [{}, 0],
+    // In the third attempt one pass goes first, so no second one can find the error.
+    [{}, 3],
     [{ local: 'yes' }, 9],
   ])(
     'one critical error upheld for two passes ends the attempt, unless it is local (%o)',

@@ -1,0 +1,33 @@
+import { type Job, type Reading, type ReplyStep, stepText } from '../model/job.ts';
+import type { RoleName } from '../model/role.ts';
+import { rulesOf } from '../rules.ts';
+import { jobsOf, must, type State } from '../state.ts';
+
+/** The roles whose worth lies in being asked afresh, more than once. */
+const INDEPENDENT: RoleName[] = ['verifier', 'triage', 'clerk', 'matcher'];
+
+function wordsOf(steps: ReplyStep[]): string {
+  return steps
+    .map((step) => `${step.outcome}${step.about}${stepText(step)}`)
+    .join('')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** One answer that is pasted in twice is one reading, so the second copy is void. */
+export function withoutRepeat(state: State, callId: string, reading: Reading): Reading {
+  const { providerKind, role, claimId, jobKey } = must(state.calls, callId);
+  if (providerKind !== 'relay' || reading.next !== 'done') return reading;
+  if (!rulesOf(reading).refusesRepeats || !INDEPENDENT.includes(role)) return reading;
+  const { proofId, given } = must(state.jobs, jobKey);
+  const isOnSameMatter = (other: Job): boolean =>
+    other.proofId === proofId && (role === 'triage' || JSON.stringify(other.given) === JSON.stringify(given));
+  const words = wordsOf(reading.steps);
+  const original = jobsOf(state, role, claimId).find(
+    (other) => other.status === 'done' && isOnSameMatter(other) && wordsOf(other.steps) === words,
+  );
+  const repeats = original?.turns.at(-1)?.callId;
+  if (!repeats) return reading;
+  const complaint = `it repeats the reply to ${repeats}, and each prompt needs a fresh chat`;
+  return { ...reading, steps: [], next: 'retry', wasted: true, repeats, complaint };
+}

@@ -1,0 +1,26 @@
+import type { Claim } from '../model/claim.ts';
+
+const FORMULA = /\$\$?[^$]*\$\$?|\\\[[^\]]*\]|https?:\S+/g;
+const ASKS =
+  /[?？]|\b(?:prove or (?:disprove|refute|give|find)|true or false)\b|(?:^|[.:;,)\]}]\s|\band\s|\bthen\s)[\s*_>#-]{0,9}(?:find|determine|compute|calculate|evaluate|decide|classify|characteri[sz]e|describe|estimate|solve|identify|construct|exhibit)\b/im;
+const ANSWERED = /^[\s*_]{0,9}(?:the answer is|answer:)/im;
+const NO =
+  /^[\s*_]{0,9}(?:(?:the )?answer(?: is|:)[\s*_"“]{1,9})?(?:no|false|negative|(?:it|this|the (?:statement|claim|conjecture)) is (?:false|not true))[*_"”]{0,9}\s?(?:$|[.,:;!—–])/i;
+
+/** Whether the claim asks for something, and so is no assertion until an answer is pinned to it. */
+export function isQuestion(claim: Pick<Claim, 'statement' | 'question' | 'kind'>): boolean {
+  if (claim.kind === 'negation' || claim.question !== undefined) return false;
+  return ASKS.test(claim.statement.replace(FORMULA, ' x ')) && !ANSWERED.test(claim.statement);
+}
+
+export function withAnswer(question: string, answer: string): string {
+  return `${question}\n\nAnswer: ${answer}`;
+}
+
+/** For the person's own proof, when they have not said what it finds. */
+export const ANSWER_IN_PROOF = 'the one that the proof states.';
+
+/** Only a plain "no" at the very start. Anything else is left to two readers. */
+export function isNo(answer: string): boolean {
+  return NO.test(answer);
+}
