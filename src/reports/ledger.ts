@@ -1,3 +1,4 @@
+import { notebookOf } from '../campaign/attack/notebook.ts';
 import type { Proof } from '../campaign/certification/model.ts';
 import { reviewOf } from '../campaign/certification/review.ts';
 import { PASSES } from '../campaign/limits.ts';
@@ -127,11 +128,19 @@ function sections(overview: Overview, artifacts: string[]): [string, string][] {
         .join('\n'),
     ],
     [
-      'KEPT LEMMAS (not refereed, so not citable)',
+      'KEPT LEMMAS (not refereed; each is, when a proof cites it)',
       bullets(
         claims
           .flatMap(({ id }) => state.lemmas.of(id))
           .map((lemma) => !lemma.certifiedAs && `${lemma.id}, from ${lemma.claimId}: ${inline(lemma.statement, 600)}`),
+      ),
+    ],
+    [
+      'EXPERIMENTS (not refereed)',
+      bullets(
+        notebookOf(state, claims).map(
+          ({ id, claimId, backing, finding }) => `${id}, on ${claimId} (${backing}): ${inline(finding, 600)}`,
+        ),
       ),
     ],
     [

@@ -5,6 +5,7 @@ import { paragraphs, plural } from '../text/format.ts';
 import { bullets, inline, quoted, section, table } from './markdown.ts';
 import { deadPlansOf, type Overview, remainingOf } from './overview.ts';
 import { resultEntry, spentText, standingOfConjecture } from './results.ts';
+import { standstillText } from './standstill.ts';
 
 export function progressText(overview: Overview): string {
   const { state, claims, results } = overview;
@@ -38,6 +39,7 @@ function spendingTable(state: State, by: 'role' | 'claim' | 'model'): string {
 
 export function reportText({ state, root, claims, results }: Overview): string {
   const campaign = campaignOf(state);
+  const standstill = standstillText(state);
   const resisted = claims.flatMap((claim) => {
     const dead = deadPlansOf(claim);
     if (dead.length === 0 && !claim.obstruction) return [];
@@ -46,6 +48,7 @@ export function reportText({ state, root, claims, results }: Overview): string {
   });
   return `${paragraphs(
     `# Report: ${inline(campaign.name)}`,
+    standstill && `${standstill}\n\n## The conjecture`,
     quoted(root?.statement ?? campaign.posed),
     `${inline(standingOfConjecture(state, results))} In ${plural(campaign.cycles, 'cycle')} and ` +
       `${plural(campaign.callsFinished, 'model call')}, the campaign has certified ${plural(results.length, 'statement')}. ` +

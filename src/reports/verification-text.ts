@@ -10,6 +10,7 @@ import { amountText } from '../campaign/work/budget.ts';
 import { paragraphs, plural, titled } from '../text/format.ts';
 import { bullets, fenced, inline, quoted, section } from './markdown.ts';
 import { caveatsOf, proofProse, resultOf, spentText } from './results.ts';
+import { standstillText } from './standstill.ts';
 import type { Examination, ReportedFinding, Version } from './verification.ts';
 
 export const REPAIRED_FILE = 'repaired-proof.md';
@@ -126,14 +127,16 @@ export function reportOn(state: State, examination: Examination): string {
   const { root, status, statement, versions, last, repair } = examination;
   const result = resultOf(state, negationsOf(state, root).find(isCitable) ?? root);
   const costs = state.spending.of('role').map((row) => `${row.name}: ${plural(row.calls, 'call')}, ${amountText(row)}`);
+  const standstill = standstillText(state);
   const isExplained = root.status === 'rejected' && last?.proof.own;
   const defects = last && defectsText(last);
   return `${paragraphs(
     "# Referees' report",
     headline(state, examination),
+    standstill,
     result && `Backing: ${inline(result.backing)}. Models refereed it; that is evidence, not a guarantee.`,
     ...(result ? caveatsOf(result).map(quoted) : []),
-    status === 'rejected' && !isExplained && quoted(root.reason ?? ''),
+    status === 'rejected' && !isExplained && !standstill && quoted(root.reason ?? ''),
     defects && section('Defects', defects),
     assumptionsSection(examination),
     section('Statement, as it was pinned', quoted(statement)),

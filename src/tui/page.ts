@@ -3,7 +3,7 @@ import type { Line } from './draw/lines.ts';
 import type { Scope } from './input/keys.ts';
 
 export type Route =
-  | { page: 'overview' | 'help' | 'chain' | 'calls' | 'spending' | 'news' | 'library' | 'lanes' }
+  | { page: 'overview' | 'help' | 'chain' | 'calls' | 'spending' | 'news' | 'library' | 'notebook' | 'lanes' }
   | { page: 'claim' | 'proof' | 'bundle' | 'diff' | 'gate' | 'card'; id: string }
   | { page: 'call' | 'prompt' | 'reply' | 'task' | 'search'; id: string }
   | { page: 'pass' | 'finding'; proofId: string; id: string }

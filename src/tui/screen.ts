@@ -25,6 +25,7 @@ const VIEWS = {
   spending: 'See the spending',
   news: 'See what changed',
   library: 'See sources, kept lemmas, weakenings, hints and past gates',
+  notebook: 'See the notebook of experiments',
   lanes: 'See the lanes',
   support: 'See the support of the last verdict',
   help: 'See keys and marks',

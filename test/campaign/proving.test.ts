@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { auditCampaign } from '../../src/audit/index.ts';
+import { sendCommand } from '../../src/orchestrator/client.ts';
 import { STATEMENT, scriptedCampaign } from '../support/campaign.ts';
 import { counterexample, defects, objection, reply, ruling, step, verdict } from '../support/replies.ts';
 
@@ -206,6 +209,37 @@ describe('waves', () => {
     expect(last).toMatch(/a script ran.*\nAll weights are even\.\s+Its output:\nOUTPUT 2 4 6/);
     expect(last).toMatch(/no script was run.*\nGuess 1\./);
     expect(last).not.toContain('Guess 2.');
+  });
+});
+
+describe('when work stops', () => {
+  const prover = (text) => (statementOf(text) === STATEMENT ? partial(proved(1, KEPT), blocked(MISSING)) : FAILS);
+  const leadOf = ({ dir }) => readFileSync(join(dir, 'REPORT.md'), 'utf8').split(/## (?:Statement|The conjecture)/)[0];
+  const inOrder = (...texts) => new RegExp(texts.join('[^]*'));
+
+  test('for want of progress, the report leads with what is certified, missing and tried, and its command goes on', async () => {
+    const campaign = await proving({ prover });
+    expect(leadOf(campaign)).toMatch(
+      inOrder('want of progress', KEPT, MISSING, 'Nothing worked', 'belay hint DIR .* --for I01'),
+    );
+    campaign.script.prover = whole();
+    await campaign.send({ type: 'hint', claimId: 'I01', text: 'Weigh them.' });
+    expect(campaign.statusOf('I01')).toBe('frozen');
+    expect(leadOf(campaign)).not.toContain('stopped');
+  });
+
+  test('for money, what is left certifies the kept result', async () => {
+    const campaign = start({
+      async prover(text) {
+        await sendCommand(campaign.dir, { type: 'set-floor', floor: 'AMBER' });
+        return prover(text);
+      },
+    });
+    await campaign.run();
+    expect(campaign.openGates()).toEqual(['budget']);
+    expect(leadOf(campaign)).toMatch(
+      inOrder('want of money', KEPT, MISSING, 'Parity', 'belay answer DIR G\\d release'),
+    );
   });
 });
 

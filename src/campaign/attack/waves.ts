@@ -45,7 +45,7 @@ export function isWaveOver(agenda: Agenda, claim: Claim): boolean {
   const { state, campaign } = agenda;
   if (claim.attempts.some(({ ended }) => !ended)) return false;
   if (followsHarness(campaign) || attemptsThisRound(claim).length === 0) return true;
-  if (!openGoals(agenda, claim)) return false;
-  const isRefuterBusy = jobsOf(state, 'refuter', claim.id)[0]?.status === 'open';
-  return !isRefuterBusy && !familyOf(state, claim).some((one) => one !== claim && serves(one) && one.status === 'open');
+  // What the Refuter finds may spare the next Provers their work, or show them the way.
+  if (jobsOf(state, 'refuter', claim.id)[0]?.status === 'open' || !openGoals(agenda, claim)) return false;
+  return !familyOf(state, claim).some((one) => one !== claim && serves(one) && one.status === 'open');
 }

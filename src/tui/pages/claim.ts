@@ -13,6 +13,7 @@ import { span } from '../draw/lines.ts';
 import type { Entry, Page } from '../page.ts';
 import type { Watch } from '../watch.ts';
 import { callLink, cardLink } from './lists.ts';
+import { experimentRows } from './notebook.ts';
 import { code, document, dotted, gist, link, prose, proseSection, remark, section } from './parts.ts';
 import { CLAIM_SIGNS, claimRow, PASS_SIGNS, signSpan } from './signs.ts';
 
@@ -91,7 +92,7 @@ function claimEntries(watch: Watch, claim: Claim): Entry[] {
     ),
     ...section(`A ${claim.kind} of`, rows('parent ', parent ? [parent] : [])),
     ...section(
-      'Its negations, lemmas and weakenings',
+      'Its goals, lemmas, negations and weakenings',
       rows(
         'child ',
         state.claims.of(id).filter(({ kind }) => kind !== 'rung'),
@@ -107,6 +108,7 @@ function claimEntries(watch: Watch, claim: Claim): Entry[] {
     ...proseSection(watch, 'Known barriers', claim.barriers),
     ...proseSection(watch, 'Obstruction', claim.obstruction),
     ...proseSection(watch, 'Attempts that ended', proof ? '' : deadPlansText(claim)),
+    ...section('Experiments, not refereed', experimentRows(watch, [claim])),
     ...section(
       'Calls',
       state.calls.of(id).map((call) => callLink(watch, call)),

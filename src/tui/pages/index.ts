@@ -6,11 +6,19 @@ import { gatePage } from './gate.ts';
 import { helpPage } from './help.ts';
 import { lanesPage } from './lanes.ts';
 import { callsPage, cardPage, chainPage, libraryPage, newsPage, searchPage, spendingPage } from './lists.ts';
+import { notebookPage } from './notebook.ts';
 import { overviewPage } from './overview.ts';
 import { bundlePage, diffPage, findingPage, passPage, proofPage } from './proof.ts';
 import { supportPage } from './support.ts';
 
-const WHOLE = { chain: chainPage, calls: callsPage, spending: spendingPage, news: newsPage, library: libraryPage };
+const WHOLE = {
+  chain: chainPage,
+  calls: callsPage,
+  spending: spendingPage,
+  news: newsPage,
+  library: libraryPage,
+  notebook: notebookPage,
+};
 const BY_ID = {
   claim: claimPage,
   proof: proofPage,

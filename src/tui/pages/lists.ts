@@ -9,7 +9,7 @@ import { glyph } from '../draw/look.ts';
 import type { Entry, Page, Route } from '../page.ts';
 import type { Watch } from '../watch.ts';
 import { clock, cost, document, dotted, gist, link, orElse, prose, remark, section } from './parts.ts';
-import { claimRow } from './signs.ts';
+import { chainRow } from './signs.ts';
 
 const MOST_LISTED = 1000;
 
@@ -39,7 +39,7 @@ export function newsPage(watch: Watch): Page {
 }
 
 export function chainPage(watch: Watch): Page {
-  return document('Chain', 'The whole chain', () => chainOf(watch.state).map((claim) => claimRow(watch, claim)));
+  return document('Chain', 'The whole chain', () => chainOf(watch.state).map((claim) => chainRow(watch, claim)));
 }
 
 export function callLink(watch: Watch, call: Call): Entry {

@@ -6,7 +6,8 @@ import { leanPaneLines } from '../../campaign/lean/view.ts';
 import type { Claim } from '../../campaign/model/claim.ts';
 import { chainOf, nextAction } from '../../campaign/status.ts';
 import { claimWords, teamVerdict } from '../../campaign/teams/verdict.ts';
-import { plural } from '../../text/format.ts';
+import { type Standstill, standstillOf } from '../../reports/standstill.ts';
+import { oneLine, plural } from '../../text/format.ts';
 import { hasBoxes } from '../draw/frame.ts';
 import { span } from '../draw/lines.ts';
 import { keyFor } from '../input/keys.ts';
@@ -30,7 +31,7 @@ import {
   remark,
   section,
 } from './parts.ts';
-import { claimRow, passRow } from './signs.ts';
+import { chainRow, passRow } from './signs.ts';
 import { streamEntries, workRows } from './work.ts';
 
 /** The overview reads no more than these, so that it costs the same however long the campaign has run. */
@@ -89,7 +90,7 @@ function chainRows(watch: Watch, claims: Claim[], isWhole: boolean): Entry[] {
     claims.findLast(({ status }) => status === 'frozen');
   return [
     ...(isWhole ? [] : [link({ page: 'chain' }, [span('The whole chain, with earlier statements')])]),
-    ...claims.map((claim) => ({ ...claimRow(watch, claim, activity.get(claim.id)), first: claim === current })),
+    ...claims.map((claim) => ({ ...chainRow(watch, claim, activity.get(claim.id)), first: claim === current })),
   ];
 }
 
@@ -117,6 +118,25 @@ function statementPane(watch: Watch, sight: Sight): Pane {
     rows: 6,
     grows: true,
   };
+}
+
+/** Once work has stopped short of a result, this leads the screen. */
+function standstillPane(watch: Watch, claims: Claim[], { cause, gaps, command }: Standstill): Pane {
+  const row = (name: string, text: string, more: Partial<Entry> = {}): Entry => ({
+    lead: [span(name.padEnd(8), 'dim')],
+    text: [gist(watch, text)],
+    ...more,
+  });
+  const frozen = claims.filter(({ status }) => status === 'frozen').map(({ id }) => id);
+  const entries = (): Entry[] => [
+    row('Frozen', frozen.join(', ') || 'Nothing.', { clip: true }),
+    ...gaps.map(({ name, statement }) =>
+      row('Missing', '', { text: [span(`${name}: `, 'bold'), span(oneLine(watch.math(statement)))] }),
+    ),
+    ...gaps.flatMap(({ tried }) => tried.map((line) => row('Tried', line, { clip: true }))),
+    row('Go on', '', { text: [span(command, 'accent')] }),
+  ];
+  return { id: 'standstill', title: cause, entries, passive: true, least: 6, rank: 6 };
 }
 
 function ledgerRows(watch: Watch, claims: Claim[], isWhole: boolean): Entry[] {
@@ -246,12 +266,14 @@ export function overviewPage(watch: Watch, sight: Sight): Page {
   const isStreaming =
     watch.state.calls.open().some((call) => call.providerKind !== 'relay') || watch.state.tasks.open().length > 0;
   const stream = isStreaming && watch.isAlive ? [streamPane(watch, sight)] : [];
+  const standstill = standstillOf(watch.state);
+  const stopped = standstill ? [standstillPane(watch, claims, standstill)] : [];
   const columns =
     sight.size.width >= 76
       ? [
-          [chain, statementPane(watch, sight), ...leanPanes(watch), ledger],
+          [...stopped, chain, statementPane(watch, sight), ...leanPanes(watch), ledger],
           [needsPane, agents, ...stream, newsPane(watch)],
         ]
-      : [[needsPane, chain, agents, ...stream, ...leanPanes(watch), newsPane(watch), ledger]];
+      : [[needsPane, ...stopped, chain, agents, ...stream, ...leanPanes(watch), newsPane(watch), ledger]];
   return { name: 'Overview', columns, focus: waiting.length > 0 ? 'needs' : 'chain' };
 }

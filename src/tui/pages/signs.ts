@@ -1,3 +1,4 @@
+import { lineageOf } from '../../campaign/attack/family.ts';
 import { backingOf } from '../../campaign/certification/backing.ts';
 import { type Pass, reviewOf } from '../../campaign/certification/review.ts';
 import { PASSES } from '../../campaign/limits.ts';
@@ -68,6 +69,15 @@ export function claimRow(watch: Watch, claim: Claim, activity?: RoleName): Entry
     text: [mark, span(` ${claim.id.padEnd(4)} `, 'bold'), gist(watch, claim.title)],
     right: standing(watch, claim, activity),
   };
+}
+
+/** In the chain, a goal or lemma is set in under the statement that it serves. */
+export function chainRow(watch: Watch, claim: Claim, activity?: RoleName): Entry {
+  const row = claimRow(watch, claim, activity);
+  const depth = lineageOf(watch.state, claim).length - 1;
+  return depth > 0
+    ? { ...row, text: [span('  '.repeat(depth)), ...row.text.toSpliced(2, 0, span(`${claim.kind}: `, 'dim'))] }
+    : row;
 }
 
 export function passRow({ id, label, state }: Pass): Entry {
