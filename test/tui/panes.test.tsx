@@ -152,7 +152,7 @@ describe('a gate', () => {
     const campaign = await atContractGate();
     const { press, sees, text } = openScreen(campaign);
     await press('g');
-    expect(text()).toMatch(/As posed[\s\S]*1 Approve: As written +recommended +output up to \$/);
+    expect(text()).toMatch(/As posed[\s\S]*1 Approve: As written +recommended +up to \$/);
     await press('y', '1', 'Enter', 'Enter', 'Enter', 'n', '\ry');
     expect(text()).toContain('Confirm');
     expect(campaign.state.receipts.all()).toEqual([]);

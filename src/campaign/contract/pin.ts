@@ -1,7 +1,9 @@
 import { paragraphs, titled } from '../../text/format.ts';
 import type { Agenda, GatePage, Offer } from '../agenda.ts';
 import { descentText } from '../attack/briefing.ts';
+import { isDirect, strategyOf } from '../attack/progress.ts';
 import { claimKey } from '../ids.ts';
+import { ONE_RUNG } from '../ladder/rungs.ts';
 import type { Claim } from '../model/claim.ts';
 import type { Job } from '../model/job.ts';
 import { readContract } from '../replies.ts';
@@ -51,7 +53,10 @@ function contractPage({ campaign }: Agenda, claim: Claim, job: Job): GatePage<'c
           id: `reading-${index + 1}`,
           label: `Approve: ${reading.title}`,
           draft: coreText({ statement: reading.statement, core: { ...shared, quantifiers: reading.argument } }),
-          leadsTo: ['scout', 'refuter', 'planner'],
+          leadsTo:
+            isDirect(campaign, claim) && strategyOf(campaign).direct
+              ? ['scout', ...ONE_RUNG]
+              : ['scout', 'refuter', 'planner'],
         }),
       ),
       { id: 'redraft', label: 'None of these: draft it again', needsNote: 'what to change', leadsTo: ['drafter'] },
