@@ -37,7 +37,6 @@ export function App({ display }: { display: Display }): ReactNode {
         return edited;
       },
     };
-    send(WRAP_OFF);
     return () => send(WRAP_ON);
   }, [display, exit, suspendTerminal, stdout, write]);
 
@@ -54,6 +53,8 @@ export async function run(display: Display): Promise<void> {
   };
   measure();
   stdout.on('resize', resized);
+  // Before the first frame, which is drawn before any effect runs.
+  stdout.write(WRAP_OFF);
   const ink = render(<App display={display} />, {
     alternateScreen: true,
     incrementalRendering: true,

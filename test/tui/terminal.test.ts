@@ -228,7 +228,7 @@ test('a terminal that cannot draw is given the status as text', async () => {
 });
 
 test.skipIf(lacks('tmux'))('in tmux, emoji in a title leave the header whole and in its place', async () => {
-  const campaign = await atGate({ name: 'Sums 👍🏽👍🏽👍🏽 👨‍👩‍👧 ❤️ 1️⃣' });
+  const campaign = await atGate({ name: 'Sums 👍🏽👍🏽👍🏽 👨‍👩‍👧 ❤️ 1️⃣ किसी की भाषा' });
   const socket = join(scratch(), 'tmux');
   const tmux = (...args) =>
     execa('tmux', ['-u', '-S', socket, '-f', '/dev/null', ...args], { env: { LC_ALL: 'C.UTF-8' } });
