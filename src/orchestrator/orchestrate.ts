@@ -160,9 +160,10 @@ class Orchestrator {
   /** The campaign has gone from under it. Calls that are paid for may finish, as long as they can be recorded and stopped. */
   private async withdraw(): Promise<Ending> {
     const { writer, engine, foothold } = this;
+    const isStreaming = (): boolean => engine.isBusy && writer.state.calls.open().some(({ batch }) => !batch);
     let loss: Loss = foothold.loss() ?? { reason: 'its folder was moved', canRecord: true };
     try {
-      for (; loss.movedTo && engine.isBusy && !this.isAskedToStop(loss.movedTo); loss = foothold.loss() ?? loss) {
+      for (; loss.movedTo && isStreaming() && !this.isAskedToStop(loss.movedTo); loss = foothold.loss() ?? loss) {
         engine.step(false);
         await this.doorbell.wait(LOST_POLL_MS);
       }

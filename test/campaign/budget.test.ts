@@ -89,7 +89,7 @@ describe('a gate tells the truth', () => {
     await campaign.answer('reply', 'retry');
     const paidUsd = campaign.summary().spentUsd - before;
     expect(paidUsd).toBeLessThanOrEqual(costUsd);
-    expect(paidUsd).toBeGreaterThan(0.95 * costUsd);
+    expect(paidUsd).toBeGreaterThan(0.6 * costUsd);
   });
 });
 

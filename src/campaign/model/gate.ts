@@ -32,6 +32,8 @@ export interface Choice<Kind extends GateKind = GateKind> {
   label: string;
   /** The calls that it leads to, before any tool turn or revision. */
   leadsTo?: RoleName[];
+  /** Where they are one conversation: what a reply costs as a later call's input, as a share of what it cost as output. */
+  carriedShare?: number;
   /** What those calls reserve: their prompts, and their whole output limits. */
   costUsd?: number;
   /** Some of them go to a command, and are not in `costUsd`. */

@@ -1,19 +1,16 @@
 import { dollars, plural } from '../../text/format.ts';
-import { PASSES, TRIES_PER_JOB } from '../limits.ts';
+import { PASSES } from '../limits.ts';
 import type { Campaign } from '../model/campaign.ts';
 import type { Choice, GateKind } from '../model/gate.ts';
 import type { RoleName } from '../model/role.ts';
 import { roundUsd } from './budget.ts';
 
-const times = (count: number, role: RoleName): RoleName[] => Array<RoleName>(count).fill(role);
-
-export const ALL_PASSES: RoleName[] = times(PASSES, 'verifier');
+export const ALL_PASSES: RoleName[] = Array(PASSES).fill('verifier');
 
 /** The calls that a machine names for a choice, with those that follow from them unasked. */
 export function callsAfter(kind: GateKind, named: RoleName[] | undefined): RoleName[] | undefined {
-  if (!named || kind === 'provider') return named;
-  // The person is asked again only when all the new tries have failed too.
-  if (kind === 'reply') return [...new Set(named)].flatMap((role) => times(TRIES_PER_JOB, role));
+  // These gates are about one job, and price only its calls.
+  if (!named || kind === 'provider' || kind === 'reply') return named;
   const writesProof = named.includes('prover') || named.includes('reviser');
   return writesProof && !named.includes('verifier') ? [...named, ...ALL_PASSES, 'triage'] : named;
 }
@@ -39,9 +36,11 @@ export function callsUsd(campaign: Campaign, roles: RoleName[]): number {
 }
 
 export function withPrice(campaign: Campaign, choice: Choice): Choice {
-  const { leadsTo } = choice;
+  const { leadsTo, carriedShare = 0 } = choice;
   if (!leadsTo) return choice;
-  const costUsd = callsUsd(campaign, leadsTo);
+  const { ceilingsUsd } = campaign.policy;
+  const repeatedUsd = leadsTo.reduce((sum, role, index) => sum + (index + 1) * (ceilingsUsd[role] ?? 0), 0);
+  const costUsd = roundUsd(callsUsd(campaign, leadsTo) + carriedShare * repeatedUsd);
   const isUnpriced = leadsTo.some((role) => campaign.policy.unpriced?.includes(role));
   return { ...choice, costUsd: costUsd || undefined, isUnpriced: isUnpriced || undefined };
 }

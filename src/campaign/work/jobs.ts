@@ -1,13 +1,11 @@
 import { clip, plural } from '../../text/format.ts';
-import type { Agenda } from '../agenda.ts';
+import type { Agenda, Offer } from '../agenda.ts';
 import { timeText } from '../holds.ts';
 import { CONTINUATIONS, LONG_WAIT_MS, TRIES_PER_JOB } from '../limits.ts';
 import type { Campaign } from '../model/campaign.ts';
-import type { Choice } from '../model/gate.ts';
 import { countedTurns, isReport, type Job, type Turn, toolRuns } from '../model/job.ts';
 import type { Fault } from '../model-call.ts';
 import { must, type State } from '../state.ts';
-import { roundUsd } from './budget.ts';
 
 function toolsAreDone(agenda: Agenda, job: Job): boolean {
   return toolRuns(job)
@@ -39,16 +37,21 @@ function isStuck(job: Job): boolean {
 }
 
 /** What a yes can buy before the person is asked again, each call repeating all the replies before it. */
-function retryChoice(state: State, job: Job, last: Turn): Choice<'reply'> {
-  const { reservedUsd, carriedUsd = 0 } = must(state.calls, last.callId);
+function retryChoice({ state, campaign }: Agenda, job: Job, last: Turn): Offer<'reply'> {
+  const { carriedUsd = 0 } = must(state.calls, last.callId);
   const wasted = job.turns.filter((turn) => turn.wasted).length;
   const calls = last.next === 'continue' && !last.wasted ? CONTINUATIONS : TRIES_PER_JOB - (wasted % TRIES_PER_JOB);
-  const costUsd = roundUsd(calls * reservedUsd + ((calls * (calls + 1)) / 2) * carriedUsd);
+  const outputUsd = campaign.policy.ceilingsUsd[job.role];
   const label =
     last.stop === 'prompt-cut'
       ? "I have raised the server's context length: try again"
       : `Go on for up to ${plural(calls, 'more call')}; to change its model or output limit, edit belay.toml first`;
-  return { id: 'retry', label, ...(costUsd > 0 && { costUsd }) };
+  return {
+    id: 'retry',
+    label,
+    leadsTo: Array(calls).fill(job.role),
+    carriedShare: outputUsd && carriedUsd / outputUsd,
+  };
 }
 
 function mayTryAgain(agenda: Agenda, job: Job): boolean {
@@ -65,7 +68,7 @@ function mayTryAgain(agenda: Agenda, job: Job): boolean {
       text: clip(turn.text ?? '', 2000),
     })),
     choices: [
-      retryChoice(agenda.state, job, last),
+      retryChoice(agenda, job, last),
       // A pass that nobody could read must never end as a pass with no findings.
       ...(isReport(job) ? [] : [{ id: 'drop', label: 'Go on without this reply' } as const]),
     ],
