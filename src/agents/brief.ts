@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { inert } from '../campaign/certification/bundle.ts';
-import { emphasisFor } from '../campaign/certification/emphasis.ts';
+import { refereeTail } from '../campaign/certification/emphasis.ts';
 import type { CallFinished, CallStarted } from '../campaign/events.ts';
 import { type Job, toolRuns } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
 import type { Exchange, Prompt } from '../campaign/model-call.ts';
-import { must, type State } from '../campaign/state.ts';
+import { campaignOf, must, type State } from '../campaign/state.ts';
 import { ownFile } from '../paths.ts';
 import { paragraphs, titled } from '../text/format.ts';
 import { exchangeAfter, toolsLine } from './conversation.ts';
@@ -33,6 +33,11 @@ export interface PastCall {
 
 export type Brief = Pick<CallStarted, 'prompt' | 'shown'>;
 
+function sandboxNote(state: State, job: Job): string {
+  const offer = ROLES[job.role].tools?.includes('python') ? campaignOf(state).sandbox : undefined;
+  return paragraphs(offer?.text, offer?.long);
+}
+
 function firstRequest(state: State, job: Job): Brief {
   const role = ROLES[job.role];
   const forbidden = Object.keys(job.given).find((kind) => !role.sees.includes(kind as MaterialKind));
@@ -42,7 +47,9 @@ function firstRequest(state: State, job: Job): Brief {
   const prompt = {
     instructions: instructionsFor(job.role),
     material: paragraphs(...materials.map(({ text }) => text)),
-    tail: role.blind ? emphasisFor(must(state.proofs, job.proofId ?? ''), job.seat ?? 1) : toolsLine(job),
+    tail: role.blind
+      ? refereeTail(must(state.proofs, job.proofId ?? ''), job.seat ?? 1, campaignOf(state).sandbox)
+      : paragraphs(sandboxNote(state, job), toolsLine(job)),
     // The same for every job of a role, since the tools are the start of a cached prefix.
     tools: role.tools,
     exchanges: [],

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readReply } from '../agents/read-reply.ts';
 import { bundleHash, bundleText, isIntact } from '../campaign/certification/bundle.ts';
-import { emphasisFor } from '../campaign/certification/emphasis.ts';
+import { refereeTail } from '../campaign/certification/emphasis.ts';
 import type { NewProof } from '../campaign/certification/model.ts';
 import { passKey } from '../campaign/certification/passes.ts';
 import { withoutRepeat } from '../campaign/certification/repeats.ts';
 import type { CallFinished, CallStarted, Event } from '../campaign/events.ts';
 import { citableIdsIn } from '../campaign/ids.ts';
+import type { SandboxOffer } from '../campaign/model/campaign.ts';
 import type { Job, Reading } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
 import { must, type State } from '../campaign/state.ts';
@@ -26,6 +27,8 @@ function comparable({ steps, next, tools, wasted, keepsSteps, aside }: Reading):
 /** The rules about what each call was sent and what was made of its reply. It sees each event before it is applied. */
 export class CallAuditor {
   private readonly instructions = new Map<string, string>();
+  /** A conversation keeps the description of the sandbox that it began with, or none. */
+  private readonly offers: (SandboxOffer | undefined)[] = [undefined];
   private readonly running = new Map<string, CallStarted>();
   /** By claim, all that the authors of its proofs have been shown. */
   private readonly delivered = new Map<string, Set<string>>();
@@ -40,6 +43,7 @@ export class CallAuditor {
 
   examine(event: Event): void {
     if (event.type === 'instructions_changed') this.instructions.set(event.role, event.text);
+    else if (event.type === 'sandbox_described') this.offers.push(event.offer);
     else if (event.type === 'call_started') this.start(event);
     else if (event.type === 'call_finished') this.finish(event);
     else if (event.type === 'call_failed') this.running.delete(event.id);
@@ -72,7 +76,8 @@ export class CallAuditor {
       (prompt.instructions !== this.instructions.get('verifier') && "instructions other than the referees' own") ||
       (prompt.material !== bundleText(state, must(state.claims, proof.claimId), proof) &&
         `something other than exactly the bundle of ${proof.id}`) ||
-      (prompt.tail !== emphasisFor(proof, job.seat ?? 1) && 'more after the bundle than its line of emphasis') ||
+      (!this.offers.some((offer) => prompt.tail === refereeTail(proof, job.seat ?? 1, offer)) &&
+        'more after the bundle than its line of emphasis') ||
       this.conversations.leakIn(state, job, prompt.exchanges ?? []);
     if (fault) this.report('blind', [id], `The referee ${id} was sent ${fault}.`);
     if (job.id !== passKey(proof, job.seat ?? 1))

@@ -2,7 +2,17 @@ import type { RunRecord } from '../record/types.ts';
 import type { ExternalVerdict, NewProof, Proof } from './certification/model.ts';
 import type { Command } from './commands/command.ts';
 import type { LeanEvent } from './lean/model.ts';
-import type { BudgetState, Campaign, Errand, Hint, News, Origin, Outcome, Policy } from './model/campaign.ts';
+import type {
+  BudgetState,
+  Campaign,
+  Errand,
+  Hint,
+  News,
+  Origin,
+  Outcome,
+  Policy,
+  SandboxOffer,
+} from './model/campaign.ts';
 import type { Attempt, ClaimStatus, Core, Ending, KeptLemma, NewClaim, Weakening } from './model/claim.ts';
 import type { Answer, NewGate } from './model/gate.ts';
 import type { NewJob, Reading, TaskResult, ToolName } from './model/job.ts';
@@ -19,6 +29,7 @@ export type CampaignEvent =
   | { type: 'session_started' }
   | { type: 'session_ended'; reason: string; alert: boolean }
   | { type: 'policy_changed'; policy: Policy }
+  | { type: 'sandbox_described'; offer: SandboxOffer }
   | { type: 'instructions_changed'; role: RoleName; text: string }
   | { type: 'command_received'; id: string; command: Command; refusal?: string }
   | { type: 'cap_set'; capUsd: number }

@@ -12,6 +12,7 @@ import { isCampaign, isOnNetwork } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import { findLean } from '../tools/lean/index.ts';
 import { sandboxProblem } from '../tools/sandbox/index.ts';
+import { sandboxOffer } from '../tools/sandbox/offer.ts';
 import { pythonProblem } from '../tools/sandbox/python.ts';
 import { settingsFile } from './inputs.ts';
 import { type Trial, tryModel } from './model-trials.ts';
@@ -76,7 +77,7 @@ async function settingsFindings(settings: Settings, online: boolean): Promise<Fi
   const isSilent = !settings.notify.command && !settings.notify.webhook;
   return [
     ...(await modelFindings(settings, online)),
-    finding('python', await pythonProblem(settings.compute), 'sympy is there for the Refuter'),
+    finding('python', await pythonProblem(settings.compute), (await sandboxOffer(settings.compute)).text),
     finding('lean', lean.problem, `version ${lean.lean?.version}`),
     finding(
       'notify',

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { ROLES } from '../agents/roles.ts';
 import type { CallStarted, Event } from '../campaign/events.ts';
 import type { Campaign } from '../campaign/model/campaign.ts';
-import type { Job, Task, TaskResult } from '../campaign/model/job.ts';
+import { type Job, secondsAsked, type Task, type TaskResult } from '../campaign/model/job.ts';
 import type { CallResult } from '../campaign/model-call.ts';
 import { campaignOf, must } from '../campaign/state.ts';
 import { mayBuy } from '../campaign/work/budget.ts';
@@ -23,6 +23,7 @@ import type { Share } from './share.ts';
 import { Spool } from './spool.ts';
 import type { ToolContext } from './tool.ts';
 
+/** Of each kind: long searches have places of their own, so that they hold up no other task. */
 const TASKS_AT_ONCE = 4;
 /** A little under the five minutes for which a provider keeps a cached prefix. */
 const CACHE_LIFE_MS = 240_000;
@@ -96,8 +97,7 @@ export class Engine {
     }
     for (const [id, { abort }] of this.tasks) if (must(tasks, id).status !== 'open') abort.abort('cancelled');
     if (!mayStart) return decision.wakeAt;
-    for (const task of decision.tasks)
-      if (!this.tasks.has(task.id) && this.tasks.size < TASKS_AT_ONCE) this.startTask(task);
+    for (const task of decision.tasks) if (!this.tasks.has(task.id) && this.hasPlaceFor(task)) this.startTask(task);
     const shortfall = this.startCalls(decision.calls);
     if (!isDeepStrictEqual(shortfall, campaignOf(this.writer.state).shortfall)) {
       this.writer.append({ type: 'shortfall_changed', shortfall });
@@ -142,6 +142,11 @@ export class Engine {
       this.outcomes.push({ id, events });
       this.world.wake();
     });
+  }
+
+  private hasPlaceFor(task: Task): boolean {
+    const isLong = (id: string): boolean => secondsAsked(must(this.writer.state.tasks, id)) !== undefined;
+    return [...this.tasks.keys()].filter((id) => isLong(id) === isLong(task.id)).length < TASKS_AT_ONCE;
   }
 
   private startTask(task: Task): void {

@@ -27,7 +27,7 @@ import { beginSession, settingsWatcher, usableSettings } from './session.ts';
 import { type Settings, secretNames } from './settings.ts';
 import { type Company, type Share, shareOf } from './share.ts';
 import { jobsFolder } from './tool.ts';
-import { runTool } from './tools.ts';
+import { describeSandbox, runTool } from './tools.ts';
 import { watchCampaign } from './watch.ts';
 
 const FILES_EVERY_MS = 1000;
@@ -98,6 +98,7 @@ class Orchestrator {
     this.followLineage();
     beginSession(writer, engine.settings);
     engine.recover();
+    await describeSandbox(writer, engine.settings);
     await cancelJobsExcept(
       jobsFolder(writer.dir),
       writer.state.tasks.open().map(({ id }) => id),
@@ -216,6 +217,7 @@ class Orchestrator {
     const changed = this.rereadSettings();
     engine.settings = changed ?? engine.settings;
     if (changed) this.followLineage();
+    if (changed) await describeSandbox(writer, changed);
     drainQueue(writer);
     while (playNextMove(writer, { answersGates: false, isIdle: false }));
     await mailbox.empty();

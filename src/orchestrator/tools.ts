@@ -1,9 +1,20 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { LeanTool, Task, TaskResult, ToolName } from '../campaign/model/job.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { SandboxOffer } from '../campaign/model/campaign.ts';
+import {
+  type LeanTool,
+  secondsAsked,
+  type Task,
+  type TaskResult,
+  type ToolName,
+  toolRuns,
+} from '../campaign/model/job.ts';
+import { campaignOf, type State } from '../campaign/state.ts';
 import { recordedPath, recordingFolder } from '../providers/recording.ts';
+import type { Writer } from '../store/writer.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Librarian } from '../tools/literature/index.ts';
-import { runnerFor } from '../tools/sandbox/settings.ts';
+import { type ComputeSettings, runnerFor } from '../tools/sandbox/settings.ts';
 import { leanTools } from './lean.ts';
 import { recall } from './recall.ts';
 import type { Settings } from './settings.ts';
@@ -28,6 +39,25 @@ function paged(input: string): [text: string, page: number] {
   return [(page ? lines.slice(0, -1) : lines).join(' '), Number(page ?? 1)];
 }
 
+function secondsFor(task: Task, state: State, { seconds, long_seconds }: ComputeSettings): number {
+  const asker = state.jobs.open().find((job) => toolRuns(job).some(({ key }) => key === task.id));
+  const asked = asker?.role === 'verifier' ? undefined : secondsAsked(task);
+  return Math.max(seconds, Math.min(asked ?? 0, long_seconds));
+}
+
+const offers = new Map<string, Promise<SandboxOffer>>();
+
+/** Briefs are made from the log, so what this machine offers goes there first. A replay runs no script. */
+export async function describeSandbox(writer: Writer, { compute, providers }: Settings): Promise<void> {
+  if (Object.values(providers).some(({ kind }) => kind === 'replay')) return;
+  // The members of a series share one look.
+  const key = JSON.stringify([compute, process.env.PATH]);
+  const looking = offers.get(key) ?? import('../tools/sandbox/offer.ts').then((module) => module.sandboxOffer(compute));
+  offers.set(key, looking);
+  const offer = await looking;
+  if (!isDeepStrictEqual(offer, campaignOf(writer.state).sandbox)) writer.append({ type: 'sandbox_described', offer });
+}
+
 /** The tools whose results a recording keeps, so that it replays with no network, sandbox or Python. */
 export const RECORDED_TOOLS: Record<Exclude<ToolName, LeanTool | 'recall'>, Tool> = {
   async fetch({ input }, { settings, signal }) {
@@ -41,10 +71,12 @@ export const RECORDED_TOOLS: Record<Exclude<ToolName, LeanTool | 'recall'>, Tool
   async read({ input }, { settings, signal }) {
     return (await librarianFor(settings)).read(...paged(input), signal);
   },
-  async python({ id, input, claimId }, { writer, settings, signal, onOutput }) {
+  async python(task, { writer, settings, signal, onOutput }) {
+    const { id, input, claimId } = task;
+    const compute = { ...settings.compute, seconds: secondsFor(task, writer.state, settings.compute) };
     const { runPython } = await import('../tools/sandbox/python.ts');
     const runner = runnerFor(settings.compute, jobsFolder(writer.dir));
-    const { ran, output, problem } = await runPython(input, settings.compute, runner, { key: id, signal, onOutput });
+    const { ending, output, problem } = await runPython(input, compute, runner, { key: id, signal, onOutput });
     const key = `no-python/${shortHash(problem ?? '')}`;
     if (problem && !writer.state.done.get(key)) {
       writer.append({
@@ -52,10 +84,10 @@ export const RECORDED_TOOLS: Record<Exclude<ToolName, LeanTool | 'recall'>, Tool
         key,
         claimId,
         alert: 'wait',
-        text: `The Refuter works without scripts. ${problem}`,
+        text: `The models work without scripts. ${problem}`,
       });
     }
-    return { ok: ran, text: output };
+    return { ok: ending === 'finished', text: output, ending };
   },
 };
 

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import PQueue from 'p-queue';
 import type { Policy } from '../campaign/model/campaign.ts';
+import { secondsAsked } from '../campaign/model/job.ts';
 import type { State } from '../campaign/state.ts';
 import type { World } from '../orchestrator/engine.ts';
 import type { Route } from '../orchestrator/routes.ts';
@@ -17,6 +18,7 @@ export class Limits {
   private readonly throttles = new Map<string, Throttle>();
   private readonly limitedUntil = new Map<string, number>();
   private readonly scripts = new PQueue({ concurrency: SCRIPTS_AT_ONCE });
+  private readonly longSearches = new PQueue({ concurrency: Math.ceil(availableParallelism() / 2) });
 
   throttleFor({ providerName, provider }: Route): Throttle {
     const key = JSON.stringify([providerName, provider]);
@@ -55,7 +57,9 @@ export class Limits {
   rationing(runTool: World['runTool']): World['runTool'] {
     return (task, context) => {
       if (task.tool !== 'python' || context.settings.compute.backend === 'slurm') return runTool(task, context);
-      return this.scripts.add(() => runTool(task, context), { signal: context.signal });
+      return (secondsAsked(task) ? this.longSearches : this.scripts).add(() => runTool(task, context), {
+        signal: context.signal,
+      });
     };
   }
 }

@@ -75,6 +75,9 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
     text: `Orchestrator stopped: ${reason}`,
     alert: alert ? 'stop' : undefined,
   }),
+  sandbox_described(state, { offer }) {
+    updateCampaign(state, { sandbox: offer });
+  },
   policy_changed(state, { policy }) {
     const before = campaignOf(state).policy;
     const campaign = updateCampaign(state, { policy });

@@ -1,8 +1,10 @@
 import { clip, oneLine, paragraphs, titled } from '../../text/format.ts';
 import { GOALS_PER_WAVE } from '../limits.ts';
 import type { Claim } from '../model/claim.ts';
-import { type Material, stepText, verdictOf } from '../model/job.ts';
+import { type Job, type Material, type ReplyStep, stepText, verdictOf } from '../model/job.ts';
 import { jobsOf, type State } from '../state.ts';
+import { allFinished, howRunsEnded, scriptsOf } from './runs.ts';
+import { runsNamedBy } from './steps.ts';
 
 const RECENT_ATTEMPTS = 9;
 
@@ -36,13 +38,22 @@ export function deadPlansText(claim: Claim, count = RECENT_ATTEMPTS): string {
   return paragraphs(...dead);
 }
 
-/** The Refuter's conclusions on a claim. */
+/** Every run is told of, since a verdict may speak of one that no step names. */
+function verdictText(state: State, job: Job, verdict: ReplyStep): string {
+  const runs = scriptsOf(job);
+  const named = job.steps.flatMap((step) => (step.status === 'superseded' ? [] : runsNamedBy(job, step)));
+  const isCutShort = verdict.outcome === 'no-counterexample' && !allFinished(state, named.length > 0 ? named : runs);
+  const outcome = isCutShort ? 'An unfinished search' : verdict.outcome;
+  return titled(`${outcome} (${howRunsEnded(state, runs)}):`, clip(stepText(verdict), 4000));
+}
+
+/** The Refuter's conclusions on a claim, each with how its runs ended. */
 export function refuterReports(state: State, claim: Claim): Material {
-  const verdicts = jobsOf(state, 'refuter', claim.id)
+  const reports = jobsOf(state, 'refuter', claim.id)
     .slice(-3)
-    .flatMap((job) => (job.status === 'done' && verdictOf(job)) || []);
-  return {
-    text: paragraphs(...verdicts.map((verdict) => titled(`${verdict.outcome}:`, clip(stepText(verdict), 4000)))),
-    ids: verdicts.map((verdict) => verdict.id),
-  };
+    .flatMap((job) => {
+      const verdict = job.status === 'done' && verdictOf(job);
+      return verdict ? [{ id: verdict.id, text: verdictText(state, job, verdict) }] : [];
+    });
+  return { text: paragraphs(...reports.map(({ text }) => text)), ids: reports.map(({ id }) => id) };
 }

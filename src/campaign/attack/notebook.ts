@@ -2,6 +2,7 @@ import { clip, paragraphs, titled } from '../../text/format.ts';
 import type { Claim } from '../model/claim.ts';
 import { type Job, stepText } from '../model/job.ts';
 import { jobsOf, type State } from '../state.ts';
+import { howRunsEnded } from './runs.ts';
 import { runsNamedBy } from './steps.ts';
 
 const SHOWN_EXPERIMENTS = 12;
@@ -11,7 +12,8 @@ export interface Experiment {
   id: string;
   claimId: string;
   finding: string;
-  backing: 'a script ran' | 'its script did not finish, so it shows nothing' | 'no script was run';
+  /** How its scripts ended. */
+  backing: string;
   /** The tasks that ran its scripts. */
   taskIds: string[];
   output: string;
@@ -21,17 +23,14 @@ function experimentsIn(state: State, job: Job): Experiment[] {
   return job.steps
     .filter(({ kind, status }) => kind === 'computation' && status !== 'superseded')
     .map((step) => {
-      const taskIds = runsNamedBy(job, step).map(({ key }) => key);
-      const results = taskIds.map((id) => state.tasks.get(id)?.result);
-      const ending = results.every((result) => result?.ok)
-        ? 'a script ran'
-        : 'its script did not finish, so it shows nothing';
-      const output = paragraphs(...results.map((result) => result?.text));
+      const runs = runsNamedBy(job, step);
+      const taskIds = runs.map(({ key }) => key);
+      const output = paragraphs(...taskIds.map((id) => state.tasks.get(id)?.result?.text));
       return {
         id: step.id,
         claimId: job.claimId,
         finding: stepText(step),
-        backing: taskIds.length > 0 ? ending : 'no script was run',
+        backing: howRunsEnded(state, runs),
         taskIds,
         output,
       };

@@ -1,5 +1,6 @@
 import { oneLine, paragraphs } from '../../text/format.ts';
 import { PASSES } from '../limits.ts';
+import type { SandboxOffer } from '../model/campaign.ts';
 import { stepText } from '../model/job.ts';
 import { rulesOf } from '../rules.ts';
 import { inert } from './bundle.ts';
@@ -35,7 +36,6 @@ function cutAt(text: string, fifths: number): number {
   return gap ? place + gap.index + gap[0].length : place;
 }
 
-/** The only words in which the five passes differ. */
 export function emphasisFor(proof: NewProof, seat: number): string {
   const emphasis = `Your emphasis is number ${seat}: ${EMPHASES[seat - 1]}.`;
   if (!isLong(proof)) return emphasis;
@@ -48,4 +48,9 @@ export function emphasisFor(proof: NewProof, seat: number): string {
     `It begins with: ${start}`,
     `It ends with: ${end}`,
   );
+}
+
+/** The only words in which the five passes differ. */
+export function refereeTail(proof: NewProof, seat: number, sandbox?: SandboxOffer): string {
+  return paragraphs(emphasisFor(proof, seat), seat === HUNTING_SEAT && sandbox?.text);
 }

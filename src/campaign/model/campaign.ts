@@ -59,6 +59,12 @@ export interface Policy {
   endpoints?: Record<string, string>;
 }
 
+/** What a role with the python tool is told of it. A referee is not offered a long search. */
+export interface SandboxOffer {
+  text: string;
+  long?: string;
+}
+
 export interface Purchase {
   reserveUsd: number;
   /** What must be left over afterwards: a Prover's five passes. */
@@ -72,6 +78,7 @@ export interface Purchase {
 export interface Campaign extends Origin {
   id: 'campaign';
   policy: Policy;
+  sandbox?: SandboxOffer;
   capUsd: number;
   spentUsd: number;
   /** What was spent before a restore. The budget's states are shares of what has been allowed since. */

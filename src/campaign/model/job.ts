@@ -157,9 +157,14 @@ export interface Call {
   usage?: Usage;
 }
 
+/** Only a script that `finished` exited with status 0, within every limit. */
+export type RunEnding = 'finished' | 'failed' | 'timeout' | 'output-limit' | 'cancelled' | 'unavailable';
+
 export interface TaskResult {
   ok: boolean;
   text: string;
+  /** For a script. Results that were stored before it was recorded have only `ok`. */
+  ending?: RunEnding;
   /** The addresses that were really read. */
   retrieved?: string[];
   /** The steps that its text shows, which the caller may then cite. */
@@ -176,6 +181,11 @@ export interface Task {
   status: 'open' | 'done' | 'cancelled';
   openedAt: string;
   result?: TaskResult;
+}
+
+/** The time that a long search asks for in its first line. */
+export function secondsAsked({ tool, input }: Pick<Task, 'tool' | 'input'>): number | undefined {
+  return (tool === 'python' && Number(/^\s*#\s*seconds:\s*(\d+)/i.exec(input)?.[1])) || undefined;
 }
 
 export function verdictOf(job: Pick<Job, 'steps'>): ReplyStep | undefined {

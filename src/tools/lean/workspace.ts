@@ -86,6 +86,7 @@ export class Workspace {
         readOnly: [join(prefix, 'bin'), join(prefix, 'lib'), ...libraries, ...(job.readOnly ?? [])],
         limits: {
           wallSeconds: this.settings.seconds,
+          cpus: THREADS,
           memoryMb: this.settings.memory_mb,
           outputBytes: MAX_OUTPUT_BYTES,
           fileBytes: MAX_COMPILED_BYTES,

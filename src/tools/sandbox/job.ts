@@ -8,7 +8,8 @@ export interface SandboxJob {
   readOnly?: string[];
   /** The one writable host folder, and the current folder. Without it the job gets a small temporary one. */
   workDir?: string;
-  limits: { wallSeconds: number; memoryMb?: number; outputBytes: number; fileBytes?: number };
+  /** `cpus` is what Slurm is asked for; nothing enforces it on this machine. */
+  limits: { wallSeconds: number; cpus?: number; memoryMb?: number; outputBytes: number; fileBytes?: number };
 }
 
 export interface SandboxResult {
@@ -56,7 +57,7 @@ export function jobProblem(job: SandboxJob): string | undefined {
   if (!(wallSeconds > 0 && wallSeconds <= MAX_WALL_SECONDS))
     return 'The time limit must be above 0 and within 14 days.';
   if (Object.values(sizes).some((size) => size !== undefined && !(Number.isSafeInteger(size) && size > 0)))
-    return 'Limits on memory, output and files must be positive whole numbers.';
+    return 'Limits on CPUs, memory, output and files must be positive whole numbers.';
   return undefined;
 }
 
@@ -70,9 +71,13 @@ export function setupFailure(complaint: string): string {
 }
 
 function adviceOn(complaint: string): string {
-  if (/not on PATH|Unknown option/.test(complaint))
+  if (/not on PATH/.test(complaint))
     return 'Install bubblewrap 0.8 or later (`apt install bubblewrap`, or `conda install -c conda-forge bubblewrap`).';
-  if (/namespace|uid map|RTM_NEW|mount proc/.test(complaint))
+  if (/Unknown option/.test(complaint))
+    return "This bubblewrap is older than 0.8, as Ubuntu 22.04's is. Run `conda install -c conda-forge bubblewrap`, and put that `bwrap` first on PATH.";
+  if (/uid map|RTM_NEW/.test(complaint))
+    return 'On Ubuntu 24.04, run `sudo apt install apparmor-profiles`, `sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/` and `sudo systemctl reload apparmor`. Elsewhere, ask the administrator to allow unprivileged user namespaces for bwrap.';
+  if (/namespace|mount proc/.test(complaint))
     return 'Ask the administrator to allow unprivileged user namespaces for bwrap; see docs/sandbox.md.';
   return 'See docs/sandbox.md for what the sandbox needs.';
 }

@@ -24,6 +24,8 @@ export function seatbeltProfile(readOnlyCount: number): string {
     '(version 1)',
     '(deny default)',
     '(allow process-fork)',
+    // Python's multiprocessing locks with these.
+    '(allow ipc-posix-sem)',
     '(allow signal process-info* (target same-sandbox))',
     '(allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "kern.os")' +
       ' (sysctl-name "kern.version" "kern.hostname" "kern.argmax" "kern.usrstack64" "kern.maxfilesperproc"))',

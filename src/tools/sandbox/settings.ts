@@ -17,6 +17,8 @@ export const computeSettings = z
     backend: z.enum(['local', 'slurm']).default('local'),
     python: z.string().min(1).optional(),
     seconds: z.number().positive().max(604_800).default(120),
+    long_seconds: z.number().min(0).max(604_800).default(10_800),
+    cpus: z.int().min(1).max(512).default(1),
     memory_mb: z.number().int().min(128).max(16_000_000).default(2048),
     slurm_args: z.array(slurmArgument).max(100).default([]),
   })

@@ -94,9 +94,9 @@ async function submitOnce(job: SandboxJob, dir: string, slurmArgs: string[]): Pr
   rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
   writeAtomically(join(dir, 'stdin'), job.stdin ?? '', true);
   writeAtomically(join(dir, 'name'), name, true);
-  const { wallSeconds, memoryMb } = job.limits;
+  const { wallSeconds, memoryMb, cpus = 1 } = job.limits;
   // Slurm's limits are a little wider than the job's own, which end it with a clearer message.
-  const resources = [`--time=${Math.ceil(wallSeconds / 60) + 1}`];
+  const resources = [`--time=${Math.ceil(wallSeconds / 60) + 1}`, `--cpus-per-task=${cpus}`];
   if (memoryMb && !slurmArgs.some((argument) => /^--mem(=|-per-)/.test(argument)))
     resources.push(`--mem=${memoryMb + 256}M`);
   await submit(name, [...resources, ...slurmArgs], batchScript(job, dir, name));
