@@ -141,6 +141,15 @@ describe('crashes', () => {
     expect(notices()).toContain('stop Orchestrator stopped');
   });
 
+  test('a stop in mid-call says what it has cost, and names `pause`', async () => {
+    const { belay: run, dir, asked, status } = await campaign({ script: { drafter: { text: '', ending: 'silent' } } });
+    await run('start', dir);
+    await eventually(() => expect(asked('drafter')).toHaveLength(1));
+    const { stdout } = await run('stop', dir);
+    const { spentUsd } = (await status()).budget;
+    expect(stdout).toMatch(new RegExp(`1 call short.*\\$${spentUsd.toFixed(2)}.*belay pause`));
+  });
+
   test('a lock from before a reboot clears by itself, though its process id is in use again', async () => {
     const { belay: run, dir, status } = await campaign();
     await run('start', dir);

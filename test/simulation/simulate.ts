@@ -94,7 +94,9 @@ export async function simulate(seed, parent = tmpdir()) {
       tally.answers++;
       acknowledged.push(enqueue(dir, command));
     }
-    inFlight.splice(random.below(inFlight.length), 1)[0]?.();
+    // Often several calls end before the orchestrator next looks.
+    do inFlight.splice(random.below(inFlight.length), 1)[0]?.();
+    while (inFlight.length > 0 && random.chance(0.6));
     await new Promise(setImmediate);
     if (wakeAt && !engine.isBusy) now = Math.max(now, Date.parse(wakeAt));
     return Boolean(command || wakeAt || engine.isBusy);

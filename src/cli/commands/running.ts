@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { BadInput } from '../../errors.ts';
 import { isSeries } from '../../store/layout.ts';
 import { hasTerminal } from '../../text/terminal.ts';
 import { declare } from '../declare.ts';
@@ -9,6 +10,20 @@ const EXAMPLE = 'campaigns/C001-sums';
 async function showStatus(dir: string, { json }: JsonOption): Promise<void> {
   if (isSeries(dir)) await (await import('../series.ts')).printSeries(dir, { json });
   else await (await import('../status.ts')).printStatus(dir, json);
+}
+
+/** Nothing if the log cannot be opened, as when another version wrote it: a stop must work even then. */
+async function noticeOfStop(dir: string, since: string): Promise<string | undefined> {
+  const [{ withStore }, { stopNotice }] = await Promise.all([
+    import('../../store/open.ts'),
+    import('../../campaign/work/stop-notice.ts'),
+  ]);
+  try {
+    return (await withStore(dir, ({ state }) => stopNotice(state, since))) || undefined;
+  } catch (error) {
+    if (error instanceof BadInput) return undefined;
+    throw error;
+  }
 }
 
 export function registerRunningCommands(program: Command): void {
@@ -31,14 +46,14 @@ export function registerRunningCommands(program: Command): void {
   declare(
     program,
     'stop <dir>',
-    'stop the orchestrator; replies in progress keep their finished steps',
+    'stop the orchestrator now; running calls are cut short and charged in full, which `pause` avoids',
     `stop ${EXAMPLE}`,
   ).action(async (dir, options) => {
+    const since = new Date().toISOString();
     const result = await (await import('../../orchestrator/detach.ts')).stopOrchestrator(dir);
-    print(
-      options,
-      { orchestrator: result === 'still running' ? 'running' : 'stopped' },
-      () => `The orchestrator is ${result}.`,
+    const notice = result === 'stopped' ? await noticeOfStop(dir, since) : undefined;
+    print(options, { orchestrator: result === 'still running' ? 'running' : 'stopped', notice }, () =>
+      `The orchestrator is ${result}. ${notice ?? ''}`.trim(),
     );
     if (result === 'still running') process.exitCode = EXIT.waiting;
   });

@@ -253,7 +253,8 @@ export function formsFor(watch: Watch, claimId: string | undefined): Form[] {
     {
       id: 'stop',
       label: 'Stop the orchestrator',
-      caution: 'Calls that are running are interrupted. To let them finish, pause instead.',
+      caution:
+        'Calls that are running are cut short, and charged all that they reserved. To let them finish, pause instead.',
       run: async () => `Orchestrator ${await (await detach()).stopOrchestrator(watch.dir)}.`,
     },
     ...Object.values(commandForms(watch, claimId)).flat(),
