@@ -180,7 +180,7 @@ async function attempt(
   // The server itself ended the call, so it generated nothing after now.
   const hidden = Math.ceil(((Date.now() - beganAt) / 1000) * HIDDEN_TOKENS_PER_SECOND);
   const usage = {
-    ...(input ?? { inputTokens: 0, cacheWriteTokens: inputTokenBound(prompt), cacheReadTokens: 0 }),
+    ...(input ?? { inputTokens: inputTokenBound(prompt), cacheWriteTokens: 0, cacheReadTokens: 0 }),
     outputTokens: Math.min(maxTokens, Buffer.byteLength(heard.text + heard.thinking) + Math.max(0, hidden)),
   };
   const passes = fault === 'unavailable' || fault === 'rate-limit';

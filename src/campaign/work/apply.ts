@@ -85,7 +85,8 @@ export const workHandlers: Handlers<WorkEvent> = {
     }));
   },
   call_queued(state, { id, batchId }) {
-    update(state.calls, id, ({ batch }) => ({ batch: batch && { ...batch, id: batchId } }));
+    const { label, claimId } = update(state.calls, id, ({ batch }) => ({ batch: batch && { ...batch, id: batchId } }));
+    return { text: `${id} waits in a batch: ${label}`, claimId };
   },
   call_finished(state, event, stamp) {
     const { id, stop, usage, costUsd, estimated } = event;

@@ -45,7 +45,7 @@ function retryChoice({ state, campaign }: Agenda, job: Job, last: Turn): Offer<'
   const label =
     last.stop === 'prompt-cut'
       ? "I have raised the server's context length: try again"
-      : `Go on for up to ${plural(calls, 'more call')}; to change its model or output limit, edit belay.toml first`;
+      : `Give it up to ${plural(calls, 'more try', 'more tries')}; to change its model or output limit, edit belay.toml first`;
   return {
     id: 'retry',
     label,
