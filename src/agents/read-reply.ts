@@ -64,7 +64,10 @@ export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: Rule
   const tools = [...(reply.toolCalls ?? []), ...parsed.tools]
     .filter((tool): tool is ToolRequest => role.tools?.some((name) => name === tool.name) === true)
     .slice(0, TOOLS_PER_REPLY);
-  const mayUseTools = !role.blind || rulesOf({ rules }).refereeComputes;
+  const { refereeComputes, groundsAuthors } = rulesOf({ rules });
+  const mayUseTools = role.blind
+    ? refereeComputes
+    : groundsAuthors || (job.role !== 'prover' && job.role !== 'reviser');
   if (tools.length > 0 && reply.stop === 'finished' && toolTurnsLeft(role, job) > 0 && mayUseTools) {
     // Whatever it concluded beside its tool calls, it concluded without their results.
     const keepsSteps = prompt.exchanges !== undefined && job.steps.length > 0;
@@ -73,7 +76,10 @@ export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: Rule
 
   const all = mergeSteps(job.steps, steps);
   const garbled = parsed.garbled ? 'a step in it could not be read; check its tags and its kind' : undefined;
-  const complaint = flawOf(parsed, reply) ?? garbled ?? role.returns(role.continues ? [...all, ...steps] : all, job);
+  const complaint =
+    flawOf(parsed, reply) ??
+    garbled ??
+    role.returns(role.continues ? [...all, ...steps] : all, job, rulesOf({ rules }));
   const aside = (rulesOf({ rules }).failsClosed && parsed.aside) || undefined;
   if (!complaint) return { rules, steps, aside, next: 'done', tools: [], wasted: false };
   const carried = isCarriedOn(job, prompt, reply.stop);

@@ -10,11 +10,12 @@ import {
   readRanking,
   readRungs,
 } from '../campaign/replies.ts';
+import type { Rules } from '../campaign/rules.ts';
 import { oneLine } from '../text/format.ts';
 import { locateQuote } from '../text/quotation.ts';
 
 /** What is missing from a job's steps, in words that the model can act on, or nothing. */
-export type Requirement = (steps: ReplyStep[], job: Job) => string | undefined;
+export type Requirement = (steps: ReplyStep[], job: Job, rules?: Rules) => string | undefined;
 
 /** A verdict, with one of these outcomes if any are given. Two that disagree are none. */
 export function verdict(...outcomes: string[]): Requirement {
@@ -28,7 +29,8 @@ export function verdict(...outcomes: string[]): Requirement {
   };
 }
 
-export const proof = verdict(...OUTCOMES.prover);
+export const proof: Requirement = (steps, job, rules) =>
+  verdict(...OUTCOMES.prover.filter((outcome) => outcome !== 'falsified' || rules?.groundsAuthors))(steps, job);
 
 export const report: Requirement = (steps, job) => {
   const ending = steps.find((step) => step.kind === 'verdict');

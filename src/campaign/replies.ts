@@ -13,7 +13,7 @@ type Reply = Pick<Job, 'steps'>;
 
 export const OUTCOMES = {
   scout: ['settled', 'partial', 'none-found', 'unclear'],
-  prover: ['complete', 'partial', 'plan-refuted', 'no-progress'],
+  prover: ['complete', 'partial', 'plan-refuted', 'no-progress', 'falsified'],
   refuter: ['falsified', 'near-miss', 'no-counterexample', 'infeasible'],
   weakener: ['retreat', 'against'],
   lifter: ['same-obstruction', 'different-obstruction', 'no-obstruction'],

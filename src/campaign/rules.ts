@@ -32,6 +32,10 @@ export interface Rules {
   findingsPerTriage: number;
   /** A later proof meets the rulings and retractions that ended the earlier ones. */
   remembersRulings: boolean;
+  /** `[strategy]` decides how a statement is attacked. Otherwise it is the harness's own order. */
+  followsStrategy: boolean;
+  /** Provers and Revisers may call tools, and a Prover may return a disproof. */
+  groundsAuthors: boolean;
 }
 
 const NEVER = Number.POSITIVE_INFINITY;
@@ -53,6 +57,8 @@ const VERSIONS = {
     tooManyForPedantry: NEVER,
     findingsPerTriage: NEVER,
     remembersRulings: false,
+    followsStrategy: false,
+    groundsAuthors: false,
   },
   2: {
     proofHeading: 'PROOF UNDER REVIEW',
@@ -70,6 +76,8 @@ const VERSIONS = {
     tooManyForPedantry: 3,
     findingsPerTriage: 50,
     remembersRulings: true,
+    followsStrategy: true,
+    groundsAuthors: true,
   },
 } satisfies Record<number, Rules>;
 

@@ -58,6 +58,16 @@ describe('direct first', () => {
     expect(auditCampaign(campaign.store)).toEqual([]);
   });
 
+  test("a Prover's disproof is refereed, and the sign-off shows that the Scout found it settled", async () => {
+    const campaign = await proving(
+      { prover: counterexample, scout: reply(verdict('settled', 'Euler knew it.')) },
+      { mode: 'ladder' },
+    );
+    expect(chain(campaign)).toEqual(['root refuted', 'negation frozen']);
+    expect(campaign.asked('prover')).toHaveLength(1);
+    expect(campaign.gate('sign-off').evidence[0].text).toContain('Euler knew it.');
+  });
+
   test('a dead plan that the Strategist repeats is not run again', async () => {
     const campaign = await proving({ prover: FAILS }, { mode: 'ladder' });
     await campaign.answer('ladder', 'top');

@@ -53,6 +53,7 @@ function mathematics(random, role, text) {
         proof(`${fresh} [GAP]`),
         proof(`${fresh} [MEMORY: Weil 1948]`),
         sketch,
+        counterexample,
       ) ??
       sound,
     reviser: () => often(0.2, reply(verdict('partial')), stuck) ?? proof(fresh),

@@ -57,7 +57,7 @@ const ONE_METHOD: Finding = {
   note: 'free check',
 };
 
-/** A negation's first proof is the Refuter's own account, with the output that Belay captured. */
+/** A negation's first proof is its finder's own account, with the output that Belay captured. */
 export function handInCounterexample(agenda: Agenda, negation: Claim): void {
   const { state } = agenda;
   const job = must(state.jobs, negation.sourceJob ?? '');
@@ -84,7 +84,7 @@ export function mayRejectCounterexample(agenda: Agenda, negation: Claim): boolea
   const answer = agenda.gate(`counterexample/${claimKey(negation)}/unheard`, () => ({
     kind: 'counterexample',
     claimId: negation.id,
-    question: `The Refuter claims that ${negation.parentId} is false, but never wrote it up fit for a referee. Dismiss the claim?`,
+    question: `A model claims that ${negation.parentId} is false, but never wrote it up fit for a referee. Dismiss the claim?`,
     evidence: [
       { heading: 'What is wrong with it', text: proofs.at(-1)?.defects.join('\n') ?? '' },
       {

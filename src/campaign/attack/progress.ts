@@ -1,6 +1,7 @@
 import { FRUITLESS_WAVES, RUNG_SHARE } from '../limits.ts';
 import type { Campaign, Policy } from '../model/campaign.ts';
 import { type Attempt, attemptsThisRound, type Claim, isCitable } from '../model/claim.ts';
+import { rulesOf } from '../rules.ts';
 import { campaignOf, type State } from '../state.ts';
 import { familyOf, principalOf, serves } from './family.ts';
 
@@ -8,9 +9,9 @@ type Strategy = Pick<Policy, 'direct' | 'waves'>;
 
 export const HARNESS_ORDER: Strategy = { direct: false, waves: 2 };
 
-/** Recordings of version 1 know only the harness's order. */
-export function strategyOf({ policy: { direct, waves }, replay, rules }: Campaign): Strategy {
-  return replay && rules === 1 ? HARNESS_ORDER : { direct, waves };
+export function strategyOf(campaign: Campaign): Strategy {
+  const { direct, waves } = campaign.policy;
+  return rulesOf(campaign).followsStrategy ? { direct, waves } : HARNESS_ORDER;
 }
 
 /** The harness as published: three attempts a statement, no goals, and no lemma refereed unasked. */

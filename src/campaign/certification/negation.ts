@@ -45,7 +45,9 @@ export function negationClaim(
 export function negationClaimedIn(state: State, { id, reading }: CallFinished): Event[] {
   const job = must(state.jobs, must(state.calls, id).jobKey);
   const verdict = verdictOf({ steps: [...job.steps, ...reading.steps] });
-  if (job.role !== 'refuter' || reading.next !== 'done' || verdict?.outcome !== 'falsified') return [];
+  // One that proves a step of a sketch speaks only of that step, and one that is disproving cannot disprove again.
+  const isProver = job.role === 'prover' && !job.given.sketch && must(state.claims, job.claimId).kind !== 'negation';
+  if ((job.role !== 'refuter' && !isProver) || reading.next !== 'done' || verdict?.outcome !== 'falsified') return [];
   return [
     {
       type: 'claim_added',

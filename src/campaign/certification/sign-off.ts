@@ -1,11 +1,13 @@
 import { paragraphs } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
+import { serves } from '../attack/family.ts';
 import { coreText } from '../contract/core.ts';
 import { claimKey } from '../ids.ts';
 import type { Claim } from '../model/claim.ts';
 import type { Evidence } from '../model/gate.ts';
+import { outcomeOf } from '../replies.ts';
 import { scoutReport } from '../sources/scout-report.ts';
-import { campaignOf, must, type State } from '../state.ts';
+import { campaignOf, jobsOf, must, type State } from '../state.ts';
 import { backingText } from './backing.ts';
 import { doubtAbout, doubtUnder, negationsOf } from './freeze.ts';
 import { type Review, reviewOf, textbookIn } from './review.ts';
@@ -18,11 +20,22 @@ function resolutionOf(state: State): Claim | undefined {
 
 /** Each was put forward as following from the conjecture, so either it does not, or the proof is wrong. */
 function refutedCases(state: State): Evidence[] {
-  const refuted = state.claims.all().filter(({ status, kind }) => status === 'refuted' && kind !== 'negation');
+  const refuted = state.claims
+    .all()
+    .filter((claim) => claim.status === 'refuted' && claim.kind !== 'negation' && !serves(claim));
   return refuted.map(({ id, statement }) => ({
     heading: `Beware: ${id} was refuted. Does the conjecture imply it?`,
     text: statement,
   }));
+}
+
+/** A direct proof can be frozen before the person has answered the Scout. */
+function settledBefore(state: State): Evidence[] {
+  const [first] = jobsOf(state, 'scout', campaignOf(state).rootId);
+  const isSettled = first && !first.proofId && outcomeOf('scout', first) === 'settled';
+  return isSettled
+    ? [{ heading: 'The Scout found it settled in the literature', text: scoutReport(state, first) }]
+    : [];
 }
 
 function refereesWords(review: Review): Evidence[] {
@@ -60,6 +73,7 @@ export function signOff(agenda: Agenda): void {
     question: `Sign that the conjecture is ${outcome}?${isAudited ? '' : ' No external audit has been made yet.'}`,
     evidence: [
       ...(outcome === 'proved' ? refutedCases(state) : []),
+      ...settledBefore(state),
       { heading: 'As posed', text: campaign.posed },
       { heading: 'What is certified', text: coreText(claim) },
       { heading: 'What backs it', text: backingText(state, claim) },
