@@ -56,7 +56,7 @@ function contractPage({ campaign }: Agenda, claim: Claim, job: Job): GatePage<'c
           leadsTo:
             isDirect(campaign, claim) && strategyOf(campaign).direct
               ? ['scout', ...ONE_RUNG]
-              : ['scout', 'refuter', ...(campaign.policy.direct ? (['prover'] as const) : []), 'planner'],
+              : ['scout', 'refuter', 'planner'],
         }),
       ),
       { id: 'redraft', label: 'None of these: draft it again', needsNote: 'what to change', leadsTo: ['drafter'] },

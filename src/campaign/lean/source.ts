@@ -46,3 +46,11 @@ export function codeOf(step: ReplyStep): string {
     .replace(/^[ \t]*```\w*[ \t]*$/gm, '')
     .trim();
 }
+
+const RUNS_CODE =
+  /#eval|(?<![\p{L}_.])(?:run_(?:cmd|elab|meta|tac)|elab(?:_rules)?|\w+_elab|initialize)(?![\p{L}\p{N}_])/u;
+
+/** The first thing in a statement that runs a program as it is compiled, and so could define what its text does not. */
+export function programIn(statement: string): string | undefined {
+  return RUNS_CODE.exec(withoutComments(statement))?.[0];
+}

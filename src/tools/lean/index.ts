@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { programIn } from '../../campaign/lean/source.ts';
 import { readText } from '../../system/files.ts';
 import { sha256 } from '../../text/hash.ts';
 import { type ProofFacts, replayProof, type StatementFacts } from './checker.ts';
@@ -120,5 +121,10 @@ export function auditProof(statementText: string, proofText: string, options: Au
 
 /** Reads the two source files and nothing else, so lakefiles and build products in the folder play no part. */
 export async function checkFolder(folder: string, options: AuditOptions): Promise<Audit> {
-  return auditProof(readText(join(folder, 'Statement.lean')), readText(join(folder, 'Proof.lean')), options);
+  const statement = readText(join(folder, 'Statement.lean'));
+  const audit = await auditProof(statement, readText(join(folder, 'Proof.lean')), options);
+  // No gate shows the person the goal as it was compiled, so its text must be all that there is to it.
+  const program = audit.status !== 'reject' && programIn(statement);
+  if (!program) return audit;
+  return { ...audit, ...rejection(`Statement.lean runs code (\`${program}\`), so \`Goal\` may not be what it reads.`) };
 }

@@ -266,3 +266,10 @@ describe.skipIf(lacksLean)('a toolchain', () => {
     expect(gap.reason).toContain('rests on `sorry`');
   });
 });
+
+it.skipIf(lacksLean)('rejects a folder whose statement runs code, though the proof is sound', async () => {
+  const statusWith = async (more) =>
+    (await checkFolder(folderOf({ 'Statement.lean': `${TRUE_GOAL}\n${more}\n`, 'Proof.lean': PROOF }), options()))
+      .status;
+  expect([await statusWith('#eval 1'), await statusWith('-- #eval 1')]).toEqual(['reject', 'accept']);
+});

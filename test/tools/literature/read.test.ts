@@ -79,6 +79,12 @@ test('reports what was asked and where it ended', async () => {
   });
 });
 
+test("a publisher's landing page is shown, but is no reading of the work", async () => {
+  const through = (words) => setUp(() => page(`<p>${words}</p>`, 'text/html')).read('doi:10.5555/1');
+  expect(await through('The abstract.')).toMatchObject({ text: expect.stringContaining('abstract'), retrieved: [] });
+  expect((await through('The whole paper. '.repeat(2000))).retrieved).toContain('doi:10.5555/1');
+});
+
 test('HTML keeps its mathematics and links', async () => {
   const html =
     '<h1>On n</h1><script>no()</script>x<sup>2</sup> &lt; <math alttext="\\pi"><mi>π</mi></math> <a href="p.pdf">PDF</a>';
