@@ -38,10 +38,18 @@ describe('money', () => {
   );
 
   test('with every call at its whole allowance, the default cap pays for several rungs, and the bill is what Belay shows', async () => {
-    const { belay: run, dir, answer, gate, status, server, notices } = await campaign({ script: atFullPrice });
+    const {
+      belay: run,
+      dir,
+      answer,
+      gate,
+      status,
+      server,
+      notices,
+    } = await campaign({ script: atFullPrice, settings: '[strategy]\ndirect = false' });
     await run('start', dir);
     await answer('contract', 'reading-1');
-    const ladder = Array.from({ length: 12 }, (_, index) => `## Rung ${index}\nIt holds for ${index}.`).join('\n');
+    const ladder = Array.from({ length: 4 }, (_, index) => `## Rung ${index}\nIt holds for ${index}.`).join('\n');
     writeFileSync(join(dir, '..', 'ladder.md'), ladder);
     await answer('ladder', 'approve', '--edited', 'ladder.md');
     await gate('budget');

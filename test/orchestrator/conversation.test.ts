@@ -136,6 +136,27 @@ test('after a change of model, a conversation goes on as text, and hears a new h
   expect([campaign.asked('prover').length, campaign.statusOf('I01')]).toEqual([4, 'frozen']);
 });
 
+test('a job that was begun with other instructions, as before an upgrade, goes on with all its work', async () => {
+  const call = (input) => ({ thinking: 'Search.', toolCalls: [{ name: 'python', input }] });
+  const runTool = async ({ input }) => ({ ok: true, text: `Output of ${input}` });
+  const campaign = await servedCampaign({ mode: 'prove', script: { refuter: inTurn(call('print(1)')) }, runTool });
+  await campaign.run({ until: () => campaign.state.tasks.all().length > 0 });
+  forge(campaign.dir, (events) => {
+    const { prompt } = events.find(({ jobKey }) => jobKey?.startsWith('refuter/'));
+    Object.assign(prompt, {
+      instructions: 'ROLE: refuter\nOld.',
+      tail: 'EARLIER WORK',
+      tools: undefined,
+      exchanges: undefined,
+    });
+  });
+  await campaign.run();
+  const [first, second] = campaign.asked('refuter');
+  expect(second.instructions).toBe(first.instructions);
+  expect(second.text).toMatch(/EARLIER WORK.*Output of print\(1\)/s);
+  expect(campaign.statusOf('I01')).toBe('frozen');
+});
+
 describe('an error in mid-stream', () => {
   test('is waited out, with no try used and little charged', async () => {
     const verifier = (text, { nth }) => (text.includes('number 1') && nth < 9 ? { ending: 'error' } : undefined);
