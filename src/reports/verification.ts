@@ -119,11 +119,11 @@ function placerFor(store: Store, original: Proof | undefined): Placer {
   const places = kept(PROOF_PLACES_META);
   const source: Traced = places
     ? JSON.parse(places)
-    : traced(kept(PROOF_FILE_META) ?? (original ? proofProse(original) : ''));
+    : traced(kept(PROOF_FILE_META) ?? (original ? proofProse(original) : ''), 'your text');
   return (quote) => {
     const start = startOf(quote, source.text);
     const place = start === undefined ? undefined : placeAt(source, start);
-    return place && { file: place.file || undefined, line: place.line };
+    return place && { file: places && place.file, line: place.line };
   };
 }
 

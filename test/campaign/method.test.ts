@@ -129,7 +129,7 @@ describe('sources', () => {
     await campaign.answer('contract', 'reading-1');
     expect([campaign.openGates(), campaign.asked('planner')]).toEqual([['source'], []]);
     const path = join(campaign.dir, 'inbox', `${'euclid'.repeat(41)}.txt`);
-    writeFileSync(path, 'There are infinitely many primes.\nTHE REST OF THE BOOK');
+    writeFileSync(path, `There are infinitely many primes.\n${'So it goes on. '.repeat(40)}THE REST OF THE BOOK`);
     utimesSync(path, 1, 1);
     await campaign.run();
     expect(campaign.asked('reader')[1].text).toContain('not in the document');

@@ -143,7 +143,7 @@ describe('verify', () => {
     for (const name of prompts)
       write(
         `campaign/relay/${name.replace('prompt', 'reply')}`,
-        `\uFEFF${reply(verdict('clean')).replaceAll('\n', '\r\n')}`,
+        `\uFEFF${reply(verdict('clean', `I read ${name}.`)).replaceAll('\n', '\r\n')}`,
       );
     expect((await run('verify', 'statement.md', 'proof.md', '--dir', dir)).exitCode).toBe(0);
   });

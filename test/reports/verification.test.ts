@@ -48,7 +48,7 @@ describe("the referees' report", () => {
     const { result, text, dir } = await after({ proof: PROOF, script });
     expect(result).toMatchObject({ status: 'rejected', cleanPasses: 4 });
     expect(result.findings).toMatchObject([{ class: 'B', quote: 'By a FLAW', line: 3, ruling: 'upheld', revision: 0 }]);
-    expect(text).toContain('3 | By a FLAW, $\\beta > 0$.');
+    expect(text).toContain('### line 3: major, class B');
     expect(text).toContain('Triage, upheld');
     expect(readFileSync(join(dir, 'REPORT.md'), 'utf8')).toBe(text);
     expect(existsSync(join(dir, 'repaired-proof.md'))).toBe(false);

@@ -1,7 +1,9 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startModelServer } from '../fakes/model-server.ts';
+import { BELAY } from '../support/belay.ts';
 import { belayHere } from '../support/belay-here.ts';
 import { clean, defects, objection, ruling, SOUND } from '../support/replies.ts';
 import { scratch } from '../support/scratch.ts';
@@ -46,6 +48,8 @@ const UNDER_REVIEW = ['awaiting-triage', 'gates', 'killed-in-review', 'revising'
 // The release was asked with no Lean or TeX at hand, so that its answers hold on any machine.
 beforeEach(() => {
   vi.stubEnv('PATH', '/nonexistent');
+  // Each test has a copy of its own, which must not be taken for a second copy of another test's.
+  vi.stubEnv('XDG_STATE_HOME', scratch());
   return () => vi.unstubAllEnvs();
 });
 
@@ -88,7 +92,11 @@ async function expectOpens(dir, released) {
 async function expectExports(dir, recordPath) {
   const out = join(scratch(), 'export');
   const exported = async (format) => {
-    const { exitCode, stderr } = await belayHere('export', dir, '--format', format, '--out', out);
+    const words = ['export', dir, '--format', format, '--out', out];
+    // The page's script exists only in a build.
+    const { exitCode, stderr } = await (format === 'html'
+      ? execa(process.execPath, [BELAY, ...words])
+      : belayHere(...words));
     expect(exitCode, stderr).toBe(0);
     return readFileSync(out, 'utf8');
   };

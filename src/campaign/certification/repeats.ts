@@ -6,12 +6,16 @@ import { jobsOf, must, type State } from '../state.ts';
 /** The roles whose worth lies in being asked afresh, more than once. */
 const INDEPENDENT: RoleName[] = ['verifier', 'triage', 'clerk', 'matcher'];
 
+const lettersOf = (text = ''): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
 function wordsOf(steps: ReplyStep[]): string {
-  return steps
-    .map((step) => `${step.outcome}${step.about}${stepText(step)}`)
-    .join('')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
+  return lettersOf(steps.map((step) => `${step.outcome}${step.about}${stepText(step)}`).join(''));
+}
+
+/** A copy may have lost or gained some of the words around its steps. */
+function isCopyOf({ steps, turns }: Job, reading: Reading): boolean {
+  const [around, aroundCopy] = [lettersOf(turns.at(-1)?.aside), lettersOf(reading.aside)];
+  return wordsOf(steps) === wordsOf(reading.steps) && (around.includes(aroundCopy) || aroundCopy.includes(around));
 }
 
 /** One answer that is pasted in twice is one reading, so the second copy is void. */
@@ -22,9 +26,8 @@ export function withoutRepeat(state: State, callId: string, reading: Reading): R
   const { proofId, given } = must(state.jobs, jobKey);
   const isOnSameMatter = (other: Job): boolean =>
     other.proofId === proofId && (role === 'triage' || JSON.stringify(other.given) === JSON.stringify(given));
-  const words = wordsOf(reading.steps);
   const original = jobsOf(state, role, claimId).find(
-    (other) => other.status === 'done' && isOnSameMatter(other) && wordsOf(other.steps) === words,
+    (other) => other.status === 'done' && isOnSameMatter(other) && isCopyOf(other, reading),
   );
   const repeats = original?.turns.at(-1)?.callId;
   if (!repeats) return reading;
