@@ -16,7 +16,7 @@ import { sandboxOffer } from '../tools/sandbox/offer.ts';
 import { pythonProblem } from '../tools/sandbox/python.ts';
 import { settingsFile } from './inputs.ts';
 import { type Trial, tryModel } from './model-trials.ts';
-import { EXIT, type JsonOption, print } from './output.ts';
+import { EXIT, type JsonOption, print, progress } from './output.ts';
 
 interface Finding {
   check: string;
@@ -73,7 +73,7 @@ async function modelFindings(settings: Settings, online: boolean): Promise<Findi
 }
 
 async function settingsFindings(settings: Settings, online: boolean): Promise<Finding[]> {
-  const lean = await findLean(settings.lean);
+  const lean = await findLean(settings.lean, { onProgress: progress });
   const isSilent = !settings.notify.command && !settings.notify.webhook;
   return [
     ...(await modelFindings(settings, online)),

@@ -49,7 +49,7 @@ function leanTool<Data>(run: Run<Data>): Tool {
     };
     try {
       await clearLeftovers(writer, scratchDir, isResumable);
-      const { lean, problem } = await findLean(settings.lean);
+      const { lean, problem } = await findLean(settings.lean, options);
       if (!lean) throw new LeanUnavailable(problem);
       const { version, libraries } = lean;
       const toolchain = { version, librariesHash: librariesHash(libraries), modules: topModules(libraries) };

@@ -81,7 +81,10 @@ function encodedWord(text: string): string {
 
 /** An ntfy topic is a password, so no error repeats the address. */
 async function post(url: string, notice: Notice, timeoutMs: number): Promise<void> {
+  const [{ fetch }, { dispatcherFor }] = await Promise.all([import('undici'), import('../system/proxy.ts')]);
+  const dispatcher = dispatcherFor(new URL(url), { pipelining: 0 });
   const response = await fetch(url, {
+    dispatcher,
     method: 'POST',
     headers: {
       'Content-Type': 'text/plain; charset=utf-8',

@@ -13,7 +13,7 @@ import { campaignOf, type State } from '../campaign/state.ts';
 import { recordedPath, recordingFolder } from '../providers/recording.ts';
 import type { Writer } from '../store/writer.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Librarian } from '../tools/literature/index.ts';
+import type { Librarian, Lookup } from '../tools/literature/index.ts';
 import { type ComputeSettings, runnerFor } from '../tools/sandbox/settings.ts';
 import { leanTools } from './lean.ts';
 import { recall } from './recall.ts';
@@ -30,6 +30,23 @@ function librarianFor(settings: Settings): Promise<Librarian> {
     import('../tools/literature/index.ts').then((module) => module.createLibrarian(settings.literature));
   librarians.set(key, librarian);
   return librarian;
+}
+
+type LookUp = (
+  librarian: Librarian,
+  input: string,
+  signal: AbortSignal,
+  onWait: (line: string) => void,
+) => Promise<Lookup>;
+
+/** `status` shows a wait for a rate limit while it lasts. One that is not waited out is news, once an hour. */
+function lookingUp(lookUp: LookUp): Tool {
+  return async ({ input, claimId }, { writer, settings, signal, onOutput }) => {
+    const { limited, ...result } = await lookUp(await librarianFor(settings), input, signal, onOutput);
+    const key = `library-limit/${writer.now().slice(0, 13)}`;
+    if (limited && !writer.state.done.get(key)) writer.append({ type: 'noted', key, claimId, text: result.text });
+    return result;
+  };
 }
 
 /** Splits off a last line such as "page 2". */
@@ -60,17 +77,13 @@ export async function describeSandbox(writer: Writer, { compute, providers }: Se
 
 /** The tools whose results a recording keeps, so that it replays with no network, sandbox or Python. */
 export const RECORDED_TOOLS: Record<Exclude<ToolName, LeanTool | 'recall'>, Tool> = {
-  async fetch({ input }, { settings, signal }) {
-    return (await librarianFor(settings)).fetchWork(input, signal);
-  },
-  async search({ input }, { settings, signal }) {
+  fetch: lookingUp((librarian, input, ...how) => librarian.fetchWork(input, ...how)),
+  search: lookingUp((librarian, input, ...how) => {
     const [text, page] = paged(input);
     const [service = '', ...query] = text.split(':');
-    return (await librarianFor(settings)).search(service.trim().toLowerCase(), query.join(':').trim(), page, signal);
-  },
-  async read({ input }, { settings, signal }) {
-    return (await librarianFor(settings)).read(...paged(input), signal);
-  },
+    return librarian.search(service.trim().toLowerCase(), query.join(':').trim(), page, ...how);
+  }),
+  read: lookingUp((librarian, input, ...how) => librarian.read(...paged(input), ...how)),
   async python(task, { writer, settings, signal, onOutput }) {
     const { id, input, claimId } = task;
     const compute = { ...settings.compute, seconds: secondsFor(task, writer.state, settings.compute) };

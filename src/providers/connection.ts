@@ -1,7 +1,8 @@
-import { Agent, fetch, type RequestInit as UndiciInit } from 'undici';
+import { type Dispatcher, fetch, type RequestInit as UndiciInit } from 'undici';
+import { dispatcherFor } from '../system/proxy.ts';
 
 const LONGEST_ERROR_BODY = 65_536;
-const CONNECT_TIMEOUT_MS = 20_000;
+const TIMEOUTS = { connectTimeout: 20_000, headersTimeout: 0, bodyTimeout: 0 };
 
 export interface Rejection {
   status: number;
@@ -17,15 +18,13 @@ export class Connection {
   connected = false;
   rejection?: Rejection;
   failure?: unknown;
-  readonly #agent = new Agent({ connectTimeout: CONNECT_TIMEOUT_MS, headersTimeout: 0, bodyTimeout: 0 });
+  #agent?: Dispatcher;
+  #isClosed = false;
   readonly #silence = new AbortController();
   readonly #idleTimer: NodeJS.Timeout;
 
   constructor(idleMs: number) {
     this.#idleTimer = setTimeout(() => this.#silence.abort(), idleMs);
-    this.#agent.on('connect', () => {
-      this.connected = true;
-    });
   }
 
   /** Aborts when no byte has come for the idle time. Keep-alive pings count as bytes. */
@@ -33,14 +32,20 @@ export class Connection {
     return this.#silence.signal;
   }
 
-  readonly fetch = async (url: string | URL | Request, init?: RequestInit): Promise<Response> => {
+  async #send(url: URL, init?: RequestInit): ReturnType<typeof fetch> {
+    if (this.#isClosed) throw new Error('The connection is closed');
+    this.#agent ??= dispatcherFor(url, TIMEOUTS, () => {
+      this.connected = true;
+    });
     const options = { ...init, headers: [...new Headers(init?.headers)] } as UndiciInit;
-    const response = await fetch(String(url), { ...options, dispatcher: this.#agent, redirect: 'manual' }).catch(
-      (error) => {
-        this.failure = error;
-        throw error;
-      },
-    );
+    return fetch(url, { ...options, dispatcher: this.#agent, redirect: 'manual' });
+  }
+
+  readonly fetch = async (url: string | URL | Request, init?: RequestInit): Promise<Response> => {
+    const response = await this.#send(new URL(String(url)), init).catch((error) => {
+      this.failure = error;
+      throw error;
+    });
     this.#idleTimer.refresh();
     const { status, headers } = response;
     const body = (response.body as ReadableStream<Uint8Array> | null)?.pipeThrough(
@@ -64,6 +69,7 @@ export class Connection {
 
   async close(): Promise<void> {
     clearTimeout(this.#idleTimer);
-    await this.#agent.destroy();
+    this.#isClosed = true;
+    await this.#agent?.destroy();
   }
 }

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { workspace } from '../support/belay.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { startLiteratureServer } from '../fakes/literature-server.ts';
+import { settingsFor, workspace } from '../support/belay.ts';
 import { lacks } from '../support/needs.ts';
 
 const python = (script) => `<tool name="python">\n${script}\n</tool>\n`;
@@ -28,6 +29,28 @@ describe.skipIf(lacks('bwrap', 'python3'))('scripts in a campaign', () => {
     expect(told[0].text).toMatch(/emphasis is number 5(?!.*7200)/s);
     expect(new Set(asked('verifier').map(({ instructions }) => instructions)).size).toBe(1);
     expect((await belay('audit', dir)).exitCode).toBe(0);
+  });
+
+  test('long searches hold up no other task, and status shows them and a throttled library', async () => {
+    const library = await startLiteratureServer();
+    library.interruptions.push({ status: 406, headers: { 'retry-after': '19' } });
+    const long = python('# seconds: 3600\nimport time\nprint("up to 1e6")\ntime.sleep(3600)');
+    const { belay, write, server, dir } = await workspace({
+      script: { prover: `${long.repeat(4)}<tool name="search">\narxiv: unit fractions\n</tool>` },
+    });
+    const enabled = `arxiv_url = "${library.settings.arxiv_url}"`;
+    write('belay.toml', settingsFor(server.url).replace('enabled = false', enabled));
+    const proving = belay('prove', 'statement.md', '--dir', dir, '--config', 'belay.toml');
+    await vi.waitFor(
+      async () => {
+        const holds = JSON.stringify((await belay('status', dir, '--json')).json?.holds);
+        expect(holds.match(/up to 1e6/g)).toHaveLength(4);
+        expect(holds).toContain('is rate limited (HTTP 406)');
+      },
+      { timeout: 60_000, interval: 200 },
+    );
+    await belay('stop', dir);
+    await proving;
   });
 
   test('a search that timed out reaches later Provers and the paper as unfinished', async () => {

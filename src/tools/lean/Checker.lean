@@ -7,7 +7,7 @@ initializers take effect, and it sends every declaration in them through the ker
     checker statement STATEMENT_FILE
     checker proof STATEMENT_FILE PROOF_FILE THEOREM
 
-It prints one JSON object: `{"refused": reason}`, or what it found.
+Its last line is one JSON object: `{"refused": reason}`, or what it found.
 -/
 open Lean
 
@@ -95,6 +95,13 @@ def loadLibraries (sources : Array Source) (withNotation : Bool) : IO Environmen
   if withNotation then unsafe enableInitializersExecution
   importModules (names.map ({ module := · })) {} (leakEnv := true) (loadExts := withNotation)
 
+-- After 4.33, Lean deprecates the first of these for the second.
+set_option linter.deprecated false in
+def throughKernel (env : Environment) (constants : Std.HashMap Name ConstantInfo) : IO Environment := by
+  first
+  | exact env.replay constants
+  | exact Environment.ofKernelEnv <$> env.toKernelEnv.replay constants
+
 /-- Replay leaves out unsafe and partial constants, so later steps find them absent. -/
 def Source.replay (source : Source) (env : Environment) : IO Environment := do
   for c in source.constants do
@@ -102,7 +109,7 @@ def Source.replay (source : Source) (env : Environment) : IO Environment := do
       -- Lean generates some lemmas on demand, so two files may both hold one. The earlier is kept.
       unless earlier matches .thmInfo _ && c matches .thmInfo _ && earlier.type == c.type do
         refuse s!"{source.file} declares `{shown c.name}`, which the statement or a library already declares. Import that one, or choose another name."
-  try env.replay (.ofList (source.constants.toList.map fun c => (c.name, c))) catch error =>
+  try throughKernel env (.ofList (source.constants.toList.map fun c => (c.name, c))) catch error =>
     refuse s!"Lean's kernel rejects {source.file} when it is checked again, so a check was bypassed: {(toString error).take 1500}"
 
 def Source.axioms (source : Source) : Array Name :=
@@ -179,7 +186,7 @@ def proves (env : Environment) (main goal : ConstantInfo) : IO Bool := do
   let byName := main.levelParams.map fun u => if goal.levelParams.contains u then .param u else .zero
   [byPosition, byName].anyM fun chosen => do
     let claim := { name, levelParams := goal.levelParams, type := .const `Goal levels, value := .const main.name chosen }
-    return (← (env.replay (.ofList [(name, .thmInfo claim)])).toBaseIO).isOk
+    return (← (throughKernel env (.ofList [(name, .thmInfo claim)])).toBaseIO).isOk
 
 def auditProof (statementPath proofPath : String) (target : Name) : IO Json := do
   let statement ← readSource "Statement.lean" statementPath

@@ -81,7 +81,9 @@ async function ask<T>(
   if (result.exitCode === 126 || result.exitCode === 127)
     throw new LeanUnavailable(`The checker cannot start (${lastWords(result)}). Let programs run from that folder.`);
   try {
-    if (result.exitCode === 0) return z.union([refusalShape, shape]).parse(JSON.parse(result.stdout));
+    // `lean --run` prints any warnings about the checker first.
+    const answer = result.stdout.trimEnd().split('\n').at(-1) ?? '';
+    if (result.exitCode === 0) return z.union([refusalShape, shape]).parse(JSON.parse(answer));
   } catch {
     // An answer that cannot be read is a crash.
   }

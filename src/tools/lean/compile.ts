@@ -43,7 +43,8 @@ async function compile(
   workspace.progress(`Building ${module}`);
   const workDir = workspace.folder({ [file]: text });
   const live = new DiagnosticReader(file, text);
-  const limits = [`--memory=${workspace.settings.memory_mb}`, `--threads=${THREADS}`, `--tstack=${STACK_KB}`];
+  // The sandbox limits memory. Lean's own limit would count the libraries that it maps, which are gigabytes.
+  const limits = ['--memory=0', `--threads=${THREADS}`, `--tstack=${STACK_KB}`];
   const result = await workspace.run({
     // On a pipe, Lean holds its messages back until it exits, and loses them if it is stopped.
     argv: ['stdbuf', '-oL', workspace.program('lean'), '--json', ...limits, ...flags, '-o', `${module}.olean`, file],

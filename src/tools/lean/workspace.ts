@@ -108,6 +108,8 @@ export class Workspace {
       return `did not finish in ${this.settings.seconds} seconds. Split or simplify the slow step, or raise \`seconds\` under [lean].`;
     if (result.ending === 'output-limit')
       return `printed more than ${MAX_OUTPUT_BYTES / 1e6} MB. Remove its tracing and \`#eval\` commands.`;
+    if (result.exitCode === 137 && result.stderr.includes('MB of memory'))
+      return `used more than ${this.settings.memory_mb} MB of memory. Simplify the step, or raise \`memory_mb\` under [lean].`;
     return undefined;
   }
 }
@@ -150,7 +152,7 @@ export async function clearScratch(scratchDir: string, resumedKeys: string[]): P
 export async function inWorkspace<T>(options: LeanOptions, work: (workspace: Workspace) => Promise<T>): Promise<T> {
   options.signal?.throwIfAborted();
   const settings = options.settings ?? leanSettings.parse({});
-  const { lean, problem } = await findLean(settings);
+  const { lean, problem } = await findLean(settings, options);
   if (!lean) throw new LeanUnavailable(problem);
   const root = rootFor(options);
   try {

@@ -5,19 +5,21 @@ import { webAddress } from '../../text/address.ts';
 import { addressOf, titleQuery } from './cited-work.ts';
 import { MAX_PDF_BYTES } from './document.ts';
 import { inert, inParts, listing, oneLine } from './listing.ts';
-import { type Clock, paced, systemClock } from './pacing.ts';
+import { type Clock, type Pace, paced, RateLimited, systemClock } from './pacing.ts';
 import { pageText } from './page-text.ts';
 import { fetchPublic, type Resolver, systemResolver } from './public-web.ts';
 import { hasTerms, PAGE_SIZE, type Results, SERVICE_TABLE, SERVICES } from './services.ts';
 import type { LiteratureSettings } from './settings.ts';
-import { httpTransport, type Transport } from './transport.ts';
+import { httpTransport, type Transport, type WebRequest } from './transport.ts';
 
 type Service = (typeof SERVICES)[number];
 
 export { SERVICES } from './services.ts';
 
-interface Lookup {
+export interface Lookup {
   ok: boolean;
+  /** It failed for a rate limit. */
+  limited?: true;
   text: string;
   /** The addresses whose content is in `text`: as asked, as fetched, and after redirects. Never set by a search. */
   retrieved?: string[];
@@ -25,11 +27,14 @@ interface Lookup {
 
 /** Pages and parts count from 1. Neither call throws. Share one librarian, since it keeps the rate limits. */
 export interface Librarian {
-  search(service: string, query: string, page?: number, signal?: AbortSignal): Promise<Lookup>;
-  read(address: string, part?: number, signal?: AbortSignal): Promise<Lookup>;
+  search(service: string, query: string, page?: number, signal?: AbortSignal, onWait?: OnWait): Promise<Lookup>;
+  read(address: string, part?: number, signal?: AbortSignal, onWait?: OnWait): Promise<Lookup>;
   /** The whole text of a cited work: by its identifier, or else by its title on arXiv. */
-  fetchWork(citation: string, signal?: AbortSignal): Promise<Lookup>;
+  fetchWork(citation: string, signal?: AbortSignal, onWait?: OnWait): Promise<Lookup>;
 }
+
+type OnWait = WebRequest['onWait'];
+type Caller = Pick<WebRequest, 'signal' | 'onWait'>;
 
 interface Injected {
   resolve?: Resolver;
@@ -46,7 +51,8 @@ const MAX_PAGE = 99;
 const MAX_LISTING_BYTES = 10_000_000;
 const SHORTEST_WORK = 5000;
 const DOCUMENTS_KEPT = 8;
-const UNREACHABLE = /^(ENOTFOUND|EAI_\w+|ENETUNREACH|ENETDOWN|EHOSTUNREACH|ECONNREFUSED|ETIMEDOUT)$/;
+const UNREACHABLE =
+  /^(ENOTFOUND|EAI_\w+|ENETUNREACH|ENETDOWN|EHOSTUNREACH|ECONNREFUSED|ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/;
 
 function reasonFor(error: unknown): string {
   const code = codeOf(error) ?? '';
@@ -66,19 +72,19 @@ function until<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
 export function createLibrarian(settings: LiteratureSettings, injected: Injected = {}): Librarian {
   const { resolve = systemResolver, transport = httpTransport, clock = systemClock } = injected;
   const { env = process.env, timeoutMs = 90_000 } = injected;
-  const headers = { 'user-agent': 'Belay (literature search)', 'accept-encoding': 'identity' };
+  const headers = { 'user-agent': 'Belay (literature search)', accept: '*/*', 'accept-encoding': 'identity' };
   const lanes = new Map<string, Transport>();
   const documents = new Map<string, { parts: string[]; final: string; isHtml: boolean }>();
 
-  function lane(name: string, gapMs: number): Transport {
-    const send = lanes.get(name) ?? paced(transport, gapMs, clock);
+  function lane(name: string, pace: Pace): Transport {
+    const send = lanes.get(name) ?? paced(transport, pace, clock);
     lanes.set(name, send);
     return send;
   }
 
   const politely: Transport = (request) => {
     const host = request.url.hostname;
-    return (/(^|\.)arxiv\.org$/.test(host) ? lane('arxiv', SERVICE_TABLE.arxiv.gapMs) : lane(host, 1000))(request);
+    return (/(^|\.)arxiv\.org$/.test(host) ? lane('arxiv', SERVICE_TABLE.arxiv) : lane(host, { gapMs: 1000 }))(request);
   };
 
   async function attempt(
@@ -97,6 +103,7 @@ export function createLibrarian(settings: LiteratureSettings, injected: Injected
       return await until(stop.signal, work(stop.signal));
     } catch (error) {
       if (cancel?.aborted) return failure('it was cancelled');
+      if (error instanceof RateLimited) return { ...failure(error.message), limited: true };
       return failure(stop.signal.aborted ? `it took over ${timeoutMs / 1000} seconds` : reasonFor(error));
     } finally {
       clearTimeout(timer);
@@ -104,7 +111,7 @@ export function createLibrarian(settings: LiteratureSettings, injected: Injected
     }
   }
 
-  async function hitsFor(service: Service, query: string, page: number, signal: AbortSignal): Promise<Results> {
+  async function hitsFor(service: Service, query: string, page: number, caller: Caller): Promise<Results> {
     if (query.length > MAX_QUERY || !hasTerms(query))
       throw new Error(`a query needs a word or number, and at most ${MAX_QUERY} characters`);
     if (!Number.isInteger(page) || page < 1 || page > MAX_PAGE) throw new Error(`pages run from 1 to ${MAX_PAGE}`);
@@ -116,7 +123,7 @@ export function createLibrarian(settings: LiteratureSettings, injected: Injected
     for (const [field, value] of Object.entries(parameters))
       if (value !== undefined) url.searchParams.set(field, String(value));
     const keyed = key && row.keyHeader ? { ...headers, [row.keyHeader]: key } : headers;
-    const reply = await lane(service, row.gapMs)({ url, headers: keyed, maxBytes: MAX_LISTING_BYTES, signal });
+    const reply = await lane(service, row)({ url, headers: keyed, maxBytes: MAX_LISTING_BYTES, ...caller });
     if (reply.status === row.emptyStatus && reply.headers['content-type']?.includes('json')) return { hits: [] };
     if (reply.status !== 200) throw new Error(`it answered HTTP ${reply.status}`);
     const results = row.results(reply.body.toString());
@@ -125,36 +132,36 @@ export function createLibrarian(settings: LiteratureSettings, injected: Injected
     return results;
   }
 
-  async function search(name: string, query: string, page: number, signal: AbortSignal): Promise<Lookup> {
+  async function search(name: string, query: string, page: number, caller: Caller): Promise<Lookup> {
     const service = SERVICES.find((known) => known === name);
     if (!service) throw new Error(`the services are ${SERVICES.join(', ')}`);
-    return { ok: true, text: listing(service, page, await hitsFor(service, query, page, signal)) };
+    return { ok: true, text: listing(service, page, await hitsFor(service, query, page, caller)) };
   }
 
-  async function fetchWork(citation: string, signal: AbortSignal): Promise<Lookup> {
+  async function fetchWork(citation: string, caller: Caller): Promise<Lookup> {
     const address =
       IDENTIFIER.exec(citation)?.[0] ??
-      addressOf(citation, (await hitsFor('arxiv', titleQuery(citation), 1, signal)).hits);
+      addressOf(citation, (await hitsFor('arxiv', titleQuery(citation), 1, caller)).hits);
     if (!address) throw new Error('no paper on arXiv has that title and author');
-    const { retrieved } = await read(address, 1, signal);
+    const { retrieved } = await read(address, 1, caller);
     const text = documents.get(webAddress(address))?.parts.join('') ?? '';
     if (text.length < SHORTEST_WORK) throw new Error('only an abstract or a landing page can be reached');
     if (text.length > MAX_DOCUMENT_CHARACTERS) throw new Error('it is too long to be read whole');
     return { ok: true, text, retrieved };
   }
 
-  async function read(address: string, part: number, signal: AbortSignal): Promise<Lookup> {
+  async function read(address: string, part: number, caller: Caller): Promise<Lookup> {
     if (!Number.isInteger(part) || part < 1) throw new Error('parts count from 1');
     if (address.length > MAX_ADDRESS) throw new Error(`an address has at most ${MAX_ADDRESS} characters`);
     const web = webAddress(address);
     if (!URL.canParse(web)) throw new Error('give a web address, a DOI, an arXiv identifier or an OEIS number');
     let document = documents.get(web);
     if (!document) {
-      const request = { url: new URL(web), headers, maxBytes: MAX_PDF_BYTES, signal };
+      const request = { url: new URL(web), headers, maxBytes: MAX_PDF_BYTES, ...caller };
       const reply = await fetchPublic(request, resolve, politely);
       if (reply.status !== 200) throw new Error(`it answered HTTP ${reply.status}`);
       document = {
-        parts: inParts(inert(await pageText(reply, signal)).trim()),
+        parts: inParts(inert(await pageText(reply, caller.signal)).trim()),
         final: reply.url.href,
         isHtml: /html/i.test(reply.headers['content-type'] ?? ''),
       };
@@ -175,9 +182,11 @@ export function createLibrarian(settings: LiteratureSettings, injected: Injected
   }
 
   return {
-    fetchWork: (citation, signal) => attempt(`fetch ${citation}`, signal, (limit) => fetchWork(citation, limit)),
-    search: (service, query, page = 1, signal) =>
-      attempt(`search ${service}`, signal, (limit) => search(service, query, page, limit)),
-    read: (address, part = 1, signal) => attempt(`read ${address}`, signal, (limit) => read(address, part, limit)),
+    fetchWork: (citation, cancel, onWait) =>
+      attempt(`fetch ${citation}`, cancel, (signal) => fetchWork(citation, { signal, onWait })),
+    search: (service, query, page = 1, cancel, onWait) =>
+      attempt(`search ${service}`, cancel, (signal) => search(service, query, page, { signal, onWait })),
+    read: (address, part = 1, cancel, onWait) =>
+      attempt(`read ${address}`, cancel, (signal) => read(address, part, { signal, onWait })),
   };
 }

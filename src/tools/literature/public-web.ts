@@ -2,6 +2,7 @@ import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { proxyFor } from '../../system/proxy.ts';
 import type { Transport, WebReply, WebRequest } from './transport.ts';
 
 export type Resolver = (host: string) => Promise<LookupAddress[]>;
@@ -11,6 +12,8 @@ export const systemResolver: Resolver = (host) => lookup(host, { all: true });
 const MAX_REDIRECTS = 8;
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 const LOCAL_NAME = /^[^.]*$|\.(localhost|local|internal|lan|home\.arpa)$/;
+/** No model decides where these names lead, so a proxy may resolve them: behind one, there is often no other DNS. */
+const LIBRARIES = /^https:\/\/((www|export|dx)\.)?(arxiv|doi|oeis|zbmath)\.org\//;
 
 /** An allowlist, so that IPv6 forms which carry an IPv4 address inside (mapped, NAT64, 6to4, Teredo) all fail. */
 function isPublic(address: string): boolean {
@@ -40,7 +43,7 @@ export async function fetchPublic(
 ): Promise<WebReply & { url: URL }> {
   let { url } = request;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-    const pinned = await publicAddresses(url, resolve);
+    const pinned = LIBRARIES.test(url.href) && proxyFor(url) ? undefined : await publicAddresses(url, resolve);
     request.signal.throwIfAborted();
     const reply = await transport({ ...request, url, pinned });
     const { location } = reply.headers;

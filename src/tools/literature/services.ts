@@ -1,5 +1,6 @@
 import { XMLParser } from 'fast-xml-parser';
 import { z } from 'zod';
+import type { Pace } from './pacing.ts';
 import type { LiteratureSettings } from './settings.ts';
 
 export const SERVICES = ['arxiv', 'openalex', 'crossref', 'semanticscholar', 'zbmath', 'oeis'] as const;
@@ -33,9 +34,8 @@ interface Search {
   key?: string;
 }
 
-interface ServiceRow {
+interface ServiceRow extends Pace {
   path: string;
-  gapMs: number;
   keyVariable?: Extract<keyof LiteratureSettings, `${string}_key_env`>;
   keyHeader?: string;
   /** A status that means "no match" here. */
@@ -145,8 +145,22 @@ function terms(query: string): string[] {
   });
 }
 
+/** As `terms`, but zbMATH's fields are kept: author, title, year or years, subject class and source. */
+function fieldedTerms(query: string): string[] {
+  return query.split(/((?<!\S)(?:au|ti|py|cc|so):\s*(?:"[^"]*"|[^\s"]+))/i).flatMap((piece, index) => {
+    if (index % 2 === 0) return terms(piece);
+    const [field, value] = [piece.slice(0, 3).toLowerCase(), piece.slice(3).trim()];
+    return /^\d{4}-\d{4}$/.test(value) ? field + value : terms(value).map((term) => field + term);
+  });
+}
+
 export function hasTerms(query: string): boolean {
   return terms(query).length > 0;
+}
+
+/** zbMATH puts a notice in the place of any field that it may not pass on. */
+function isWithheld(value: unknown): boolean {
+  return typeof value === 'string' && value.includes('contents unavailable due to conflicting licenses');
 }
 
 function uninverted(index: Record<string, number[]> = {}): string {
@@ -161,6 +175,7 @@ export const SERVICE_TABLE: Record<Service, ServiceRow> = {
   arxiv: {
     path: '/api/query',
     gapMs: 3000,
+    busyStatus: 406,
     parameters: ({ query, offset }) => ({
       search_query: terms(query)
         .map((term) => `all:${term}`)
@@ -258,12 +273,14 @@ export const SERVICE_TABLE: Record<Service, ServiceRow> = {
     gapMs: 1000,
     emptyStatus: 404,
     parameters: ({ query, page }) => ({
-      search_string: terms(query).join(' '),
+      search_string: fieldedTerms(query).join(' '),
       page: page - 1,
       results_per_page: PAGE_SIZE,
     }),
     results(body) {
-      const { status, result } = zbmathReply.parse(JSON.parse(body));
+      const { status, result } = zbmathReply.parse(
+        JSON.parse(body, (_key, value) => (isWithheld(value) ? null : value)),
+      );
       const hits = (result ?? []).map((work) => ({
         title: work.title?.title,
         authors: work.contributors?.authors,

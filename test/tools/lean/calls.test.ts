@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { BadInput } from '../../../src/errors.ts';
 import { sha256 } from '../../../src/text/hash.ts';
@@ -15,18 +15,9 @@ import {
 } from '../../../src/tools/lean/index.ts';
 import { type Runner, runLocally, type SandboxResult } from '../../../src/tools/sandbox/index.ts';
 import { scratch } from '../../support/scratch.ts';
-import { FALSE_GOAL, lacksLean, options, PROOF, TRUE_GOAL } from './support.ts';
+import { FALSE_GOAL, folderOf, lacksLean, options, PROOF, TRUE_GOAL } from './support.ts';
 
 afterEach(() => vi.unstubAllEnvs());
-
-function folderOf(files: Record<string, string>) {
-  const folder = scratch();
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text, { mode: 0o755 });
-  }
-  return folder;
-}
 
 /** The real sandbox, except for the jobs that have `argument`. */
 function failing(argument: RegExp, result: Partial<SandboxResult>): Runner {

@@ -113,3 +113,23 @@ test('settings have defaults and are strict', () => {
   for (const bad of [{ enable: false }, { arxiv_url: 'ftp://a.example' }, { openalex_key_env: 'sk-123' }])
     expect(literatureSettings.safeParse(bad).success).toBe(false);
 });
+
+test("takes arXiv's 406 for a rate limit, says so while it waits, and sends Accept", async () => {
+  const { search, interruptions, requests } = await setUp();
+  const lines = [];
+  interruptions.push({ status: 406 });
+  expect((await search('arxiv', 'unit fractions', 1, undefined, (line) => lines.push(line))).ok).toBe(true);
+  expect(lines).toEqual([expect.stringContaining('is rate limited (HTTP 406); waiting 5 s')]);
+  expect(requests.map(({ headers }) => headers.accept)).toEqual(['*/*', '*/*']);
+  interruptions.push({ status: 406 }, { status: 406 }, { status: 406 }, { status: 406 });
+  expect(await search('arxiv', 'unit fractions')).toMatchObject({ ok: false, limited: true });
+  expect((await search('oeis', '1,2,3')).text).toContain('it answered HTTP 406');
+});
+
+test("keeps zbMATH's fields in a query, and lists no licence notice as a title", async () => {
+  const titles = ['zbMATH Open Web Interface contents unavailable due to conflicting licenses.'];
+  const { search, requests } = await setUp({ titles });
+  const { text } = await search('zbmath', 'au:Erdos & TI:"Unit fractions" py:1950-1960 plateau:x');
+  expect(requests[0].parameters.search_string).toBe('au:erdos ti:"unit fractions" py:1950-1960 plateau x');
+  expect(text).toMatch(/1\. \(no title\)\n +Erdős/);
+});

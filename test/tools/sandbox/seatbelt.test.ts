@@ -17,6 +17,7 @@ it('denies by default, and allows no network, service or outside write', () => {
   expect(rules.filter((rule) => rule.includes('file-write'))).toEqual([
     '(allow file-write* (subpath (param "WORK")) (literal "/dev/null"))',
   ]);
+  expect(rules).toContain('(allow ipc-posix-sem)');
   for (const rule of rules) expect(rule.split('(').length).toBe(rule.split(')').length);
 });
 

@@ -4,7 +4,14 @@ import { computeSettings, runnerFor } from '../../../src/tools/sandbox/settings.
 
 it('runs locally when there is no [compute] table', () => {
   const settings = computeSettings.parse(undefined);
-  expect(settings).toEqual({ backend: 'local', seconds: 120, memory_mb: 2048, slurm_args: [] });
+  expect(settings).toEqual({
+    backend: 'local',
+    seconds: 120,
+    long_seconds: 10_800,
+    cpus: 1,
+    memory_mb: 2048,
+    slurm_args: [],
+  });
   expect(runnerFor(settings, 'jobs')).toBe(runLocally);
 });
 

@@ -39,6 +39,12 @@ describe.skipIf(lacksSlurm())('Slurm', () => {
 
   behavesAsASandbox((job, options) => runnerFor(settings(), join(scratch(), "jobs 100%j'"))(job, options));
 
+  it('asks for the CPUs that a job will use', async () => {
+    const job = shell('true');
+    await runnerFor(settings(), scratch())({ ...job, limits: { ...job.limits, cpus: 3 } });
+    expect(cluster.run('squeue', '--noheader', '--states=all', '--format=%c').split(/\s+/)).toContain('3');
+  });
+
   it('finds a job again after a crash and a shutdown, and keeps its result', async () => {
     const [jobsDir, workDir] = [scratch(), scratch()];
     const job = shell('echo one; until [ -e go ]; do sleep 0.1; done; echo two', { workDir });
