@@ -111,6 +111,6 @@ describe.skipIf(lacksSlurm())('Slurm', () => {
   it('runs sympy', async () => {
     expect(await pythonProblem(settings())).toBeUndefined();
     const run = await runPython('import sympy; print(sympy.prime(100))', settings(), runnerFor(settings(), scratch()));
-    expect(run).toEqual({ ran: true, output: expect.stringContaining('541') });
+    expect(run).toEqual({ ending: 'finished', output: expect.stringContaining('541') });
   });
 });
