@@ -1,4 +1,5 @@
 import { forEachEdge, type Graph } from './graph.ts';
+import { finishingOrder } from './order.ts';
 import type { Step } from './types.ts';
 
 /** The groups of steps that are in their own support: strongly connected components, by Kosaraju's two passes. */
@@ -20,25 +21,4 @@ export function cycles(graph: Graph): Step[][] {
     if (closed) found.push(group.map((position) => graph.steps[position] as Step));
   }
   return found;
-}
-
-/** Positions in depth-first order: each step after its parents, except on a cycle. */
-export function finishingOrder({ steps, parents }: Graph): Int32Array {
-  const order = new Int32Array(steps.length);
-  const seen = new Uint8Array(steps.length);
-  const nextEdge = parents.first.slice();
-  const path: number[] = [];
-  let finished = 0;
-  const enter = (position: number): void => {
-    if (!seen[position]) path.push(position);
-    seen[position] = 1;
-  };
-  for (let start = 0; start < steps.length; start++) {
-    enter(start);
-    for (let top = path.at(-1); top !== undefined; top = path.at(-1)) {
-      if (nextEdge[top] === parents.first[top + 1]) order[finished++] = path.pop() as number;
-      else enter(parents.other[(nextEdge[top] as number)++] as number);
-    }
-  }
-  return order;
 }

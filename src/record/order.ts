@@ -1,3 +1,5 @@
+import type { Edges } from './graph.ts';
+
 /** Each item after those of the list that it cites. Items on a cycle, or above one, are left out. */
 export function inCitingOrder<Item extends { id: string }>(items: Item[], citedBy: (item: Item) => string[]): Item[] {
   const citers = new Map<string, Item[]>(items.map(({ id }) => [id, []]));
@@ -16,4 +18,34 @@ export function inCitingOrder<Item extends { id: string }>(items: Item[], citedB
 export function circularIn<Item extends { id: string }>(items: Item[], citedBy: (item: Item) => string[]): Item[] {
   const grounded = new Set(inCitingOrder(items, citedBy));
   return items.filter((item) => !grounded.has(item));
+}
+
+/** Positions in depth-first order: each step after its parents, except on a cycle. */
+export function finishingOrder({ steps, parents }: { steps: unknown[]; parents: Omit<Edges, 'examines'> }): Int32Array {
+  const order = new Int32Array(steps.length);
+  const seen = new Uint8Array(steps.length);
+  const nextEdge = parents.first.slice();
+  const path: number[] = [];
+  let finished = 0;
+  const enter = (position: number): void => {
+    if (!seen[position]) path.push(position);
+    seen[position] = 1;
+  };
+  for (let start = 0; start < steps.length; start++) {
+    enter(start);
+    for (let top = path.at(-1); top !== undefined; top = path.at(-1)) {
+      if (nextEdge[top] === parents.first[top + 1]) order[finished++] = path.pop() as number;
+      else enter(parents.other[(nextEdge[top] as number)++] as number);
+    }
+  }
+  return order;
+}
+
+/** All the items, each after those that it cites, except on a cycle. */
+export function afterCited<Item>(items: Item[], citedBy: (item: Item) => Item[]): Item[] {
+  const positions = new Map(items.map((item, position) => [item, position]));
+  const other: number[] = [];
+  const ends = items.map((item) => other.push(...citedBy(item).flatMap((cited) => positions.get(cited) ?? [])));
+  const order = finishingOrder({ steps: items, parents: { first: Int32Array.from([0, ...ends]), other } });
+  return Array.from(order, (position) => items[position] as Item);
 }

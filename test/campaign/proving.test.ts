@@ -203,6 +203,25 @@ describe('waves', () => {
     expect(campaign.summary().spentUsd).toBeLessThan(25);
   });
 
+  test('go on beside a long search, whose result earns a failed statement another', async () => {
+    const search = {};
+    const campaign = await proving(
+      {
+        refuter: (_text, { nth }) =>
+          nth === 1
+            ? '<tool name="python"># seconds: 3600\nsearch()</tool>'
+            : reply(verdict('near-miss', 'The PATTERN is parity.')),
+        prover: (text, { nth }) => {
+          if (nth === 3) search.end();
+          return text.includes('PATTERN') ? whole() : FAILS;
+        },
+      },
+      { runTool: () => new Promise((resolve) => Object.assign(search, { end: () => resolve(runTool()) })) },
+    );
+    expect(campaign.statusOf('I01')).toBe('frozen');
+    expect(campaign.asked('prover')).toHaveLength(4);
+  });
+
   test('experiments reach later waves, marked by their backing, and no Prover of the same wave', async () => {
     const experiment = (statement, attributes) => step({ id: 1, kind: 'computation', ...attributes }, { statement });
     const campaign = await proving(

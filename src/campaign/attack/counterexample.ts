@@ -8,7 +8,7 @@ import { claimKey, nextId } from '../ids.ts';
 import { rungClaim } from '../ladder/rungs.ts';
 import { ATTEMPTS_PER_ROUND } from '../limits.ts';
 import { type Claim, isCitable, type NewClaim } from '../model/claim.ts';
-import { field, type Job, type Material, stepText } from '../model/job.ts';
+import { field, type Job, type Material, secondsAsked, stepText, toolRuns } from '../model/job.ts';
 import { rulesOf } from '../rules.ts';
 import { must, type State } from '../state.ts';
 import { proofStepsOf } from './steps.ts';
@@ -30,7 +30,14 @@ export function refute(agenda: Agenda, claim: Claim, name: string, plan?: Materi
 
 /** The sanity check: whether a bounded search has ended and left the claim standing. */
 export function survivesRefuter(agenda: Agenda, claim: Claim): boolean {
-  return refute(agenda, claim, 'sanity') !== undefined && !hasLiveCounterexample(agenda.state, claim);
+  const hasEnded = refute(agenda, claim, 'sanity') !== undefined;
+  return (hasEnded || longSearchOn(agenda.state, claim) !== undefined) && !hasLiveCounterexample(agenda.state, claim);
+}
+
+/** The sanity check, once it has asked for a search of hours. Other work then goes on beside it. */
+export function longSearchOn(state: State, claim: Claim): Job | undefined {
+  const job = state.jobs.get(refuterJob(claim, 'sanity').key);
+  return job && toolRuns(job).some(({ name, input }) => secondsAsked({ tool: name, input })) ? job : undefined;
 }
 
 export function hasLiveCounterexample(state: State, claim: Claim): boolean {

@@ -1,9 +1,11 @@
 import type { Agenda } from '../agenda.ts';
 import { type Attempt, attemptsThisRound, type Claim } from '../model/claim.ts';
+import { verdictOf } from '../model/job.ts';
 import { jobsOf } from '../state.ts';
+import { longSearchOn } from './counterexample.ts';
 import { familyOf, serves, wordingOf } from './family.ts';
 import { openGoals } from './goals.ts';
-import { followsHarness, fruitlessWaves, isDirect, standingOf } from './progress.ts';
+import { followsHarness, fruitlessWaves, isDirect, isExhausted, standingOf } from './progress.ts';
 import { plansFor, wantsPlans } from './strategy.ts';
 
 /** The plan of each Prover of the next wave, or nothing while the Strategist is at work. */
@@ -46,6 +48,34 @@ export function isWaveOver(agenda: Agenda, claim: Claim): boolean {
   if (claim.attempts.some(({ ended }) => !ended)) return false;
   if (followsHarness(campaign) || attemptsThisRound(claim).length === 0) return true;
   // What the Refuter finds may spare the next Provers their work, or show them the way.
-  if (jobsOf(state, 'refuter', claim.id)[0]?.status === 'open' || !openGoals(agenda, claim)) return false;
-  return !familyOf(state, claim).some((one) => one !== claim && serves(one) && one.status === 'open');
+  const isRefuterBusy = jobsOf(state, 'refuter', claim.id)[0]?.status === 'open' && !longSearchOn(state, claim);
+  if (isRefuterBusy || !openGoals(agenda, claim)) return false;
+  const onlyAwaitsSearch = (goal: Claim): boolean =>
+    longSearchOn(state, goal)?.status === 'open' && isExhausted(state, goal);
+  return familyOf(state, claim).every(
+    (one) => one === claim || !serves(one) || one.status !== 'open' || onlyAwaitsSearch(one),
+  );
+}
+
+/** A card that was asked for, or the result of a long search, earns a failed statement fresh attempts if no Prover has seen it. */
+export function reviveOnNews(agenda: Agenda, claim: Claim): boolean {
+  const { state } = agenda;
+  const asked = new Set(familyOf(state, claim).flatMap(({ id }) => state.requests.of(id).map((request) => request.id)));
+  const cards = asked.size > 0 ? state.cards.all().filter(({ requestId }) => asked.has(requestId ?? '')) : [];
+  const search = longSearchOn(state, claim);
+  const finding = search?.status === 'done' ? verdictOf(search) : undefined;
+  const news = [
+    ...cards.map(({ id }) => ({ id, reason: `the source card ${id} has arrived` })),
+    ...(finding ? [{ id: finding.id, reason: 'a long search has ended' }] : []),
+  ].map((item) => ({ ...item, key: `revived/${claim.id}/${item.id}` }));
+  const unseen = news.find(
+    ({ id, key }) => !agenda.isDone(key) && !jobsOf(state, 'prover', claim.id).some(({ shown }) => shown.includes(id)),
+  );
+  if (!unseen) return false;
+  const { id, key, reason } = unseen;
+  agenda.record(
+    { type: 'noted', key, text: `${id} is new to ${claim.id}`, claimId: claim.id },
+    { type: 'claim_revived', id: claim.id, reason },
+  );
+  return true;
 }

@@ -10,7 +10,7 @@ import { dropNeedlessGoal } from '../attack/goals.ts';
 import { hintEvents } from '../attack/hints.ts';
 import { reportLemmas } from '../attack/lemmas.ts';
 import { followsHarness, fruitlessWaves, type Hold, holdOf, isDirect } from '../attack/progress.ts';
-import { isWaveOver, startWave } from '../attack/waves.ts';
+import { isWaveOver, reviveOnNews, startWave } from '../attack/waves.ts';
 import { pinContract } from '../contract/pin.ts';
 import { claimKey } from '../ids.ts';
 import { attemptsThisRound, type Claim } from '../model/claim.ts';
@@ -79,7 +79,7 @@ function attack(agenda: Agenda, claim: Claim, isOnLadder: boolean): Hold | 'aske
 
 function giveUp(agenda: Agenda, claim: Claim): void {
   if (agenda.state.jobs.open().some((job) => job.role === 'refuter' && job.claimId === claim.id)) return;
-  if (!mayRejectCounterexample(agenda, claim)) return;
+  if ((claim.attemptLimit > 0 && reviveOnNews(agenda, claim)) || !mayRejectCounterexample(agenda, claim)) return;
   const reason = claim.attempts.at(-1)?.ended?.reason ?? 'There is no proof to referee';
   agenda.record({
     type: 'claim_closed',

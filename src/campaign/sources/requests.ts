@@ -2,7 +2,7 @@ import { oneLine } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { Agenda } from '../agenda.ts';
 import { SOURCE_RATION } from '../limits.ts';
-import { isYes, type Job, stepText } from '../model/job.ts';
+import { field, isYes, type Job, stepText } from '../model/job.ts';
 import { gateFor, type State } from '../state.ts';
 import { readDocuments } from './cards.ts';
 import { isSameWork } from './citations.ts';
@@ -19,9 +19,9 @@ interface Wanted {
 /** The requests in a reply, within the ration. */
 export function wantedIn(job: Job): Wanted[] {
   return job.steps
-    .filter((step) => step.kind === 'blocked' && step.extra.source)
+    .filter((step) => step.kind === 'blocked' && field(step, 'source'))
     .slice(0, SOURCE_RATION)
-    .map((step) => ({ citation: step.extra.source ?? '', need: stepText(step), deciding: isYes(step, 'deciding') }));
+    .map((step) => ({ citation: field(step, 'source'), need: stepText(step), deciding: isYes(step, 'deciding') }));
 }
 
 /** Queues requests, merged with those already made. One that was declined stays declined. Returns whether all are in. */

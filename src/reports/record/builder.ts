@@ -8,6 +8,7 @@ import type { Gate } from '../../campaign/model/gate.ts';
 import { type Job, verdictOf } from '../../campaign/model/job.ts';
 import { campaignOf, must, type State } from '../../campaign/state.ts';
 import { examinedIds } from '../../record/graph.ts';
+import { afterCited } from '../../record/order.ts';
 import { ROOT_LANE, type RunRecord, type Step } from '../../record/types.ts';
 import { type Drafted, stepsOfReply } from './reply-steps.ts';
 
@@ -170,11 +171,8 @@ export class RecordBuilder {
     if (this.bundles.has(proof.hash)) return;
     const ids = new Map<string, string>();
     const byId = new Map(proof.steps.map((step) => [step.id, step]));
-    const entered = new Set<string>();
-    const place = (step: ProofStep): void => {
-      if (entered.has(step.id)) return;
-      entered.add(step.id);
-      for (const id of step.uses) place(byId.get(id) ?? step);
+    for (const step of afterCited(proof.steps, ({ uses }) => uses.flatMap((id) => byId.get(id) ?? []))) {
+      if (ids.has(step.id)) continue;
       const named = (id: string): string[] | string =>
         proof.cites.includes(id) ? this.cited(id) : (ids.get(id) ?? []);
       const parents = [...new Set(step.uses.flatMap(named))];
@@ -186,8 +184,7 @@ export class RecordBuilder {
         this.standsFor(step, parents) ?? this.byRoot(kind, step.proved ? 'proved' : 'open', step.statement, rest);
       ids.set(step.id, id);
       this.holders.set(id, proof.id);
-    };
-    proof.steps.forEach(place);
+    }
     this.bundles.set(proof.hash, new Map(proof.steps.map(({ id }) => [id, ids.get(id) ?? ''])));
   }
 

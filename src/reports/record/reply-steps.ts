@@ -5,6 +5,7 @@ import type { CallFinished } from '../../campaign/events.ts';
 import { field, type Job, type ReplyStep, stepText } from '../../campaign/model/job.ts';
 import { rulesOf } from '../../campaign/rules.ts';
 import { mergeSteps } from '../../campaign/work/apply.ts';
+import { afterCited } from '../../record/order.ts';
 import type { Step } from '../../record/types.ts';
 import { locateQuote } from '../../text/quotation.ts';
 
@@ -23,15 +24,9 @@ export type Drafted = Omit<Step, 'type' | 'lane' | 't'> & { unresolved?: string[
 /** For each step, its own reply's steps that it may cite. A model may argue in a circle, but the record has none. */
 function forwardCitations(steps: ReplyStep[], named: Map<string, ReplyStep>): Map<ReplyStep, Set<ReplyStep>> {
   const done = new Map<ReplyStep, Set<ReplyStep>>();
-  const entered = new Set<ReplyStep>();
-  const visit = (step: ReplyStep): void => {
-    if (entered.has(step)) return;
-    entered.add(step);
-    const cited = [...step.uses, ...step.about].flatMap((id) => named.get(id) ?? []);
-    cited.forEach(visit);
-    done.set(step, new Set(cited.filter((other) => done.has(other))));
-  };
-  steps.forEach(visit);
+  const citedBy = ({ uses, about }: ReplyStep): ReplyStep[] => [...uses, ...about].flatMap((id) => named.get(id) ?? []);
+  for (const step of afterCited(steps, citedBy))
+    done.set(step, new Set(citedBy(step).filter((other) => done.has(other))));
   return done;
 }
 

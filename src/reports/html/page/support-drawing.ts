@@ -1,5 +1,5 @@
-import { finishingOrder } from '../../../record/cycles.ts';
 import { forEachEdge, type Graph, indexRecord } from '../../../record/graph.ts';
+import { finishingOrder } from '../../../record/order.ts';
 import { SIGNS } from '../../../record/signs.ts';
 import { weakestFirst } from '../../../record/support.ts';
 import type { Step } from '../../../record/types.ts';
