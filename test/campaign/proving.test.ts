@@ -147,6 +147,14 @@ describe('kept lemmas', () => {
     expect(campaign.state.proofs.of('I01')).toEqual([]);
   });
 
+  test('only the newest are shown, and only two are refereed unasked', async () => {
+    const many = Array.from({ length: 200 }, (_, index) => proved(index + 1, `Fact ${index + 1}.`));
+    const campaign = await proving({ prover: (_text, { nth }) => (nth === 1 ? partial(...many) : FAILS) });
+    expect(campaign.asked('prover')[1].text.match(/### L\d+/g)).toHaveLength(24);
+    expect(campaign.asked('prover')[1].text).toContain('Fact 200.');
+    expect(campaign.asked('verifier')).toHaveLength(10);
+  });
+
   test('one that builds on another brings that proof to the referees', async () => {
     const prover = (text, { nth }) =>
       [partial(proved(1, KEPT)), partial(proved(1, 'More.', { uses: idOf(text, KEPT) }))][nth - 1] ?? FAILS;
