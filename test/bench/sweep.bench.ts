@@ -31,11 +31,15 @@ async function sweep(size) {
     `[budget]\nusd = 10000\n[providers.main]\nkind = "anthropic"\nbase_url = "${server.url}"\napi_key_env = "KEY"\nmax_concurrent = 1000`,
   );
   const start = performance.now();
-  const child = spawn(process.execPath, [join(packageRoot, 'bin', 'belay'), 'sweep', 'problems.jsonl', '--json'], {
-    cwd,
-    stdio: ['ignore', 'pipe', 'ignore'],
-    env: { ...process.env, KEY: 'benchmark-key' },
-  });
+  const child = spawn(
+    process.execPath,
+    [join(packageRoot, 'bin', 'belay'), 'sweep', 'problems.jsonl', '--config', 'belay.toml', '--json'],
+    {
+      cwd,
+      stdio: ['ignore', 'pipe', 'ignore'],
+      env: { ...process.env, KEY: 'benchmark-key' },
+    },
+  );
   let output = '';
   child.stdout.on('data', (data) => (output += data));
   const most = { cpuSeconds: 0, peakMb: 0, files: 0 };
