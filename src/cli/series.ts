@@ -4,7 +4,7 @@ import { sendCommand } from '../orchestrator/client.ts';
 import { startDetached } from '../orchestrator/detach.ts';
 import type { Ending } from '../orchestrator/orchestrate.ts';
 import { runMembers, type SeriesOptions, seriesSettings } from '../series/run.ts';
-import { outcomeText, type SeriesStatus, SeriesTable } from '../series/table.ts';
+import { answerText, outcomeText, type SeriesStatus, SeriesTable } from '../series/table.ts';
 import { isCampaign } from '../store/layout.ts';
 import { withPurse } from '../store/purse.ts';
 import { oneLine, paragraphs, plural } from '../text/format.ts';
@@ -22,7 +22,7 @@ function seriesText({ orchestrator, paused, budget, calls, problems, nextAction 
       `${row.frozen}`,
       `${row.calls}`,
       amountText(row),
-      oneLine(row.answer ?? '', 100),
+      oneLine(answerText(row), 100),
     ),
   );
   return paragraphs(

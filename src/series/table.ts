@@ -1,12 +1,13 @@
 import { join, relative } from 'node:path';
 import { negationsOf } from '../campaign/certification/freeze.ts';
+import { withAnswer } from '../campaign/contract/question.ts';
 import type { Outcome } from '../campaign/model/campaign.ts';
-import { campaignOf, must, type State } from '../campaign/state.ts';
+import { campaignOf, type State } from '../campaign/state.ts';
 import { nextAction, waitingRelayCalls } from '../campaign/status.ts';
 import { amountText } from '../campaign/work/budget.ts';
 import { BadInput } from '../errors.ts';
 import { HOLDS } from '../orchestrator/share.ts';
-import { type VerificationStatus, verificationOf } from '../reports/verification.ts';
+import { examinationOf, type VerificationStatus } from '../reports/verification.ts';
 import { isRunning } from '../store/lock.ts';
 import { withStore } from '../store/open.ts';
 import type { Entry, Purse, SeriesKind } from '../store/purse.ts';
@@ -22,8 +23,10 @@ export interface Row {
   status: VerificationStatus | 'finished';
   /** `open` until the person has signed. */
   outcome: Outcome;
-  /** The statement that the referees passed. */
+  /** What the referees passed: the answer to a question, or else the statement or its denial. */
   answer: string | null;
+  /** What a conditional answer rests on. */
+  assumptions: string[];
   frozen: number;
   calls: number;
   costUsd: number;
@@ -45,11 +48,21 @@ export interface SeriesStatus {
   nextAction: string;
 }
 
-function answerIn(state: State, status: Row['status']): string | null {
-  const root = must(state.claims, campaignOf(state).rootId);
-  if (status === 'refuted')
-    return negationsOf(state, root).find((claim) => claim.status === 'frozen')?.statement ?? null;
-  return status === 'frozen' || status === 'conditional' ? root.statement : null;
+/** A run of `compare` has no referees, and so no answer. */
+function resultIn(store: Store, kind: SeriesKind): Pick<Row, 'status' | 'answer' | 'assumptions'> {
+  const { state } = store;
+  if (kind === 'compare')
+    return { status: measure(state).finished ? 'finished' : 'pending', answer: null, assumptions: [] };
+  const { status, root, statement, assumptions } = examinationOf(store);
+  if (status === 'pending' || status === 'rejected') return { status, answer: null, assumptions: [] };
+  const denial = status === 'refuted' ? negationsOf(state, root).find((claim) => claim.status === 'frozen') : undefined;
+  const [certified, question] = [denial?.statement ?? statement, withAnswer(root.question ?? root.statement, '')];
+  return { status, answer: certified.startsWith(question) ? certified.slice(question.length) : certified, assumptions };
+}
+
+/** The assumptions come first, so that no cut can drop them. */
+export function answerText({ answer, assumptions }: Row): string {
+  return assumptions.length > 0 ? `Assuming ${assumptions.join('; ')}: ${answer}` : (answer ?? '');
 }
 
 export function wayOn(state: State): string {
@@ -68,14 +81,15 @@ function waitOf(state: State, status: Row['status']): Row['waitsFor'] {
 function rowOf(store: Store, id: string, kind: SeriesKind): Row {
   return store.snapshot((state) => {
     const { outcome, callsFinished, spentUsd, unpricedCalls } = campaignOf(state);
-    const status = kind !== 'compare' ? verificationOf(store).status : measure(state).finished ? 'finished' : 'pending';
+    const { status, answer, assumptions } = resultIn(store, kind);
     const waitsFor = waitOf(state, status);
     return {
       id,
       dir: store.dir,
       status,
       outcome,
-      answer: answerIn(state, status),
+      answer,
+      assumptions,
       frozen: state.claims.all().filter((claim) => claim.status === 'frozen').length,
       calls: callsFinished,
       costUsd: spentUsd,
@@ -155,7 +169,7 @@ export class SeriesTable {
     const row = await withStore(dir, (store) => rowOf(store, id, kind)).catch((error): Row => {
       if (!(error instanceof BadInput)) throw error;
       const nothing = { status: 'pending', outcome: 'open', answer: null, frozen: 0, calls: 0, costUsd: 0 } as const;
-      return { id, dir, ...nothing, waitsFor: 'repair', nextAction: error.message };
+      return { id, dir, ...nothing, assumptions: [], waitsFor: 'repair', nextAction: error.message };
     });
     this.rows.set(folder, { stamp, row });
     return row;

@@ -102,7 +102,8 @@ test('a series from before there was a purse resumes, with what it had spent cou
   expect(server.billUsd()).toBeLessThan(1.2);
   write('belay.toml', readFileSync(join(cwd, 'belay.toml'), 'utf8').replace('usd = 2.5', 'usd = 10'));
   const after = await evaluate();
-  expect([after.exitCode, after.json.calls]).toEqual([0, 15]);
+  // The proof that was in mid-round starts again under today's rules, and its two old passes stay paid for.
+  expect([after.exitCode, after.json.trials.map(({ calls }) => calls)]).toEqual([0, [5, 7, 5]]);
 });
 
 test('by a standing order, a sweep puts nine tenths of its cap to work', async () => {
@@ -172,7 +173,7 @@ test('members share the cap through batches too', async () => {
 test("a command's max_calls counts the calls of all members", async () => {
   const { evaluate, write, cwd, belay, dir } = await evalOf(3, 50);
   write('reply', clean);
-  const command = `cat > /dev/null; echo >> ${cwd}/calls; echo $$; cat ${cwd}/reply`;
+  const command = `cat > /dev/null; echo >> ${cwd}/calls; sed s,Every,$$, ${cwd}/reply`;
   write('belay.toml', `[providers.main]\nkind = "command"\ncommand = '${command}'\nmax_calls = 7`);
   expect([(await evaluate()).exitCode, readFileSync(join(cwd, 'calls'), 'utf8').length]).toEqual([3, 7]);
   expect((await belay('status', dir)).stdout).toContain('Spent: unknown');

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { folderFor } from '../../src/series/sweep/problems.ts';
 import { BELAY, settingsFor, TEST_KEY } from '../support/belay.ts';
-import { counterexample, SOUND } from '../support/replies.ts';
+import { counterexample, proof, reply, SOUND, step } from '../support/replies.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { about, jsonLines, NO_PROGRESS, PARTIAL, problemsNamed, sweepOf } from './support.ts';
 
@@ -37,6 +37,20 @@ test('files and JSON Lines make one table, only the problem reaches a model, and
   expect(server.requests).toHaveLength(bought + 7);
   write('p.jsonl', jsonLines({ id: 'later', problem: 'Something else.' }));
   expect(await sweep()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('another problem with the id') });
+});
+
+test("a question's row gives its answer, and a conditional one its assumptions", async () => {
+  const prover = (text) =>
+    text.includes('Find all')
+      ? reply(step({ id: 1, kind: 'verdict', outcome: 'complete' }, { statement: 'Only $n = 3$.', argument: 'Count.' }))
+      : proof('It holds by [MEMORY: Baker 1966, on linear forms].');
+  const { sweep, write, belay, dir } = await sweepOf([], { script: { prover } });
+  write('p.jsonl', jsonLines({ id: 'find', problem: 'Find all $n$ that fit.' }, { id: 'if', problem: 'It holds.' }));
+  expect((await sweep()).json.problems).toMatchObject([
+    { status: 'frozen', answer: 'Only $n = 3$.', assumptions: [] },
+    { status: 'conditional', frozen: 0, assumptions: [expect.stringContaining('Baker')] },
+  ]);
+  expect((await belay('status', dir)).stdout).toMatch(/^if .* Assuming .*Baker/m);
 });
 
 test('nothing is called proved until the person signs it', async () => {
@@ -99,7 +113,10 @@ test('relay prompts appear with each member, and running it again takes up the r
       for (const name of readdirSync(relay).filter((file) => file.endsWith('.prompt.md'))) {
         const prompt = readFileSync(join(relay, name), 'utf8');
         const answer = SOUND[/^ROLE: (\S+)/m.exec(prompt)[1]](prompt);
-        writeFileSync(join(relay, name.replace('prompt', 'reply')), `On ${name}:\n${answer}`);
+        writeFileSync(
+          join(relay, name.replace('prompt', 'reply')),
+          answer.replace('Every step', `In ${name}, every step`),
+        );
       }
   }
   expect(exits).toEqual([3, 3, 0]);

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { amountText } from '../../campaign/work/budget.ts';
 import { mathRenderer } from '../../latex/screen/math.ts';
-import { outcomeText, type Row, type SeriesStatus } from '../../series/table.ts';
+import { answerText, outcomeText, type Row, type SeriesStatus } from '../../series/table.ts';
 import type { Liveness } from '../../store/lock.ts';
 import { oneLine } from '../../text/format.ts';
 import { Display } from '../display.ts';
@@ -26,8 +26,8 @@ function toneOf(row: Row): Tone | undefined {
   return row.status === 'rejected' || row.waitsFor === 'start' ? 'dim' : undefined;
 }
 
-function answerText({ answer }: Row): string {
-  return answer ? oneLine(math(answer.slice(0, 2000))) : '';
+function shownAnswer(row: Row): string {
+  return oneLine(math(answerText(row).slice(0, 2000)));
 }
 
 /** The table of a series. It only reads; all that the person does, they do in a member. */
@@ -67,7 +67,7 @@ export class TableScreen extends Display {
       return Array.from({ length: rows }, (_, row) => [blank(1), ...(lines[row] ?? [])]);
     };
     const current = problems[this.index];
-    const detail = current && `${answerText(current)} ${current.nextAction}`.trim();
+    const detail = current && `${shownAnswer(current)} ${current.nextAction}`.trim();
     const above = [
       ...this.header(width),
       ...fixed([span('Next: ', 'bold'), span(nextAction)], height >= 20 ? 2 : 1),
@@ -80,7 +80,7 @@ export class TableScreen extends Display {
     this.pageRows = Math.max(1, height - above.length - below.length);
     const rows = around(problems, this.index, this.pageRows).map((row) => {
       const figures: [string, string, string] = [`${row.frozen}`, `${row.calls}`, amountText(row)];
-      const line = cells([span(row.id)], [span(outcomeText(row), toneOf(row))], figures, answerText(row));
+      const line = cells([span(row.id)], [span(outcomeText(row), toneOf(row))], figures, shownAnswer(row));
       return selected(line, width, row === current);
     });
     const filler = Array.from({ length: this.pageRows - rows.length }, (): Line => []);
