@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Statement } from 'better-sqlite3';
 import type { Event, LoggedEvent } from '../campaign/events.ts';
 import type { State } from '../campaign/state.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
@@ -30,6 +31,7 @@ export function parsedEvent({ seq, at, body }: EventRow): LoggedEvent {
 /** A campaign, for reading. Any number of these may be open beside the one writer. */
 export class Store {
   readonly state: State;
+  private readonly statements = new Map<string, Statement>();
 
   constructor(
     readonly dir: string,
@@ -38,19 +40,24 @@ export class Store {
     this.state = sqliteState(db);
   }
 
+  protected prepared<Values extends unknown[], Row = unknown>(sql: string): Statement<Values, Row> {
+    if (!this.statements.has(sql)) this.statements.set(sql, this.db.prepare(sql));
+    return this.statements.get(sql) as Statement<Values, Row>;
+  }
+
   /** The last event. It changes exactly when the campaign does. */
   head(): { seq: number; hash: string } {
-    const last = this.db.prepare<[], EventRow>('SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1').get();
+    const last = this.prepared<[], EventRow>('SELECT seq, hash FROM events ORDER BY seq DESC LIMIT 1').get();
     return last ?? { seq: 0, hash: '' };
   }
 
   hashAt(seq: number): string | undefined {
-    return this.db.prepare<[number], string>('SELECT hash FROM events WHERE seq = ?').pluck().get(seq);
+    return this.prepared<[number], string>('SELECT hash FROM events WHERE seq = ?').pluck().get(seq);
   }
 
   /** Read in pages, so that memory stays flat and the caller may use the database meanwhile. */
   *rows(afterSeq = 0): Generator<EventRow> {
-    const page = this.db.prepare<[number], EventRow>(
+    const page = this.prepared<[number], EventRow>(
       'SELECT seq, at, body, hash FROM events WHERE seq > ? ORDER BY seq LIMIT 64',
     );
     for (let rows = page.all(afterSeq); rows.length > 0; rows = page.all(rows.at(-1)?.seq ?? 0)) yield* rows;
@@ -62,8 +69,7 @@ export class Store {
 
   /** For a call's prompt and reply, by its `startSeq` and `endSeq`. */
   eventAt<Type extends Event['type']>(seq: number | undefined, type: Type): Extract<Event, { type: Type }> | undefined {
-    const body = this.db
-      .prepare<[number], string>('SELECT body FROM events WHERE seq = ?')
+    const body = this.prepared<[number], string>('SELECT body FROM events WHERE seq = ?')
       .pluck()
       .get(seq ?? 0);
     const event = body === undefined ? undefined : JSON.parse(body);
@@ -72,7 +78,7 @@ export class Store {
 
   /** Bookkeeping that is no part of history, such as how far the files have been written. */
   meta(key: string): string | undefined {
-    return this.db.prepare<[string], string>('SELECT value FROM meta WHERE key = ?').pluck().get(key);
+    return this.prepared<[string], string>('SELECT value FROM meta WHERE key = ?').pluck().get(key);
   }
 
   sizeBytes(): number {

@@ -22,6 +22,7 @@ export type Clock = () => number;
 export class Writer extends Store {
   /** The last event that this writer knows of. If the log has gone past it, there is a second writer. */
   private known = this.head();
+  private readonly inTransaction: (write: () => unknown) => unknown;
 
   constructor(
     dir: string,
@@ -29,11 +30,12 @@ export class Writer extends Store {
     readonly clock: Clock,
   ) {
     super(dir, db);
+    this.inTransaction = db.transaction((write: () => unknown) => write()).immediate;
   }
 
   /** The log's own time, which never runs backwards when the machine's clock is set. */
   now(): string {
-    const last = this.db.prepare<[], string>('SELECT at FROM events ORDER BY seq DESC LIMIT 1').pluck().get() ?? '';
+    const last = this.prepared<[], string>('SELECT at FROM events ORDER BY seq DESC LIMIT 1').pluck().get() ?? '';
     const now = new Date(this.clock()).toISOString();
     return [now, last].sort()[1] as string;
   }
@@ -42,7 +44,7 @@ export class Writer extends Store {
   transaction<Result>(write: () => Result): Result {
     const before = this.known;
     try {
-      return this.db.transaction(write).immediate();
+      return this.inTransaction(write) as Result;
     } catch (error) {
       this.known = before;
       throw error;
@@ -54,7 +56,7 @@ export class Writer extends Store {
     if (events.length === 0) return;
     this.transaction(() => {
       if (this.head().hash !== this.known.hash) throw new Error('Another process has written to this campaign.');
-      const insert = this.db.prepare('INSERT INTO events (seq, at, hash, body) VALUES (@seq, @at, @hash, @body)');
+      const insert = this.prepared('INSERT INTO events (seq, at, hash, body) VALUES (@seq, @at, @hash, @body)');
       for (const event of events) {
         const objection = objectionTo(this.state, event);
         if (objection) throw new Error(`Refused to record: ${objection.message}`);
@@ -71,7 +73,7 @@ export class Writer extends Store {
   }
 
   setMeta(key: string, value: string): void {
-    this.db.prepare('INSERT OR REPLACE INTO meta VALUES (?, ?)').run(key, value);
+    this.prepared('INSERT OR REPLACE INTO meta VALUES (?, ?)').run(key, value);
   }
 
   rebuildTables(): void {
