@@ -5,6 +5,9 @@ import type { CallFinished, CallStarted } from '../campaign/events.ts';
 import { type Job, toolRuns } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
 import type { Exchange, Prompt } from '../campaign/model-call.ts';
+import { paperOf } from '../campaign/review/hearing.ts';
+import type { Portion } from '../campaign/review/model.ts';
+import { paperText, portionText } from '../campaign/review/request.ts';
 import { campaignOf, must, type State } from '../campaign/state.ts';
 import { ownFile } from '../paths.ts';
 import { paragraphs, titled } from '../text/format.ts';
@@ -19,7 +22,12 @@ export function promptFile(name: string): string {
   return promptFiles.get(name) ?? '';
 }
 
-function instructionsFor(name: RoleName): string {
+export function reviewInstructions(name: RoleName): string {
+  return paragraphs(`ROLE: ${name}`, ...[name, `protocols/review-${name}`, 'protocols/steps'].map(promptFile));
+}
+
+function instructionsFor({ role: name, portionId }: Job): string {
+  if (portionId) return reviewInstructions(name);
   const { protocols, tools } = ROLES[name];
   const shared = [...(tools ? ['tools'] : []), ...protocols].map((protocol) => promptFile(`protocols/${protocol}`));
   return paragraphs(`ROLE: ${name}`, promptFile(name), ...shared);
@@ -38,14 +46,25 @@ function sandboxNote(state: State, job: Job): string {
   return paragraphs(offer?.text, offer?.long);
 }
 
+/** The paper is the prefix that all of a review's requests share. What is a job's own comes after it. */
+function reviewRequest(state: State, job: Job, portion: Portion): Brief {
+  const paper = paperOf(state, portion);
+  const scene = { state, job, claim: must(state.claims, job.claimId) };
+  const findings = ROLES[job.role].sees.includes('findings') ? renderMaterial('findings', scene) : undefined;
+  const tail = paragraphs(portionText(paper, portion), findings?.text);
+  const prompt = { instructions: instructionsFor(job), material: paperText(paper), tail, exchanges: [] };
+  return { prompt, shown: [portion.id, ...(findings?.ids ?? [])] };
+}
+
 function firstRequest(state: State, job: Job): Brief {
+  if (job.portionId) return reviewRequest(state, job, must(state.portions, job.portionId));
   const role = ROLES[job.role];
   const forbidden = Object.keys(job.given).find((kind) => !role.sees.includes(kind as MaterialKind));
   if (forbidden) throw new Error(`The ${job.role} may not be shown ${forbidden}`);
   const scene = { state, job, claim: must(state.claims, job.claimId) };
   const materials = role.sees.map((kind) => renderMaterial(kind, scene));
   const prompt = {
-    instructions: instructionsFor(job.role),
+    instructions: instructionsFor(job),
     material: paragraphs(...materials.map(({ text }) => text)),
     tail: role.blind
       ? refereeTail(must(state.proofs, job.proofId ?? ''), job.seat ?? 1, campaignOf(state).sandbox)
@@ -60,7 +79,7 @@ function firstRequest(state: State, job: Job): Brief {
 /** Signed thinking holds only after the very request that led to it, so a conversation repeats that if it can. */
 function repeated(state: State, job: Job, started: CallStarted): Brief {
   const isReopened = job.openedAt > must(state.calls, started.id).startedAt;
-  if (!isReopened && started.prompt.instructions === instructionsFor(job.role)) return started;
+  if (!isReopened && started.prompt.instructions === instructionsFor(job)) return started;
   const { prompt, shown } = firstRequest(state, job);
   const isSame = prompt.instructions === started.prompt.instructions && prompt.material === started.prompt.material;
   // Before jobs were conversations, the tail held the work so far.

@@ -29,8 +29,8 @@ interface RawReply {
 }
 
 /** A verdict or ruling that stands in what the model was sent is a quotation, whoever planted it. */
-function withoutEchoes(steps: ParsedStep[], prompt: Prompt): ParsedStep[] {
-  const sent = withoutSpace(prompt.instructions + prompt.material).toLowerCase();
+function withoutEchoes(steps: ParsedStep[], prompt: Prompt, { portionId }: Job): ParsedStep[] {
+  const sent = withoutSpace(prompt.instructions + prompt.material + (portionId ? prompt.tail : '')).toLowerCase();
   const isEcho = ({ kind, source }: ParsedStep): boolean => {
     const written = withoutSpace(source).toLowerCase();
     return (
@@ -60,7 +60,7 @@ export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: Rule
   const parsed = parseReply(reply.text, reply.callId);
   // What was written without the whole prompt is no part of an answer. A referee's objection is heard all the same.
   const written = reply.stop === 'prompt-cut' && !isReport(job) ? [] : parsed.steps;
-  const steps = withoutEchoes(written, prompt).map(({ source: _source, ...step }): ReplyStep => step);
+  const steps = withoutEchoes(written, prompt, job).map(({ source: _source, ...step }): ReplyStep => step);
   const tools = [...(reply.toolCalls ?? []), ...parsed.tools]
     .filter((tool): tool is ToolRequest => role.tools?.some((name) => name === tool.name) === true)
     .slice(0, TOOLS_PER_REPLY);

@@ -10,9 +10,13 @@ import { citableIdsIn } from '../campaign/ids.ts';
 import type { SandboxOffer } from '../campaign/model/campaign.ts';
 import type { Job, Reading } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
+import { paperOf, refereeKey } from '../campaign/review/hearing.ts';
+import type { Portion } from '../campaign/review/model.ts';
+import { paperText, portionText } from '../campaign/review/request.ts';
 import { must, type State } from '../campaign/state.ts';
 import { worstCaseUsd } from '../campaign/work/budget.ts';
 import { inputTokenBound } from '../campaign/work/token-bound.ts';
+import { paragraphs, titled } from '../text/format.ts';
 import { ConversationAuditor } from './conversation.ts';
 
 export type Report = (rule: string, ids: string[], message: string) => void;
@@ -54,7 +58,8 @@ export class CallAuditor {
     const job = must(this.state.jobs, event.jobKey);
     this.running.set(event.id, event);
     if (!(event.reservedUsd >= 0)) this.report('spend', [event.id], `${event.id} reserved no real amount.`);
-    if (job.role === 'verifier' || job.id.startsWith('verifier/')) this.requireBlindness(event, job);
+    if (job.portionId) this.requirePortion(event, job, must(this.state.portions, job.portionId));
+    else if (job.role === 'verifier' || job.id.startsWith('verifier/')) this.requireBlindness(event, job);
     if (!AUTHORS.includes(job.role)) return;
     const delivered = this.delivered.get(job.claimId) ?? new Set();
     this.delivered.set(job.claimId, delivered);
@@ -82,6 +87,21 @@ export class CallAuditor {
     if (fault) this.report('blind', [id], `The referee ${id} was sent ${fault}.`);
     if (job.id !== passKey(proof, job.seat ?? 1))
       this.report('tally', [id, proof.id], `${id} read ${proof.id}, but is counted for another pass or text.`);
+  }
+
+  /** A paper's referee is sent the paper and its own part, and Triage the findings too. */
+  private requirePortion({ id, prompt }: CallStarted, job: Job, portion: Portion): void {
+    const paper = paperOf(this.state, portion);
+    const isReferee = job.role === 'verifier';
+    const findings = !isReferee && titled('# FINDINGS\n', job.given.findings?.text);
+    const fault =
+      (prompt.instructions !== this.instructions.get(job.role) && 'instructions other than those of its role') ||
+      (prompt.material !== paperText(paper) && 'something other than exactly the paper') ||
+      (prompt.tail !== paragraphs(portionText(paper, portion), findings) && `other than exactly part ${portion.id}`) ||
+      (isReferee && this.conversations.leakIn(this.state, job, prompt.exchanges ?? []));
+    if (fault) this.report('blind', [id], `The ${isReferee ? 'referee' : 'Triage'} ${id} was sent ${fault}.`);
+    if (isReferee ? job.id !== refereeKey(portion) : !job.id.startsWith(`triage/${portion.id}/`))
+      this.report('tally', [id, portion.id], `${id} read part ${portion.id}, but is counted for another.`);
   }
 
   private finish(event: CallFinished): void {

@@ -5,6 +5,7 @@ import { doubtAbout, obstacleToCertifying, obstacleToFreeing } from './certifica
 import type { Event } from './events.ts';
 import { obstacleToBadge, obstacleToPinning } from './lean/admission.ts';
 import { type GateKind, STANDING_ORDERS } from './model/gate.ts';
+import { isRightlyClosed } from './review/hearing.ts';
 import { campaignOf, gateFor, must, type State } from './state.ts';
 import { barTo, budgetState, costUsd, roundUsd } from './work/budget.ts';
 
@@ -47,6 +48,10 @@ export function objectionTo(state: State, event: Event): Violation | undefined {
     case 'claim_freed': {
       const obstacle = obstacleToFreeing(state, must(state.claims, event.id));
       return breach('tally', event.id, obstacle && `${event.id} was frozen although ${obstacle}.`);
+    }
+    case 'portion_closed': {
+      const message = `What is recorded of part ${event.id} is not what its referee and Triage said.`;
+      return breach('tally', event.id, !isRightlyClosed(state, event) && message);
     }
     case 'rules_adopted':
       return breach('tally', 'rules', event.rules <= campaignOf(state).rules && 'The rules were put back.');

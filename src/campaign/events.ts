@@ -18,6 +18,7 @@ import type { Answer, NewGate } from './model/gate.ts';
 import type { NewJob, Reading, TaskResult, ToolName } from './model/job.ts';
 import type { RoleName } from './model/role.ts';
 import type { Effort, Fault, Price, Prompt, Said, Stop, Usage } from './model-call.ts';
+import type { ReviewEvent } from './review/model.ts';
 import type { RulesVersion } from './rules.ts';
 import type { Card, Lack, SourceDocument, SourceRequest } from './sources/model.ts';
 
@@ -155,7 +156,7 @@ export type SourceEvent =
   | { type: 'card_kept'; id: string }
   | { type: 'card_withdrawn'; id: string; reason: string; suspended: string[] };
 
-export type Event = CampaignEvent | WorkEvent | ClaimEvent | SourceEvent | LeanEvent;
+export type Event = CampaignEvent | WorkEvent | ClaimEvent | SourceEvent | LeanEvent | ReviewEvent;
 
 /** Where and when an event stands in the log. */
 export interface Stamp {

@@ -12,6 +12,7 @@ import { planLadder } from './ladder/plan.ts';
 import type { Claim } from './model/claim.ts';
 import { lift } from './retreat/lift.ts';
 import { isHeldByPerson } from './retreat/read-through.ts';
+import { reviewPaper } from './review/machine.ts';
 import { prospect } from './sources/prospect.ts';
 import { manageSources } from './sources/requests.ts';
 import { scout } from './sources/scout.ts';
@@ -58,6 +59,7 @@ export function runCampaign(agenda: Agenda): void {
   if (campaign.mode === 'imported' || campaign.mode === 'prospect') return;
   manageSources(agenda);
   if (['ladder', 'prove', 'verify'].includes(campaign.mode)) climbLadder(agenda);
+  else if (campaign.mode === 'review') reviewPaper(agenda);
   else runTeam(agenda);
 
   for (const claim of state.claims.open()) {

@@ -5,6 +5,7 @@ import type { Claim, KeptLemma, Weakening } from './model/claim.ts';
 import type { Gate } from './model/gate.ts';
 import type { Call, Job, Task } from './model/job.ts';
 import type { RoleName } from './model/role.ts';
+import type { Dismissal, Edition, Portion } from './review/model.ts';
 import type { Card, SourceDocument, SourceRequest } from './sources/model.ts';
 
 interface Rows {
@@ -23,6 +24,9 @@ interface Rows {
   hints: Hint;
   errands: Errand;
   formalizations: Formalization;
+  editions: Edition;
+  portions: Portion;
+  dismissals: Dismissal;
   spending: Spending;
   news: News;
   receipts: Receipt;
@@ -82,6 +86,11 @@ const INDEXES: { [Name in keyof Rows]: Index<Rows[Name]> } = {
   hints: { scope: (hint) => hint.claimId ?? '' },
   errands: { scope: byClaim, isOpen: (errand) => !errand.done },
   formalizations: { isOpen: (formalization) => formalization.active },
+  editions: { bulk: ['paper'] },
+  portions: {
+    isOpen: ({ status, findings }) => status === 'open' || findings.some(({ standing }) => standing === 'escalated'),
+  },
+  dismissals: { scope: (dismissal) => dismissal.identity },
   spending: { scope: (spending) => spending.by },
   news: {},
   receipts: {},

@@ -85,7 +85,7 @@ export function nextAction(state: State): string {
   const [task] = state.tasks.open();
   if (task) return `Finish the ${task.tool} run for ${task.claimId}`;
   if (campaign.sessions === 0) return 'Start the orchestrator with `belay start`';
-  if (campaign.mode === 'verify' || campaign.mode === 'prove') return 'Read the report in REPORT.md';
+  if (['verify', 'prove', 'review'].includes(campaign.mode)) return 'Read the report in REPORT.md';
   if (campaign.outcome !== 'open') return 'Write it up with `belay export --format tex`';
   const afterRun = teamNextAction(state);
   if (afterRun) return afterRun;

@@ -78,8 +78,7 @@ export function without(body: Traced, { start, end }: Span, holes: Span[], note:
 }
 
 /** The proofs of each statement: those that name it, wherever they stand, and one that follows it and names no other. */
-export function proofsOf({ parts }: Manuscript): Map<Part, Part[]> {
-  const statements = parts.filter(isStatement);
+export function proofsOf({ parts }: Manuscript, statements: Part[] = parts.filter(isStatement)): Map<Part, Part[]> {
   const proofs = new Map(statements.map((part) => [part, [] as Part[]]));
   const called = new Map(
     statements.flatMap((part) => [part.name.split(' (')[0], part.label].map((key) => [key, part])),

@@ -21,10 +21,14 @@ export class ProjectFiles implements Files {
   private readonly root: string;
   private readonly allowOutside: boolean;
   private readonly open: string[];
+  private readonly skipsShared: boolean;
+  /** The class, style and bibliography files outside the project that were passed over. */
+  readonly skipped = new Set<string>();
   private reads = 0;
   private characters = 0;
 
-  constructor(main: string, allowOutside: boolean) {
+  constructor(main: string, allowOutside: boolean, skipsShared = false) {
+    this.skipsShared = skipsShared;
     this.root = realpathSync(dirname(main));
     this.allowOutside = allowOutside;
     this.open = [resolve(this.root, relative(dirname(main), main))];
@@ -40,12 +44,21 @@ export class ProjectFiles implements Files {
     const names = extensions.flatMap((extension) => [name + extension, name + extension.toUpperCase()]);
     const spellings = names.flatMap((each) => [each, each.normalize('NFC'), each.normalize('NFD')]);
     const path = folders.flatMap((folder) => spellings.map((each) => resolve(folder, each))).find(isFile);
-    return path && realpathSync(path);
+    const real = path && realpathSync(path);
+    if (!real || !this.skipsShared || !/^\.(cls|sty|bib)$/.test(extensions[0] ?? '') || !this.isBarred(real))
+      return real;
+    this.skipped.add(relative(this.root, real));
+    return undefined;
+  }
+
+  private isBarred(path: string): boolean {
+    const shown = relative(this.root, path);
+    return (shown.split(sep)[0] === '..' || isAbsolute(shown)) && !this.allowOutside;
   }
 
   visit<Result>(path: string, use: (source: Traced) => Result): Result {
     const shown = relative(this.root, path);
-    if ((shown.split(sep)[0] === '..' || isAbsolute(shown)) && !this.allowOutside) {
+    if (this.isBarred(path)) {
       throw new BadInput(
         `${this.current} reads ${path}, which is outside the project; to let a model see it, add --allow-outside.`,
       );

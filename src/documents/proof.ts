@@ -12,7 +12,7 @@ import { quotedPart, type Statement } from './statement.ts';
 /** Far above any proof that a referee could read in one call. */
 const MAX_PROOF_CHARACTERS = 3_000_000;
 /** MyST's roles, a link within the page, and Obsidian's link to a block. */
-const MARKDOWN_REFERENCE = /\{(?:prf:)?(?:num)?ref\}`(?:[^`<\n]*<)?([^`>\n]+)>?`|\]\(#([\w:.-]+)\)|#\^([\w-]+)/g;
+export const MARKDOWN_REFERENCE = /\{(?:prf:)?(?:num)?ref\}`(?:[^`<\n]*<)?([^`>\n]+)>?`|\]\(#([\w:.-]+)\)|#\^([\w-]+)/g;
 
 /** `placeAt(proof, offset)` gives the file, as a path that the user can open, and the line. */
 export interface OwnProof extends Traced {

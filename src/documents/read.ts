@@ -13,6 +13,8 @@ import { ProjectFiles } from './project-files.ts';
 
 export interface ReadOptions {
   allowOutside?: boolean;
+  /** Pass over a class, style or bibliography file outside the project, where it would be refused. */
+  skipsShared?: boolean;
 }
 
 /** Taken as plain text, their comments and code would pass for mathematics. */
@@ -48,7 +50,7 @@ export async function readAsIs(path: string, options: ReadOptions = {}): Promise
   const named = formatOf(path);
   const source = traced(named === 'pdf' ? await pdfText(path) : readText(path), basename(path));
   const format = named ?? (hasPreamble(source.text) ? 'latex' : 'markdown');
-  const files = new ProjectFiles(path, options.allowOutside ?? false);
+  const files = new ProjectFiles(path, options.allowOutside ?? false, options.skipsShared);
   const structure = format === 'latex' ? readLatex(source, files) : await readMarkdown(source, files);
   return { ...structure, path, format, files, parts: nested([...structure.parts, ...markedPassages(structure)]) };
 }

@@ -201,8 +201,14 @@ export class Engine {
     for (const job of jobs) {
       const route = routeFor(settings, job.role, job.seat);
       const prefix =
-        ROLES[job.role].blind && !route.isBatched
-          ? [job.role, job.proofId, route.providerName, route.model, route.effort].join()
+        (ROLES[job.role].blind || job.portionId) && !route.isBatched
+          ? [
+              job.role,
+              job.proofId ?? writer.state.portions.get(job.portionId ?? '')?.editionId,
+              route.providerName,
+              route.model,
+              route.effort,
+            ].join()
           : undefined;
       if (share?.hasTurn(job, route) === false || this.mustWait(route, prefix, limited)) continue;
       const { started, purchase } = planAffordableCall(writer, settings, job, route, share?.tighterBudget());

@@ -49,3 +49,18 @@ export function afterCited<Item>(items: Item[], citedBy: (item: Item) => Item[])
   const order = finishingOrder({ steps: items, parents: { first: Int32Array.from([0, ...ends]), other } });
   return Array.from(order, (position) => items[position] as Item);
 }
+
+/** The groups of two or more items that cite each other, by Kosaraju's two passes. */
+export function circlesIn<Item>(items: Item[], citedBy: (item: Item) => Item[]): Item[][] {
+  const citers = new Map(items.map((item) => [item, [] as Item[]]));
+  for (const item of items) for (const cited of citedBy(item)) citers.get(cited)?.push(item);
+  const unplaced = new Set(items);
+  const groups = afterCited(items, citedBy)
+    .reverse()
+    .map((start) => {
+      const group = unplaced.delete(start) ? [start] : [];
+      for (const member of group) group.push(...(citers.get(member) ?? []).filter((citer) => unplaced.delete(citer)));
+      return group;
+    });
+  return groups.filter((group) => group.length > 1);
+}

@@ -1,6 +1,7 @@
 import { proofHandlers } from '../certification/apply.ts';
 import type { Event, LoggedEvent } from '../events.ts';
 import { leanHandlers } from '../lean/apply.ts';
+import { reviewHandlers } from '../review/apply.ts';
 import { sourceHandlers } from '../sources/apply.ts';
 import type { State } from '../state.ts';
 import { upgraded } from '../upgrade.ts';
@@ -16,6 +17,7 @@ const HANDLERS: Handlers<Event> = {
   ...proofHandlers,
   ...sourceHandlers,
   ...leanHandlers,
+  ...reviewHandlers,
 };
 
 /** The only writer of state. It does no I/O of its own, and reads the time from the event. */

@@ -2,14 +2,14 @@ import { withoutSpace } from '../../text/format.ts';
 import { locateQuote, type Span } from '../../text/quotation.ts';
 import { rulesOf } from '../rules.ts';
 import { proofText } from './emphasis.ts';
-import type { Finding, Proof } from './model.ts';
+import type { Finding, Refereed } from './model.ts';
 import type { RuledFinding } from './rulings.ts';
 
 const PLACES_KEPT = 5000;
 /** A review is worked out afresh at every look, and finding a quotation is the one dear part of that. */
 const places = new Map<string, Span | undefined>();
 
-function placeOf(proof: Proof, quote: string): Span | undefined {
+function placeOf(proof: Refereed, quote: string): Span | undefined {
   const key = `${proof.hash}/${quote}`;
   if (places.size > PLACES_KEPT) places.clear();
   if (!places.has(key)) places.set(key, locateQuote(proofText(proof), quote));
@@ -17,7 +17,7 @@ function placeOf(proof: Proof, quote: string): Span | undefined {
 }
 
 /** By id, the findings that count as the same: they quote the same place, use the same words, or a Triage says so. */
-export function groupsOf(proof: Proof, heard: Pick<RuledFinding, 'finding' | 'opinions'>[]): Map<string, Finding[]> {
+export function groupsOf(proof: Refereed, heard: Pick<RuledFinding, 'finding' | 'opinions'>[]): Map<string, Finding[]> {
   const groups = new Map(heard.map(({ finding }) => [finding.id, [finding]]));
   const join = (first: string, second: string): void => {
     const [a, b] = [groups.get(first), groups.get(second)];

@@ -102,3 +102,6 @@ export interface Proof extends NewProof {
   /** The models of its clean passes, once certified. */
   referees: { model: string; family: string }[];
 }
+
+/** What Triage's rules need of a text that referees have read. */
+export type Refereed = Pick<NewProof, 'hash' | 'rules' | 'steps'>;

@@ -75,7 +75,7 @@ function restOfReport(job: Job, rules: Rules): string {
   return paragraphs(...job.turns.map(({ aside }) => aside), ...unfiled);
 }
 
-function findingsOf(job: Job, source: string, rules: Rules): Finding[] {
+export function findingsOf(job: Job, source: string, rules: Rules): Finding[] {
   const filed = (steps: ReplyStep[]): Finding[] =>
     steps.filter((step) => isFinding(step, rules)).map((step) => findingOf(step, source));
   const fromVoids = job.turns.flatMap((turn): Finding[] => {

@@ -23,9 +23,11 @@ export function withoutRepeat(state: State, callId: string, reading: Reading): R
   const { providerKind, role, claimId, jobKey } = must(state.calls, callId);
   if (providerKind !== 'relay' || reading.next !== 'done') return reading;
   if (!rulesOf(reading).refusesRepeats || !INDEPENDENT.includes(role)) return reading;
-  const { proofId, given } = must(state.jobs, jobKey);
+  const { proofId, portionId, given } = must(state.jobs, jobKey);
   const isOnSameMatter = (other: Job): boolean =>
-    other.proofId === proofId && (role === 'triage' || JSON.stringify(other.given) === JSON.stringify(given));
+    other.proofId === proofId &&
+    other.portionId === portionId &&
+    (role === 'triage' || JSON.stringify(other.given) === JSON.stringify(given));
   const original = jobsOf(state, role, claimId).find(
     (other) => other.status === 'done' && isOnSameMatter(other) && isCopyOf(other, reading),
   );

@@ -3,7 +3,7 @@ import type { Job } from '../model/job.ts';
 import { rulesOf } from '../rules.ts';
 import { gateFor, type State } from '../state.ts';
 import { groupsOf } from './groups.ts';
-import type { Finding, Proof } from './model.ts';
+import type { Finding, Refereed } from './model.ts';
 import { findingOf } from './passes.ts';
 import { needsTwo, type Opinion, opinionOf, opinionsIn, type RuledFinding, standingOf } from './rulings.ts';
 
@@ -41,7 +41,7 @@ class Hearing {
   private readonly heard: { finding: Finding; opinions: Opinion[] }[];
 
   constructor(
-    private readonly proof: Proof,
+    private readonly proof: Refereed,
     private readonly batch: Batch,
   ) {
     this.heard = batch.findings.map((finding) => ({ finding, opinions: [] }));
@@ -81,7 +81,7 @@ interface Progress {
 }
 
 /** Goes through the Triage calls that have ended, and stops at the first that has not. */
-function askTriage(state: State, proof: Proof, batch: Batch): Progress {
+function askTriage(state: State, proof: Refereed, batch: Batch): Progress {
   const hearing = new Hearing(proof, batch);
   let ruled = hearing.rulings(true);
   const findingsWhere = (test: (one: RuledFinding) => boolean): Finding[] =>
@@ -112,7 +112,7 @@ function dealtOut(batch: Batch, size: number): Batch[] {
 }
 
 /** How each finding stands. The person's word comes last, so that it never changes what a Triage was asked. */
-export function ruleOn(state: State, proof: Proof, batches: Batch[]): Progress {
+export function ruleOn(state: State, proof: Refereed, batches: Batch[]): Progress {
   const results = batches
     .flatMap((batch) => dealtOut(batch, rulesOf(proof).findingsPerTriage))
     .map((batch) => askTriage(state, proof, batch));

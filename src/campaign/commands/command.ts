@@ -1,5 +1,6 @@
 import type { LeanCommand } from '../lean/commands.ts';
 import type { BudgetState, Errand } from '../model/campaign.ts';
+import type { ReviewCommand } from '../review/model.ts';
 
 export interface Document {
   name: string;
@@ -36,4 +37,5 @@ export type Command =
   | { type: 'recheck'; claimId: string }
   | { type: 'mark-read'; claimId: string }
   | { type: 'set-repair'; allowed: boolean }
-  | LeanCommand;
+  | LeanCommand
+  | ReviewCommand;

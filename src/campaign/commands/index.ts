@@ -14,6 +14,7 @@ import { rungClaim } from '../ladder/rungs.ts';
 import { leanCommandEvents } from '../lean/commands.ts';
 import type { Claim, ClaimStatus } from '../model/claim.ts';
 import { type GateKind, STANDING_ORDERS } from '../model/gate.ts';
+import { dismissalEvents, readPaperEvents } from '../review/commands.ts';
 import { documentEvents } from '../sources/documents.ts';
 import { campaignOf, must, type State } from '../state.ts';
 import { certifyVerdictEvents } from '../teams/certify.ts';
@@ -179,6 +180,8 @@ const HANDLERS: { [Type in Command['type']]: (state: State, command: Of<Type>) =
   recheck: (state, { claimId }) => recheckEvents(state, claimNamed(state, claimId, ...CERTIFIED)),
   'mark-read': (state, { claimId }) => [{ type: 'claim_read', id: claimNamed(state, claimId, ...CERTIFIED).id }],
   formalize: leanCommandEvents,
+  'read-paper': (state, { paper }) => readPaperEvents(state, paper),
+  dismiss: (state, { findingId, reason }) => dismissalEvents(state, findingId, reason),
 };
 
 /** What a command does. It, or one of its steps, throws BadInput when the command cannot be carried out. */

@@ -9,7 +9,7 @@ export const ARCHITECTURES = ['ladder', ...TEAM_ARCHITECTURES] as const;
 export type Architecture = (typeof ARCHITECTURES)[number];
 
 /** `verify` and `prove` are one-statement campaigns; `prospect` reads papers for problems; `imported` is a run record to look at. */
-export type Mode = Architecture | 'verify' | 'prove' | 'prospect' | 'imported';
+export type Mode = Architecture | 'verify' | 'prove' | 'review' | 'prospect' | 'imported';
 
 export const BUDGET_STATES = ['GREEN', 'AMBER', 'RED', 'RESERVE'] as const;
 export type BudgetState = (typeof BUDGET_STATES)[number];

@@ -93,6 +93,8 @@ export interface NewJob {
   label: string;
   claimId: string;
   proofId?: string;
+  /** In the review of a paper, the part that it reads in place of a proof. */
+  portionId?: string;
   /** Which of a role's side-by-side calls this is, from 1. It picks a referee's emphasis and model. */
   seat?: number;
   /** Material particular to this job. The role table says which kinds a role may be given. */

@@ -3,6 +3,7 @@ import { declare, withInputOptions } from '../declare.ts';
 
 export function registerProofCommands(program: Command): void {
   registerOneStatement(program);
+  registerReview(program);
   declare(
     program,
     'eval <file>',
@@ -14,6 +15,21 @@ export function registerProofCommands(program: Command): void {
     .option('--repair', 'let the Reviser work on proofs that are graded correct; no model sees a grade')
     .option('--stop-early', 'rule on the first pass before buying the other four')
     .action(async (file, options) => (await import('../eval.ts')).evaluate(file, options));
+}
+
+function registerReview(program: Command): void {
+  declare(
+    program,
+    'review <paper>',
+    'referee a LaTeX or Markdown paper, statement by statement; run it again to buy only what changed',
+    'review paper.tex --plan',
+    'review paper.tex --dir review',
+  )
+    .option('--dir <folder>', 'where the review is kept (default: a new folder under campaigns/)')
+    .option('--config <file>', 'settings (default: ./belay.toml, then ~/.config/belay/belay.toml)')
+    .option('--plan', 'list the statements, what uses what, and the cost; call no model')
+    .option('--allow-outside', 'let LaTeX input files from outside its folder')
+    .action(async (paper, options) => (await import('../review.ts')).review(paper, options));
 }
 
 function registerOneStatement(program: Command): void {

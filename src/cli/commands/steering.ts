@@ -56,6 +56,13 @@ function registerDecisions(program: Program): void {
     .option('--edited <file>', "the choice's text as you have edited it (`show --draft` prints the original)");
   steer(
     program,
+    'dismiss <finding> <reason>',
+    'dismiss a finding of a review; that survives edits elsewhere in the paper',
+    'A3-1 "The case n = 0 is excluded in Section 2."',
+    (findingId, reason) => ({ type: 'dismiss', findingId, reason }),
+  );
+  steer(
+    program,
     'order <gate-kind> [choice]',
     'leave a standing order for routine gates, or lift it by giving no choice',
     'source decline',

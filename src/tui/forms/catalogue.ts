@@ -38,8 +38,8 @@ function orderOptions({ campaign }: Watch): Field['options'] {
   ]);
 }
 
-/** A form for every command but `answer`, which has the gate's page. The type makes sure that none is left out. */
-function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'], 'answer'>, Form[]> {
+/** A form for every command but `answer`, which has the gate's page, and `read-paper`. The type makes sure that none is left out. */
+function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'], 'answer' | 'read-paper'>, Form[]> {
   const form = (id: string, label: string, fields: Field[], make: Maker, caution?: string): Form => ({
     id,
     label,
@@ -68,6 +68,17 @@ function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'
         'A hint earns a failed statement fresh attempts.',
       ),
     ],
+    dismiss:
+      watch.campaign.mode === 'review'
+        ? [
+            form(
+              'dismiss',
+              'Dismiss a finding against the paper',
+              [{ name: 'Finding', question: 'Which finding? Its id' }, { name: 'Reason' }],
+              (findingId, reason) => ({ type: 'dismiss', findingId, reason }),
+            ),
+          ]
+        : [],
     pause: [
       form('pause', 'Let running calls finish, and start no more', [], () => ({ type: 'pause', paused: true })),
       form('resume', 'Go on after a pause', [], () => ({ type: 'pause', paused: false }), SPENDS),

@@ -1,0 +1,31 @@
+import { plural } from '../../text/format.ts';
+import type { Handlers } from '../apply/handlers.ts';
+import { useId } from '../ids.ts';
+import { update } from '../state.ts';
+import type { ReviewEvent } from './model.ts';
+
+export const reviewHandlers: Handlers<ReviewEvent> = {
+  paper_read(state, { id, paper }) {
+    useId(state, id);
+    state.editions.put({ id, paper, keys: paper.items.map(({ key }) => key) });
+    return {
+      text: `Read the paper: ${plural(paper.items.filter(({ form }) => form === 'statement').length, 'statement')}`,
+    };
+  },
+  portion_opened(state, { portion }) {
+    useId(state, portion.id);
+    state.portions.put({ ...portion, status: 'open', findings: [] });
+  },
+  portion_dropped(state, { id }) {
+    update(state.portions, id, { status: 'dropped' });
+  },
+  portion_closed(state, { id, findings }) {
+    update(state.portions, id, { status: 'closed', findings });
+    const upheld = findings.filter(({ standing }) => standing === 'upheld');
+    return { text: `Part ${id} of the paper is refereed, with ${plural(upheld.length, 'finding')} upheld` };
+  },
+  finding_dismissed(state, { dismissal }) {
+    state.dismissals.put({ ...dismissal, id: `${dismissal.findingId}/${dismissal.identity}` });
+    return { text: `You dismissed ${dismissal.findingId}` };
+  },
+};

@@ -1,0 +1,83 @@
+import { BadInput } from '../../errors.ts';
+import type { Finding } from '../certification/model.ts';
+import { required } from '../commands/lookup.ts';
+import type { Event } from '../events.ts';
+import { nextId } from '../ids.ts';
+import { campaignOf, type State } from '../state.ts';
+import { findingsIn, isLive, type PaperFinding } from './findings.ts';
+import { refereeKey } from './hearing.ts';
+import type { Item, Paper, Portion } from './model.ts';
+import { locateIn, spansOf } from './place.ts';
+import { dealtIntoPortions } from './portions.ts';
+
+export function currentPaper(state: State): Paper {
+  const [edition] = state.editions.last(1);
+  if (!edition) throw new BadInput('This campaign is not the review of a paper; start one with `belay review`.');
+  return edition.paper;
+}
+
+/** A portion that has begun is paid for, and is kept while any of its items is in the paper. */
+function isOutdated(state: State, portion: Portion, keys: Set<string>): boolean {
+  const job = state.jobs.get(refereeKey(portion));
+  const hasBegun = job !== undefined && (job.runningCall !== undefined || job.turns.length > 0);
+  const isWanted = (key: string): boolean => keys.has(key);
+  return portion.status === 'open' && !(hasBegun ? portion.keys.some(isWanted) : portion.keys.every(isWanted));
+}
+
+/** What reading this text would do: the portions that are no longer worth buying, and the items of the new ones. */
+export function changesFor(state: State, paper: Paper): { outdated: Portion[]; due: Item[][] } {
+  const keys = new Set(paper.items.map(({ key }) => key));
+  const portions = state.portions.all().filter(({ status }) => status !== 'dropped');
+  const outdated = portions.filter((portion) => isOutdated(state, portion, keys));
+  const covered = new Set(portions.flatMap((portion) => (outdated.includes(portion) ? [] : portion.keys)));
+  return { outdated, due: dealtIntoPortions(paper, covered) };
+}
+
+function asCarried({ id, class: kind, quote, report, summary }: PaperFinding): Finding {
+  const upheld = { by: 'triage', reason: summary } as const;
+  return { id, class: kind, quote, text: report, source: 'earlier', note: 'earlier proof', upheld };
+}
+
+/** A new referee's silence must not erase a finding whose passage still stands, so Triage rules on it again. */
+function carriedInto(state: State, paper: Paper): (items: Item[]) => Finding[] {
+  const [edition] = state.editions.last(1);
+  const earlier = edition ? [...findingsIn(state, edition.paper).values()].flat() : [];
+  const unheard = state.portions.open().flatMap(({ status, carried }) => (status === 'open' ? carried : []));
+  const keys = new Set(paper.items.map(({ key }) => key));
+  const loose = earlier.filter((one) => isLive(one) && one.report && !keys.has(one.item.key)).map(asCarried);
+  const all = [...new Map([...loose, ...unheard].map((finding) => [finding.id, finding])).values()];
+  return (items) => all.filter(({ quote }) => locateIn(paper, items.flatMap(spansOf), quote));
+}
+
+export function readPaperEvents(state: State, paper: Paper): Event[] {
+  const { mode, rules } = campaignOf(state);
+  if (mode !== 'review')
+    throw new BadInput('This campaign is not the review of a paper; name a new folder with --dir.');
+  if (JSON.stringify(state.editions.last(1)[0]?.paper) === JSON.stringify(paper)) return [];
+  const { outdated, due } = changesFor(state, paper);
+  const editionId = nextId(state, 'V');
+  const carriedBy = carriedInto(state, paper);
+  return [
+    { type: 'paper_read', id: editionId, paper },
+    ...outdated.map(({ id }): Event => ({ type: 'portion_dropped', id })),
+    ...due.map((items, index): Event => {
+      const keys = items.map(({ key }) => key);
+      const portion = { id: nextId(state, 'B', index), editionId, rules, keys, carried: carriedBy(items) };
+      return { type: 'portion_opened', portion };
+    }),
+  ];
+}
+
+export function dismissalEvents(state: State, findingId: string, why: string): Event[] {
+  const reason = required(why, 'reason');
+  const live = [...findingsIn(state, currentPaper(state)).values()].flat().filter(isLive);
+  const named = live.filter(({ id }) => id.toUpperCase() === findingId.toUpperCase());
+  if (named.length === 0)
+    throw new BadInput(`No finding ${findingId} stands; the report gives each finding's id in square brackets.`);
+  return named
+    .flatMap((finding) => [finding, ...finding.merged])
+    .map(({ id, item, quote }) => ({
+      type: 'finding_dismissed',
+      dismissal: { findingId: id, identity: item.identity, quote, reason },
+    }));
+}

@@ -1,0 +1,114 @@
+import { resolve } from 'node:path';
+import type { Item, Paper } from '../campaign/review/model.ts';
+import { BadInput } from '../errors.ts';
+import { asPreamble } from '../latex/preamble.ts';
+import { referencesIn } from '../latex/references.ts';
+import { oneLine, withoutSpace } from '../text/format.ts';
+import { shortHash } from '../text/hash.ts';
+import { placeAt, type Span } from '../text/traced.ts';
+import { citationsOf, markdownKeys } from './bibliography.ts';
+import { linkItems } from './links.ts';
+import { isStatement, lineage, type Manuscript, type Part } from './manuscript.ts';
+import { keyItems } from './meaning.ts';
+import { pairingOf } from './pairing.ts';
+import { type ReadOptions, readManuscript, refusePdf } from './read.ts';
+
+const spanOf = ({ start, end }: Span): Span => ({ start, end });
+
+/** The parts that are items. A heading such as "Main theorem" or "Preliminaries" is none if it holds marked parts. */
+function itemParts({ parts }: Manuscript): Part[] {
+  const wanted = parts.filter((part) => isStatement(part) || (part.kind === 'setting' && part.form !== 'heading'));
+  const holders = new Set(wanted.flatMap((part) => lineage(part.parent)));
+  return wanted.filter((part) => part.form !== 'heading' || !holders.has(part));
+}
+
+function gapsBetween(spans: Span[], text: string): Span[] {
+  const gaps: Span[] = [];
+  let start = 0;
+  for (const span of [...spans.toSorted((a, b) => a.start - b.start), { start: text.length, end: text.length }]) {
+    const between = text.slice(start, span.start);
+    if (between.trim()) gaps.push({ start: start + between.search(/\S/), end: span.start });
+    start = Math.max(start, span.end);
+  }
+  return gaps;
+}
+
+function itemsIn(manuscript: Manuscript): Item[] {
+  const { body, format } = manuscript;
+  const written = itemParts(manuscript);
+  const { proofs, restatements } = pairingOf(manuscript, written.filter(isStatement));
+  const parts = written.filter((part) => !restatements.has(part));
+  const taken = new Map<string, number>();
+  const unique = (label: string): string => {
+    const count = (taken.get(label) ?? 0) + 1;
+    taken.set(label, count);
+    return count > 1 ? `${label}#${count}` : label;
+  };
+  const blank = (span: Span, own?: string): Omit<Item, 'form' | 'kind' | 'name'> => {
+    const place = placeAt(body, span.start);
+    const label = unique(own ?? `${place?.file}:${place?.line}`);
+    const identity = own ?? shortHash(withoutSpace(body.text.slice(span.start, span.end)));
+    return { ...spanOf(span), label, identity, proofs: [], consults: [], uses: [], cites: [], key: '' };
+  };
+  const items = new Map(
+    parts.map((part): [Part, Item] => {
+      const [called = ''] = part.name.split(' (');
+      const isNumbered = format === 'markdown' && /\d| [A-Z]$/.test(called);
+      const kind = called.replace(/[\s~]+([A-Z]?\d.*|[A-Z])$|[.:].*/s, '').toLowerCase();
+      const item = blank(part, part.label ?? (isNumbered ? oneLine(called) : undefined));
+      const form = isStatement(part) ? 'statement' : 'definition';
+      return [
+        part,
+        { ...item, form, kind, name: oneLine(part.name, 200), proofs: (proofs.get(part) ?? []).map(spanOf) },
+      ];
+    }),
+  );
+  const owners = new Map([...proofs].flatMap(([part, own]) => own.map((proof) => [proof, part] as const)));
+  for (const [part, item] of items) {
+    const outer = lineage(part.parent).findLast((above) => owners.has(above) || items.has(above));
+    const host = outer && items.get(owners.get(outer) ?? outer);
+    if (host && host !== item) item.within = host.within ?? host.label;
+  }
+  for (const [copy, original] of restatements) items.get(original)?.consults.push(spanOf(copy));
+  const marked = [...items.values()];
+  const gaps = gapsBetween([...marked, ...marked.flatMap((item) => item.proofs)], body.text);
+  const texts = gaps.map(
+    (gap): Item => ({ ...blank(gap), identity: 'text', form: 'text', kind: 'text', name: 'Running text' }),
+  );
+  return [...marked, ...texts].sort((a, b) => a.start - b.start || b.end - a.end);
+}
+
+/** All that code can tell of a paper: its statements with their proofs, what uses what, and what it cites. */
+export async function planPaper(path: string, options: ReadOptions = {}): Promise<Paper> {
+  refusePdf(path);
+  const manuscript = await readManuscript(path, { ...options, skipsShared: true });
+  const { body, title, format } = manuscript;
+  const items = itemsIn(manuscript);
+  if (!items.some(({ form }) => form === 'statement')) {
+    const marks = format === 'latex' ? 'environment such as \\begin{theorem}' : 'mark such as "**Theorem 1.**"';
+    throw new BadInput(
+      `${path} has no statement to referee: Belay found no ${marks} in it. Give the paper's main file.`,
+    );
+  }
+  const cited = referencesIn(body.text).flatMap(({ kind, keys }) => (kind === 'cite' ? keys : []));
+  const isCited = new Set(cited);
+  const perhaps = format === 'markdown' ? markdownKeys(body.text) : [];
+  const citations = (await citationsOf([...cited, ...perhaps], [manuscript])).filter(
+    ({ key, entry }) => entry || isCited.has(key),
+  );
+  const { dangling, cycles } = linkItems(manuscript, items, new Set(citations.map(({ key }) => key)));
+  const preamble = manuscript.preamble(body.text, 0);
+  keyItems(body.text, items, preamble.macros);
+  const macros = [asPreamble(preamble.macros), ...preamble.environments].join('\n').trim();
+  return {
+    path: resolve(path),
+    title,
+    macros,
+    body,
+    items,
+    citations,
+    unread: [...manuscript.files.skipped],
+    dangling,
+    cycles,
+  };
+}

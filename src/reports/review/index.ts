@@ -1,0 +1,163 @@
+import { dirname, join } from 'node:path';
+import type { Severity } from '../../campaign/certification/model.ts';
+import { findingsIn, isLive, type PaperFinding } from '../../campaign/review/findings.ts';
+import type { Item, Paper } from '../../campaign/review/model.ts';
+import { locateIn, overlaps, spansOf } from '../../campaign/review/place.ts';
+import type { State } from '../../campaign/state.ts';
+import { paragraphs } from '../../text/format.ts';
+import { type Place, placeAt } from '../../text/traced.ts';
+
+export type ItemStatus = 'pending' | 'unproved' | 'passed' | 'minor' | 'major' | 'conditional' | 'frozen';
+
+export interface ReportedFinding extends Place {
+  id: string;
+  /** The item that it is in. */
+  label: string;
+  class: string;
+  severity: Severity;
+  quote: string;
+  summary: string;
+  text: string;
+  /** False if its quotation is not in the paper, so that the line is only that of its item. */
+  isPlaced: boolean;
+  /** The other places of the same defect. */
+  alsoAt: Place[];
+  /** Why the person dismissed it. */
+  reason?: string;
+}
+
+export interface ReportedItem extends Place {
+  label: string;
+  form: Item['form'];
+  kind: string;
+  name: string;
+  status: ItemStatus;
+  proofs: Place[];
+  uses: string[];
+  restsOn: string[];
+  cites: string[];
+  findings: ReportedFinding[];
+}
+
+export interface PaperReport {
+  paper: string;
+  title: string;
+  status: 'pending' | 'findings' | 'passed';
+  /** A definition or a stretch of running text is among them only while a finding stands in it. */
+  statements: ReportedItem[];
+  citations: { key: string; entry: string; usedBy: string[]; status: 'assumed' | 'read' | 'differs' }[];
+  dangling: (Place & { label: string })[];
+  cycles: string[][];
+  unread: string[];
+  /** The person must rule on these. */
+  undecided: ReportedFinding[];
+  dismissed: ReportedFinding[];
+  /** Both Triages found these right, and harmless. */
+  misprints: ReportedFinding[];
+  /** Results that the paper uses and that no referee could check. */
+  assumptions: ReportedFinding[];
+  /** Those that stood before the last edit, at their old places. */
+  gone: ReportedFinding[];
+}
+
+function placeIn({ body }: Paper, offset: number): Place {
+  return placeAt(body, offset) ?? { file: '', line: 1 };
+}
+
+export function pathOf({ paper }: Pick<PaperReport, 'paper'>, { file }: Place): string {
+  return join(dirname(paper), file);
+}
+
+function reported(paper: Paper, finding: PaperFinding): ReportedFinding {
+  const { id, item, span, severity, quote, summary, reason, merged } = finding;
+  const place = placeIn(paper, (span ?? item).start);
+  const texts = [finding, ...merged].flatMap(({ report, rulings }) => [
+    report,
+    ...rulings.map((text) => `Triage, ${text}`),
+  ]);
+  const others = merged.flatMap((other) => (other.span ? [placeIn(paper, other.span.start)] : []));
+  return {
+    ...{ id, label: item.label, ...place, class: finding.class, severity, quote, summary },
+    text: paragraphs(...new Set(texts)) || summary,
+    isPlaced: span !== undefined,
+    alsoAt: others.filter(({ file, line }) => file !== place.file || line !== place.line),
+    reason,
+  };
+}
+
+function statusOf(item: Item, findings: PaperFinding[], isRefereed: boolean): ItemStatus {
+  const upheld = findings.filter(({ standing }) => standing === 'upheld');
+  if (upheld.length > 0) return upheld.every(({ severity }) => severity === 'minor') ? 'minor' : 'major';
+  if (item.form === 'statement' && item.proofs.length === 0) return 'unproved';
+  return isRefereed && !findings.some(isLive) ? 'passed' : 'pending';
+}
+
+/** Fills in `restsOn`, going up from each doubt. */
+function spreadDoubts(items: ReportedItem[]): void {
+  const users = new Map<string, ReportedItem[]>(items.map(({ label }) => [label, []]));
+  for (const item of items) for (const label of item.uses) users.get(label)?.push(item);
+  for (const doubted of items.filter(({ status }) => ['unproved', 'minor', 'major'].includes(status))) {
+    const above = new Set(users.get(doubted.label));
+    for (const item of above) for (const user of users.get(item.label) ?? []) above.add(user);
+    for (const item of above) if (item !== doubted) item.restsOn.push(doubted.label);
+  }
+}
+
+/** The findings of the last text with other items that have no successor, once the new items have been refereed. */
+function goneFrom(state: State, paper: Paper, now: PaperFinding[], refereed: Set<string>): ReportedFinding[] {
+  const keys = paper.items.map(({ key }) => key).join();
+  const before = state.editions.all().findLast((edition) => edition.keys.join() !== keys)?.paper;
+  if (!before || paper.items.some(({ key }) => !refereed.has(key))) return [];
+  const remains = (old: PaperFinding): boolean =>
+    now.some(({ id, item, span }) => {
+      const place = span && item.identity === old.item.identity && locateIn(paper, spansOf(item), old.quote);
+      return id.split('/')[0] === old.id.split('/')[0] || (place && overlaps(place, span));
+    });
+  const earlier = [...findingsIn(state, before).values()].flat().filter(isLive);
+  return earlier.filter((old) => !remains(old)).map((old) => reported(before, old));
+}
+
+/** Where a text of the paper stands, from the passes that cover its items. */
+export function paperReport(state: State, paper: Paper): PaperReport {
+  const findings = findingsIn(state, paper);
+  const all = [...findings.values()].flat();
+  const refereed = new Set(state.portions.all().flatMap(({ status, keys }) => (status === 'closed' ? keys : [])));
+  const those = (some: PaperFinding[], wanted: PaperFinding['standing']): ReportedFinding[] =>
+    some.filter(({ standing }) => standing === wanted).map((finding) => reported(paper, finding));
+  const items = [...findings].map(([item, own]): ReportedItem => {
+    const { label, form, kind, name, uses, cites } = item;
+    return {
+      ...{ label, kind, ...placeIn(paper, item.start), form, name },
+      status: statusOf(item, own, refereed.has(item.key)),
+      proofs: item.proofs.map(({ start }) => placeIn(paper, start)),
+      ...{ uses, restsOn: [], cites },
+      findings: those(own, 'upheld'),
+    };
+  });
+  spreadDoubts(items);
+  const users = new Map<string, string[]>(paper.citations.map(({ key }) => [key, []]));
+  for (const { form, label, cites } of items) if (form !== 'text') for (const key of cites) users.get(key)?.push(label);
+  const undecided = those(all, 'escalated');
+  const isPending = undecided.length > 0 || paper.items.some(({ key }) => !refereed.has(key));
+  const stillThere = all.filter((one) => isLive(one) || one.standing === 'dismissed');
+  return {
+    paper: paper.path,
+    title: paper.title,
+    status: isPending ? 'pending' : items.some((item) => item.findings.length > 0) ? 'findings' : 'passed',
+    citations: paper.citations.map(({ key, entry }) => ({
+      key,
+      entry,
+      usedBy: users.get(key) ?? [],
+      status: 'assumed',
+    })),
+    statements: items.filter((item) => item.form === 'statement' || item.findings.length > 0),
+    dangling: paper.dangling.map(({ label, at }) => ({ label, ...placeIn(paper, at) })),
+    cycles: paper.cycles.map(({ labels }) => labels),
+    unread: paper.unread,
+    undecided,
+    dismissed: those(all, 'dismissed'),
+    misprints: those(all, 'pedantic'),
+    assumptions: those(all, 'assumed'),
+    gone: goneFrom(state, paper, stillThere, refereed),
+  };
+}
