@@ -1,3 +1,4 @@
+import { conversationBefore, standingText } from '../campaign/ask/standing.ts';
 import { descentText, refuterReports } from '../campaign/attack/briefing.ts';
 import { lineageOf } from '../campaign/attack/family.ts';
 import { citedResult, inert, stepsMarkup } from '../campaign/certification/bundle.ts';
@@ -152,6 +153,11 @@ const MATERIALS = {
   scout: { heading: "THE SCOUT'S REPORT", render: scout },
   refuter: { heading: "THE REFUTER'S REPORT", render: ({ state, claim }) => refuterReports(state, claim) },
   ledger: { heading: 'LEDGER', render: ({ state, claim }) => ledgerFor(state, claim) },
+  standing: { heading: 'THE LEDGER: WHERE THINGS STAND', render: ({ state }) => ({ text: standingText(state) }) },
+  conversation: {
+    heading: 'YOUR CONVERSATION SO FAR',
+    render: ({ state, job }) => ({ text: conversationBefore(state, job) }),
+  },
   pool: { heading: 'THE WEAKENING POOL', render: pool },
   parent: { heading: 'THE PARENT CONTRACT', render: parent },
   bundle: { heading: '', render: (scene) => proofMaterial(scene, true), isMarkup: true },

@@ -1,4 +1,4 @@
-import { inert } from '../campaign/certification/bundle.ts';
+import { END_MARKER, inert } from '../campaign/certification/bundle.ts';
 import { isReport, type Job, type Reading, type ReplyStep, type ToolRequest } from '../campaign/model/job.ts';
 import type { Prompt, Stop, ToolCall } from '../campaign/model-call.ts';
 import type { RulesVersion } from '../campaign/rules.ts';
@@ -54,6 +54,17 @@ function isCarriedOn(job: Job, prompt: Prompt, stop: Stop): boolean {
   return ROLES[job.role].continues || (prompt.exchanges !== undefined && stop !== 'finished' && !isReport(job));
 }
 
+/** All that a reply says to the person beside its steps. Where steps cannot be read, that is its text without their tags. */
+function wordsIn({ steps, tools, ended, garbled, aside }: ParsedReply, text: string): string {
+  const isUnread = garbled || (!ended && steps.length + tools.length === 0);
+  return isUnread
+    ? text
+        .replace(/<\/?(?:step|statement|argument)\b[^<>]*>/g, '')
+        .replace(END_MARKER, '')
+        .trim()
+    : aside;
+}
+
 /** Decides what a reply is worth to its job. */
 export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: RulesVersion): Reading {
   const role = ROLES[job.role];
@@ -73,6 +84,10 @@ export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: Rule
     const keepsSteps = prompt.exchanges !== undefined && job.steps.length > 0;
     return { rules, steps: [], next: 'tools', tools, wasted: false, ...(keepsSteps && { keepsSteps }) };
   }
+
+  const words = role.converses && wordsIn(parsed, reply.text);
+  if (role.converses && ['finished', 'cut-off'].includes(reply.stop) && (words || steps.length > 0))
+    return { rules, steps, aside: words || undefined, next: 'done', tools: [], wasted: false };
 
   const all = mergeSteps(job.steps, steps);
   const garbled = parsed.garbled ? 'a step in it could not be read; check its tags and its kind' : undefined;

@@ -28,6 +28,8 @@ export interface Role {
   blind?: boolean;
   /** By default it runs on the author's model, which is not the referees'. */
   isAuthor?: boolean;
+  /** The person waits for its reply and is its only reader, so any words will do, and it never goes in a batch. */
+  converses?: boolean;
 }
 
 const PLANNING: MaterialKind[] = ['contract', 'briefing', 'frozen', 'cards', 'scout', 'refuter', 'ledger'];
@@ -156,6 +158,16 @@ export const ROLES: Record<RoleName, Role> = {
     effort: 'medium',
     maxTokens: 12_000,
     returns: returns.verdict(),
+  },
+  colleague: {
+    sees: ['standing', 'conversation', 'note'],
+    protocols: ['steps'],
+    tools: ['lookup'],
+    toolTurns: 5,
+    effort: 'medium',
+    maxTokens: 12_000,
+    returns: returns.verdict(),
+    converses: true,
   },
   prospector: {
     sees: ['document'],

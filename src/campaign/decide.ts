@@ -1,4 +1,5 @@
 import { Agenda } from './agenda.ts';
+import { servesQuestion } from './ask/conversation.ts';
 import { adoption } from './certification/older-rules.ts';
 import type { Event } from './events.ts';
 import { formalize } from './lean/machine.ts';
@@ -39,6 +40,7 @@ export function decide(state: State, now: string): Decision {
   const events = agenda.change ?? [...agenda.requests, ...unwanted(agenda)];
   if (events.length > 0) return { events, calls: [], tasks: [] };
   const { paused, unconfirmed, discrepancy, overrunId } = agenda.campaign;
-  const held = paused || unconfirmed || discrepancy !== undefined || overrunId !== undefined;
-  return { events, calls: held ? [] : ready, tasks: held ? [] : state.tasks.open(), wakeAt };
+  const held = unconfirmed || discrepancy !== undefined || overrunId !== undefined;
+  const mayStart = (work: Job | Task): boolean => !held && (!paused || servesQuestion(work));
+  return { events, calls: ready.filter(mayStart), tasks: state.tasks.open().filter(mayStart), wakeAt };
 }

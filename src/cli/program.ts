@@ -10,6 +10,7 @@ import { registerRunningCommands } from './commands/running.ts';
 import { registerSeriesCommands } from './commands/series.ts';
 import { registerSetupCommands } from './commands/setup.ts';
 import { registerSteeringCommands } from './commands/steering.ts';
+import { registerWorkingCommands } from './commands/working.ts';
 import { reportingErrors } from './output.ts';
 
 /** Each group declares its commands cheaply, and loads what does the work inside the action. */
@@ -18,6 +19,7 @@ const GROUPS: [heading: string, register: (program: Command) => void][] = [
   ['Run and watch:', registerRunningCommands],
   ['One statement:', registerProofCommands],
   ['Many problems:', registerSeriesCommands],
+  ['Ask, amend and build on:', registerWorkingCommands],
   ['Steer:', registerSteeringCommands],
   ['Lean:', registerLeanCommands],
   ['Set up:', registerSetupCommands],

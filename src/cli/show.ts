@@ -1,3 +1,5 @@
+import { answerText, exchangeOf } from '../campaign/ask/conversation.ts';
+import { entryOf, referenceTo } from '../campaign/ask/look-up.ts';
 import { backingText } from '../campaign/certification/backing.ts';
 import { retractionPreview } from '../campaign/certification/challenge.ts';
 import { claimNamed } from '../campaign/commands/lookup.ts';
@@ -55,10 +57,16 @@ function spendingText(state: State): string {
 export function show(dir: string, name: string, options: JsonOption & { draft?: string }): Promise<void> {
   return withStore(dir, ({ state }) => {
     const [gate, errand] = [state.gates.get(name.toUpperCase()), state.errands.get(name.toUpperCase())];
+    const reference = referenceTo(state, name);
     if (name === 'spending') print(options, state.spending.all(), () => spendingText(state));
     else if (gate) print(options, gate, () => gateText(gate, options.draft));
-    else if (errand)
+    else if (errand?.kind === 'ask') {
+      const exchange = exchangeOf(state, errand);
+      print(options, exchange, () => paragraphs(errand.text, answerText(exchange)));
+    } else if (errand)
       print(options, { ...errand, answer: explanationText(state, errand) }, () => explanationText(state, errand));
+    else if (reference && reference.table !== 'claims')
+      print(options, { id: reference.id, text: entryOf(state, reference) }, () => entryOf(state, reference));
     else if (/^[GE]\d+$/i.test(name))
       throw new BadInput(`There is no ${name} yet; \`belay status\` lists the open gates.`);
     else {

@@ -37,6 +37,8 @@ export interface World {
   wake(): void;
   /** For a member of a series. */
   share?: Share;
+  /** Only this work is started. All else is left as it stands, and so is any question of money. */
+  only?(work: Job | Task): boolean;
 }
 
 interface Running {
@@ -97,8 +99,11 @@ export class Engine {
     }
     for (const [id, { abort }] of this.tasks) if (must(tasks, id).status !== 'open') abort.abort('cancelled');
     if (!mayStart) return decision.wakeAt;
-    for (const task of decision.tasks) if (!this.tasks.has(task.id) && this.hasPlaceFor(task)) this.startTask(task);
-    const shortfall = this.startCalls(decision.calls);
+    const { only } = this.world;
+    for (const task of decision.tasks.filter(only ?? Boolean))
+      if (!this.tasks.has(task.id) && this.hasPlaceFor(task)) this.startTask(task);
+    const shortfall = this.startCalls(decision.calls.filter(only ?? Boolean));
+    if (only) return decision.wakeAt;
     if (!isDeepStrictEqual(shortfall, campaignOf(this.writer.state).shortfall)) {
       this.writer.append({ type: 'shortfall_changed', shortfall });
       decision = settle(this.writer);

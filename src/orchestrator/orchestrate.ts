@@ -1,4 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
+import { servesQuestion } from '../campaign/ask/conversation.ts';
 import type { News } from '../campaign/model/campaign.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import { nextAction } from '../campaign/status.ts';
@@ -43,6 +44,8 @@ export interface RunOptions {
   headless?: boolean;
   /** Make the PDFs before a run in the foreground ends. One that stays makes them as it goes. */
   typeset?: boolean;
+  /** Answer the person's questions, and start nothing else. */
+  onlyQuestions?: boolean;
   signal?: AbortSignal;
   onNews?: (news: News) => void;
   /** The lock is held, and the campaign has resumed. */
@@ -86,6 +89,7 @@ class Orchestrator {
       ...options.world,
       wake: this.doorbell.ring,
       share: this.share,
+      only: options.onlyQuestions ? servesQuestion : undefined,
     });
     this.mailbox = new Mailbox(writer);
     this.announcer = new Announcer(writer, options.onNews ?? (() => {}), !options.company);
@@ -98,7 +102,7 @@ class Orchestrator {
     this.followLineage();
     beginSession(writer, engine.settings);
     engine.recover();
-    await describeSandbox(writer, engine.settings);
+    if (!options.onlyQuestions) await describeSandbox(writer, engine.settings);
     await cancelJobsExcept(
       jobsFolder(writer.dir),
       writer.state.tasks.open().map(({ id }) => id),
@@ -196,6 +200,8 @@ class Orchestrator {
 
     const isBusy = engine.isBusy || this.share?.isWaiting === true;
     const isIdle = !isBusy && !this.mailbox.isSettling && !this.doorbell.hasRung && !this.isDiskFull;
+    if (isIdle && options.onlyQuestions && !writer.state.jobs.open().some((job) => servesQuestion(job) && job.trouble))
+      return isWaiting(writer.state) ? 'waiting' : 'finished';
     if (isIdle && playNextMove(writer, { answersGates: options.headless === true, isIdle })) return undefined;
     const waitMs = wakeAt ? Date.parse(wakeAt) - Date.parse(writer.now()) : Number.POSITIVE_INFINITY;
     if (isIdle && !options.stay && !this.isWorthWaiting(waitMs))

@@ -67,7 +67,7 @@ export function routeFor(settings: Settings, name: RoleName, seat = 1): Route {
       `Unknown model "${model}": it has no price. Check its name, or give its price under [prices."${model}"].`,
     );
   }
-  const isBatched = provider.kind === 'anthropic' && provider.batch;
+  const isBatched = provider.kind === 'anthropic' && provider.batch && !role.converses;
   const price = isBatched ? batchPriceOf : priceOf;
   return {
     providerName,

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { lookUp } from '../campaign/ask/look-up.ts';
 import type { SandboxOffer } from '../campaign/model/campaign.ts';
 import {
   type LeanTool,
@@ -76,7 +77,7 @@ export async function describeSandbox(writer: Writer, { compute, providers }: Se
 }
 
 /** The tools whose results a recording keeps, so that it replays with no network, sandbox or Python. */
-export const RECORDED_TOOLS: Record<Exclude<ToolName, LeanTool | 'recall'>, Tool> = {
+export const RECORDED_TOOLS: Record<Exclude<ToolName, LeanTool | 'recall' | 'lookup'>, Tool> = {
   fetch: lookingUp((librarian, input, ...how) => librarian.fetchWork(input, ...how)),
   search: lookingUp((librarian, input, ...how) => {
     const [text, page] = paged(input);
@@ -108,6 +109,7 @@ const TOOLS: Record<ToolName, Tool> = {
   ...RECORDED_TOOLS,
   ...leanTools,
   recall: async ({ input }, { writer }) => recall(writer, input),
+  lookup: async ({ input }, { writer }) => ({ ok: true, text: lookUp(writer.state, ...paged(input)) }),
 };
 
 export function taskIdentity({ id, input }: Task): string {

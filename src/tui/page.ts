@@ -3,8 +3,20 @@ import type { Line } from './draw/lines.ts';
 import type { Scope } from './input/keys.ts';
 
 export type Route =
-  | { page: 'overview' | 'help' | 'chain' | 'calls' | 'spending' | 'news' | 'library' | 'notebook' | 'lanes' }
-  | { page: 'claim' | 'proof' | 'bundle' | 'diff' | 'gate' | 'card'; id: string }
+  | {
+      page:
+        | 'overview'
+        | 'help'
+        | 'chain'
+        | 'calls'
+        | 'spending'
+        | 'news'
+        | 'library'
+        | 'notebook'
+        | 'lanes'
+        | 'conversation';
+    }
+  | { page: 'claim' | 'proof' | 'bundle' | 'diff' | 'gate' | 'card' | 'entry'; id: string }
   | { page: 'call' | 'prompt' | 'reply' | 'task' | 'search'; id: string }
   | { page: 'pass' | 'finding'; proofId: string; id: string }
   | { page: 'support'; id?: string };

@@ -26,6 +26,7 @@ const VIEWS = {
   news: 'See what changed',
   library: 'See sources, kept lemmas, weakenings, hints and past gates',
   notebook: 'See the notebook of experiments',
+  conversation: 'See your questions and their answers',
   lanes: 'See the lanes',
   support: 'See the support of the last verdict',
   help: 'See keys and marks',
@@ -134,6 +135,7 @@ export class Screen extends Display {
       typeof form === 'string'
         ? formsFor(this.watch, this.visit.subject().claimId).find(({ id }) => id === form)
         : form;
+    if (found?.opens) this.go(found.opens);
     if (found) this.forms.begin(found, start);
   }
 
@@ -308,6 +310,7 @@ export class Screen extends Display {
       },
       copy: () => this.copy(source?.(), 'the source'),
       hint: () => this.begin('hint'),
+      ask: () => this.begin('ask'),
       explain: () => this.begin('explain'),
       overview: () => this.trail.splice(1),
       calls: () => this.go({ page: 'calls' }),

@@ -170,6 +170,7 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
   errand_given(state, { errand }) {
     useId(state, errand.id);
     state.errands.put({ ...errand, done: false });
+    if (errand.kind === 'ask') return { text: `${errand.id}: you asked a question` };
     const what = { explain: 'asked for an explanation', match: 'asked for a check of an assumption' } as Record<
       string,
       string
@@ -181,6 +182,7 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
   },
   errand_done(state, { id }) {
     const errand = update(state.errands, id, { done: true });
+    if (errand.kind === 'ask') return { text: `${id} is answered` };
     return errand.kind === 'explain'
       ? { text: `The explanation for ${errand.claimId} is ready`, claimId: errand.claimId }
       : undefined;

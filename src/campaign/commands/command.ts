@@ -33,7 +33,9 @@ export type Command =
   | { type: 'counterexample'; claimId: string; text: string }
   | { type: 'external-verdict'; claimId: string; text: string; referee?: string; bundleHash?: string }
   | { type: 'add-source'; document: Document; asCard?: boolean }
-  | { type: 'errand'; kind: Errand['kind']; claimId: string; text?: string }
+  | { type: 'errand'; kind: Exclude<Errand['kind'], 'ask'>; claimId: string; text?: string }
+  | { type: 'ask'; text: string }
+  | { type: 'accept'; proposalId: string }
   | { type: 'recheck'; claimId: string }
   | { type: 'mark-read'; claimId: string }
   | { type: 'set-repair'; allowed: boolean }

@@ -1,5 +1,6 @@
 import { BadInput } from '../../errors.ts';
 import { oneLine, withoutSpace } from '../../text/format.ts';
+import { acceptanceKey, commandProposed, MAX_QUESTION_CHARACTERS } from '../ask/conversation.ts';
 import { hintEvents } from '../attack/hints.ts';
 import { lemmaEvents } from '../attack/lemmas.ts';
 import { isExhausted } from '../attack/progress.ts';
@@ -151,6 +152,20 @@ function challenge(state: State, command: Of<'challenge'>): Event[] {
   return [{ type: card ? 'card_challenged' : 'claim_challenged', id, reason: required(command.reason, 'reason') }];
 }
 
+function ask(state: State, command: Of<'ask'>): Event[] {
+  const { rootId: claimId, mode } = campaignOf(state);
+  const text = required(command.text, 'question');
+  if (mode === 'prospect') throw new BadInput('This is a reading of papers; ask about a campaign.');
+  if (text.length > MAX_QUESTION_CHARACTERS)
+    throw new BadInput(`The question is over the limit of ${MAX_QUESTION_CHARACTERS} characters; shorten it.`);
+  return [{ type: 'errand_given', errand: { id: nextId(state, 'E'), kind: 'ask', claimId, text } }];
+}
+
+function accept(state: State, { proposalId }: Of<'accept'>): (Event | CommandStep)[] {
+  const { id, command } = commandProposed(state, proposalId);
+  return [{ type: 'noted', key: acceptanceKey(id), text: `You accepted ${id}` }, ...stepsOf(state, command)];
+}
+
 const HANDLERS: { [Type in Command['type']]: (state: State, command: Of<Type>) => (Event | CommandStep)[] } = {
   answer: answerEvents,
   pause: (_state, { paused }) => [{ type: 'pause_set', paused }],
@@ -177,6 +192,8 @@ const HANDLERS: { [Type in Command['type']]: (state: State, command: Of<Type>) =
   'external-verdict': externalVerdict,
   'add-source': (state, { document, asCard }) => documentEvents(state, document, asCard === true),
   errand,
+  ask,
+  accept,
   recheck: (state, { claimId }) => recheckEvents(state, claimNamed(state, claimId, ...CERTIFIED)),
   'mark-read': (state, { claimId }) => [{ type: 'claim_read', id: claimNamed(state, claimId, ...CERTIFIED).id }],
   formalize: leanCommandEvents,

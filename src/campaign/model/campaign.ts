@@ -138,7 +138,7 @@ export interface Hint {
 /** Something that the person asked for outside the method's own order. */
 export interface Errand {
   id: string;
-  kind: 'strategist' | 'weakener' | 'refuter' | 'explain' | 'match';
+  kind: 'strategist' | 'weakener' | 'refuter' | 'explain' | 'ask' | 'match';
   claimId: string;
   text: string;
   done: boolean;

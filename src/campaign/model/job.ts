@@ -51,7 +51,7 @@ export interface ReplyStep {
 }
 
 /** What a model may call. */
-export type ModelTool = 'search' | 'read' | 'python' | 'recall';
+export type ModelTool = 'search' | 'read' | 'python' | 'recall' | 'lookup';
 export type LeanTool = 'lean-find' | 'lean-statement' | 'lean-audit';
 export type ToolName = ModelTool | LeanTool | 'fetch';
 

@@ -15,6 +15,7 @@ export const ROLE_NAMES = [
   'weakener',
   'lifter',
   'explainer',
+  'colleague',
   'prospector',
   'portfolio',
   'formalizer',

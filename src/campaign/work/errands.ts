@@ -1,4 +1,5 @@
 import type { Agenda } from '../agenda.ts';
+import { answerQuestion } from '../ask/conversation.ts';
 import { refute } from '../attack/counterexample.ts';
 import { plansFor } from '../attack/strategy.ts';
 import { claimKey } from '../ids.ts';
@@ -25,6 +26,7 @@ const RUNNERS: Record<Errand['kind'], (agenda: Agenda, claim: Claim, errand: Err
       proofId: claim.proofId ?? agenda.state.proofs.of(claim.id).at(-1)?.id,
       given: () => ({ note: { text: errand.text } }),
     }),
+  ask: (agenda, _claim, errand) => answerQuestion(agenda, errand),
   // The machine for conditional claims reads these, done or not.
   match: () => true,
 };

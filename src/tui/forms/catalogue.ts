@@ -9,6 +9,7 @@ import { writeAtomically } from '../../system/files.ts';
 import { choiceCost } from '../pages/gate.ts';
 import type { Watch } from '../watch.ts';
 import type { Field, Form } from './form.ts';
+import { workingForms } from './working.ts';
 
 type Maker = (...values: string[]) => Command | Promise<Command>;
 
@@ -49,7 +50,7 @@ function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'
   });
   const claim: Field = { name: 'Statement', question: 'Which statement? Its id', initial: claimId };
   const long = (name: string): Field => ({ name, long: true });
-  const errand = (id: string, kind: Errand['kind'], label: string, ...more: Field[]): Form =>
+  const errand = (id: string, kind: Exclude<Errand['kind'], 'ask'>, label: string, ...more: Field[]): Form =>
     form(id, label, [claim, ...more], (claimId, text) => ({ type: 'errand', kind, claimId, text }), SPENDS);
   const source = (id: string, label: string, asCard: boolean): Form =>
     form(id, label, [{ name: 'File', question: 'The path of a PDF or text file' }], async (path) => ({
@@ -120,6 +121,7 @@ function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'
         name: 'Id of the card or result',
       }),
     ],
+    ...workingForms(watch, (command, words) => send(watch, command, words)),
     'add-rung': [
       form(
         'add-rung',

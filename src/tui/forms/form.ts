@@ -2,6 +2,7 @@ import { oneLine, plural } from '../../text/format.ts';
 import type { Display } from '../display.ts';
 import { type Line, span } from '../draw/lines.ts';
 import { confirmation, Menu, type Option } from '../input/dialogs.ts';
+import type { Route } from '../page.ts';
 
 export interface Field {
   name: string;
@@ -23,6 +24,8 @@ export interface Form {
   /** What the person should know before confirming. */
   caution?: string;
   fields?: Field[];
+  /** The page on which its result will appear. */
+  opens?: Route;
   /** Gives the words for its success, or throws. */
   run(...values: string[]): Promise<string>;
 }

@@ -54,6 +54,7 @@ const TABLE = [
   ['screen', 'source', 'm', 'Mathematics as LaTeX source, or as Unicode', 'LaTeX'],
   ['screen', 'copy', 'y', 'Copy the source of the item or page', 'copy'],
   ['screen', 'hint', 'i', 'Give a hint'],
+  ['screen', 'ask', 'a', 'Ask a model about the campaign'],
   ['screen', 'explain', 'x', 'Ask a model to explain something'],
   ['screen', 'overview', 'o', 'Overview'],
   ['screen', 'calls', 'c', 'Calls, with their prompts and replies'],

@@ -2,6 +2,7 @@ import type { Page, Route, Sight } from '../page.ts';
 import type { Watch } from '../watch.ts';
 import { callPage, exactPage, taskPage } from './call.ts';
 import { claimPage } from './claim.ts';
+import { conversationPage, entryPage } from './conversation.ts';
 import { gatePage } from './gate.ts';
 import { helpPage } from './help.ts';
 import { lanesPage } from './lanes.ts';
@@ -18,6 +19,7 @@ const WHOLE = {
   news: newsPage,
   library: libraryPage,
   notebook: notebookPage,
+  conversation: conversationPage,
 };
 const BY_ID = {
   claim: claimPage,
@@ -26,6 +28,7 @@ const BY_ID = {
   diff: diffPage,
   gate: gatePage,
   card: cardPage,
+  entry: entryPage,
   call: callPage,
   task: taskPage,
 };

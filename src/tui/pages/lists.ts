@@ -24,7 +24,7 @@ export function newsRows(watch: Watch, news: News[]): Entry[] {
       ? { page: 'gate', id: gateId }
       : line.claimId
         ? { page: 'claim', id: line.claimId }
-        : { page: 'news' };
+        : { page: /^E\d+/.test(line.text) ? 'conversation' : 'news' };
     const isNew = watch.isNew(line);
     const lead = [span(clock(line.at, watch.now), 'dim'), span(isNew ? ' + ' : '   ', 'urgent')];
     const text = [gist(watch, line.text, isNew && line.alert ? 'bold' : undefined)];

@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { declare } from '../declare.ts';
+import { steer } from './steering.ts';
+
+const D = 'campaigns/C001-sums';
+
+export function registerWorkingCommands(program: Command): void {
+  declare(
+    program,
+    'ask <dir> <question>',
+    'ask a model about the campaign; it can look up any proof, report or experiment, and no referee hears it',
+    `ask ${D} "Why did the attempts fail?"`,
+  ).action(async (dir, question, options) => (await import('../ask.ts')).ask(dir, question, options));
+  steer(program, 'accept <proposal>', 'take up a hint, rung or experiment that an answer proposed', 'E1.1', (id) => ({
+    type: 'accept',
+    proposalId: id,
+  }));
+}
