@@ -58,7 +58,7 @@ describe('the Erdős–Straus demo', () => {
     const { json } = await belay(['new', join(sharedData, 'conjectures', 'erdos-242.md'), '--json'], {
       cwd: scratch(),
     });
-    expect(json.statement).toMatch(/^For every \$n>2\$ there exist distinct integers[\s\S]*\\frac 1 z\$\.$/);
+    expect(json.statement).toMatch(/^#.*\n+For every \$n>2\$ there exist distinct integers[\s\S]*\\frac 1 z\$\.$/);
   });
 });
 
