@@ -1,4 +1,5 @@
 import type { Violation } from '../record/types.ts';
+import { obstacleToAmending } from './amend/gate.ts';
 import { certificateFor } from './certification/certificate.ts';
 import { certifiedProof, dependentsOf } from './certification/dependencies.ts';
 import { doubtAbout, obstacleToCertifying, obstacleToFreeing } from './certification/freeze.ts';
@@ -68,6 +69,10 @@ export function objectionTo(state: State, event: Event): Violation | undefined {
         event.id,
         !approved && `The Contract of ${event.id} was pinned without the person's approval.`,
       );
+    }
+    case 'contract_amended': {
+      const obstacle = obstacleToAmending(state, event);
+      return breach('gates', event.id, obstacle && `The Contract of ${event.id} was amended although ${obstacle}.`);
     }
     case 'ladder_approved': {
       const { rootId } = campaignOf(state);

@@ -1,4 +1,5 @@
 import type { RunRecord } from '../record/types.ts';
+import type { AmendEvent } from './amend/model.ts';
 import type { ExternalVerdict, NewProof, Proof } from './certification/model.ts';
 import type { Command } from './commands/command.ts';
 import type { LeanEvent } from './lean/model.ts';
@@ -156,7 +157,7 @@ export type SourceEvent =
   | { type: 'card_kept'; id: string }
   | { type: 'card_withdrawn'; id: string; reason: string; suspended: string[] };
 
-export type Event = CampaignEvent | WorkEvent | ClaimEvent | SourceEvent | LeanEvent | ReviewEvent;
+export type Event = CampaignEvent | WorkEvent | ClaimEvent | SourceEvent | LeanEvent | AmendEvent | ReviewEvent;
 
 /** Where and when an event stands in the log. */
 export interface Stamp {

@@ -4,6 +4,7 @@ import { campaignOf, type State, updateCampaign } from './state.ts';
 
 /** Intermediates, negations, source cards: the ids that a proof may cite, and that name files. */
 const PADDED = new Set(['I', 'N', 'S']);
+const CITABLE_ID = /\b[INS]\d{2,}\b/g;
 
 /** Numbers are monotone and never reused. `ahead` skips those that the same decision has already handed out. */
 export function nextId<Prefix extends string>(state: State, prefix: Prefix, ahead = 0): `${Prefix}${string}` {
@@ -25,5 +26,9 @@ export function claimKey(claim: NewClaim & { question?: string }): string {
 }
 
 export function citableIdsIn(text: string): string[] {
-  return text.match(/\b[INS]\d{2,}\b/g) ?? [];
+  return text.match(CITABLE_ID) ?? [];
+}
+
+export function withIdsRenamed(text: string, names: Map<string, string>): string {
+  return text.replace(CITABLE_ID, (id) => names.get(id) ?? id);
 }

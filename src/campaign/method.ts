@@ -1,4 +1,6 @@
 import type { Agenda } from './agenda.ts';
+import { hearAmendment } from './amend/gate.ts';
+import { sendOldProof } from './amend/old-proofs.ts';
 import { runAttempts } from './attack/attempt.ts';
 import { afterRefutation, hearCounterexamples, survivesRefuter } from './attack/counterexample.ts';
 import { isExhausted, strategyOf } from './attack/progress.ts';
@@ -57,6 +59,7 @@ export function runCampaign(agenda: Agenda): void {
   const { campaign, state } = agenda;
   if (campaign.mode === 'prospect') prospect(agenda);
   if (campaign.mode === 'imported' || campaign.mode === 'prospect') return;
+  hearAmendment(agenda);
   manageSources(agenda);
   if (['ladder', 'prove', 'verify'].includes(campaign.mode)) climbLadder(agenda);
   else if (campaign.mode === 'review') reviewPaper(agenda);
@@ -67,6 +70,7 @@ export function runCampaign(agenda: Agenda): void {
     if (claim.status === 'conditional') freeConditional(agenda, claim);
     if (claim.followUp) (claim.status === 'refuted' ? afterRefutation : lift)(agenda, claim);
     if (claim.status !== 'open') continue;
+    sendOldProof(agenda, claim);
     // Work that has begun is finished, even when another statement has since been put ahead of it.
     runAttempts(agenda, claim);
     if (!campaign.ladder.includes(claim.id)) climb(agenda, claim);

@@ -65,6 +65,7 @@ const INDEXES: { [Name in keyof Rows]: Index<Rows[Name]> } = {
       claim.followUp ||
       claim.challenge !== undefined ||
       claim.status === 'conditional' ||
+      (claim.status === 'open' && claim.oldProofId !== undefined) ||
       (claim.status === 'open' &&
         (['negation', 'goal', 'lemma'].includes(claim.kind) || claim.attempts.some((attempt) => !attempt.ended))),
   },

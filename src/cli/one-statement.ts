@@ -33,7 +33,9 @@ async function createOrResume(
   if (file) requireKeys(parseSettings(file.text, file.path));
   if (!exists) return createCampaign({ ...request, dir, settings: file ?? settingsFile(undefined) });
   await withStore(dir, ({ state }) => {
-    const { mode, posed, context } = campaignOf(state);
+    const { mode, posed, context, rootId } = campaignOf(state);
+    if (state.claims.get(rootId)?.supersedes)
+      throw new BadInput(`${dir} holds another statement, since it was amended; go on with \`belay run ${dir}\`.`);
     if (
       mode !== request.mode ||
       posed !== request.posed ||

@@ -17,7 +17,7 @@ import { paragraphs, plural, titled } from '../text/format.ts';
 import { type JsonOption, print } from './output.ts';
 import { choicesText } from './status.ts';
 
-function gateText(gate: Gate, draftOf: string | undefined): string {
+export function gateText(gate: Gate, draftOf?: string): string {
   const draft = gate.choices.find(({ id }) => id === draftOf)?.draft;
   if (draftOf && !draft) throw new BadInput(`${gate.id} has no choice "${draftOf}" with text to edit.`);
   const evidence = gate.evidence.map(({ heading, text }) => `## ${heading}\n${text}`);

@@ -33,7 +33,7 @@ const BATCH = 200;
 /** The claims whose own files an event may change. */
 function claimsTouchedBy(state: State, event: Event): string[] {
   if (event.type === 'task_opened' || event.type === 'noted') return [];
-  if (event.type === 'claim_retracted' || event.type === 'card_withdrawn')
+  if (event.type === 'claim_retracted' || event.type === 'card_withdrawn' || event.type === 'contract_amended')
     return state.claims.all().map(({ id }) => id);
   if (event.type === 'proof_submitted') return [event.proof.claimId];
   if (event.type === 'claim_added') {
@@ -112,7 +112,7 @@ export function writeFiles(writer: Writer): void {
     if (claim.proofId) stale.add(claim.id);
     // A PDF must not go on saying "Theorem" for as long as TeX takes to be called.
     if (!isCitable(claim)) contents.set(claimTexFile(claim).replace(/tex$/, 'pdf'), undefined);
-    if (!isCitable(claim) && claim.proofId) contents.set(PAPER, undefined);
+    if (!isCitable(claim) && (claim.proofId || claim.oldProofId)) contents.set(PAPER, undefined);
     if (contents.size < BATCH) continue;
     replaceFiles(writer, contents);
     contents.clear();

@@ -119,7 +119,7 @@ function sections(overview: Overview, artifacts: string[]): [string, string][] {
     ],
     ['CONDITIONAL', paragraphs(...having('conditional').map(established))],
     ['REFUTED', withReason('refuted')],
-    ['RETRACTED AND SUSPENDED', withReason('retracted', 'suspended')],
+    ['RETRACTED AND SUSPENDED', withReason('retracted', 'suspended', 'superseded')],
     ['DEAD PLANS', paragraphs(...claims.flatMap(deadPlanEntries))],
     [
       'OPEN GAPS',
@@ -131,7 +131,7 @@ function sections(overview: Overview, artifacts: string[]): [string, string][] {
       'KEPT LEMMAS (not refereed; each is, when a proof cites it)',
       bullets(
         claims
-          .flatMap(({ id }) => state.lemmas.of(id))
+          .flatMap(({ id, status }) => (status === 'superseded' ? [] : state.lemmas.of(id)))
           .map((lemma) => !lemma.certifiedAs && `${lemma.id}, from ${lemma.claimId}: ${inline(lemma.statement, 600)}`),
       ),
     ],

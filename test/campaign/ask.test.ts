@@ -62,7 +62,10 @@ test('a proposal does nothing until it is accepted, and is accepted once', async
   expect(campaign.state.hints.all()).toMatchObject([{ claimId: 'root', text: 'A hint modulo 8.' }]);
   expect(campaign.state.claims.get('I01').statement).toBe('A rung modulo 8.');
   expect(campaign.asked('refuter').at(-1).text).toContain('A experiment modulo 8.');
-  expect(await belayHere('accept', campaign.dir, 'e1.1')).toMatchObject({ exitCode: 2, stderr: /already/ });
+  expect(await belayHere('accept', campaign.dir, 'e1.1')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/already/),
+  });
 });
 
 test('it stays under the cap, and the same words take the question up again', async () => {

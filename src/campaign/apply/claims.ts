@@ -10,7 +10,7 @@ import { campaignOf, must, type State, update, updateCampaign } from '../state.t
 import type { Handlers } from './handlers.ts';
 
 /** Ends whatever is still being tried for a claim. */
-function stopWork(state: State, id: string, reason: string, certified?: true): void {
+export function stopWork(state: State, id: string, reason: string, certified?: true): void {
   update(state.claims, id, ({ attempts }) => ({
     attempts: attempts.map((attempt) => (attempt.ended ? attempt : { ...attempt, ended: { reason, certified } })),
   }));
@@ -21,7 +21,7 @@ function stopWork(state: State, id: string, reason: string, certified?: true): v
 
 function refuteParent(state: State, negation: Claim, at: string): void {
   if (negation.kind !== 'negation' || negation.status !== 'frozen' || !negation.parentId) return;
-  if (must(state.claims, negation.parentId).status === 'refuted') return;
+  if (['refuted', 'superseded'].includes(must(state.claims, negation.parentId).status)) return;
   const reason = `Refuted by ${negation.id}`;
   stopWork(state, negation.parentId, reason);
   update(state.claims, negation.parentId, ({ kind }) => ({
@@ -33,7 +33,7 @@ function refuteParent(state: State, negation: Claim, at: string): void {
 }
 
 /** A claim that is no longer frozen carries no signature and refutes nothing. */
-function unfreeze(state: State, id: string, change: Partial<Claim>): Claim {
+export function unfreeze(state: State, id: string, change: Partial<Claim>): Claim {
   const claim = update(state.claims, id, change);
   if (campaignOf(state).signature?.claimId === id) updateCampaign(state, { outcome: 'open', signature: undefined });
   const parent = claim.kind === 'negation' ? state.claims.get(claim.parentId ?? '') : undefined;

@@ -1,3 +1,4 @@
+import { amendHandlers } from '../amend/apply.ts';
 import { proofHandlers } from '../certification/apply.ts';
 import type { Event, LoggedEvent } from '../events.ts';
 import { leanHandlers } from '../lean/apply.ts';
@@ -17,6 +18,7 @@ const HANDLERS: Handlers<Event> = {
   ...proofHandlers,
   ...sourceHandlers,
   ...leanHandlers,
+  ...amendHandlers,
   ...reviewHandlers,
 };
 

@@ -101,7 +101,8 @@ function revise(agenda: Agenda, claim: Claim, proof: Proof, versions: Proof[]): 
 
 /** Whether a Prover that is still wanted was shown a result that has since fallen. */
 function buildsOnFallen({ state, jobKeys }: Agenda, claim: Claim): boolean {
-  const hasFallen = (id: string): boolean => ['retracted', 'suspended'].includes(state.claims.get(id)?.status ?? '');
+  const hasFallen = (id: string): boolean =>
+    ['retracted', 'suspended', 'superseded'].includes(state.claims.get(id)?.status ?? '');
   return state.jobs
     .open()
     .some(

@@ -33,7 +33,10 @@ export function unrefereedLemmas(state: State): KeptLemma[] {
   });
   const originsOf = ({ steps }: KeptLemma): string[] => steps.flatMap(({ origins }) => origins);
   const tainted = new Set(rejected.flatMap(originsOf));
-  return lemmas.filter((lemma) => !lemma.certifiedAs && !originsOf(lemma).some((origin) => tainted.has(origin)));
+  const isCurrent = ({ claimId }: KeptLemma): boolean => state.claims.get(claimId)?.status !== 'superseded';
+  return lemmas.filter(
+    (lemma) => !lemma.certifiedAs && isCurrent(lemma) && !originsOf(lemma).some((origin) => tainted.has(origin)),
+  );
 }
 
 /** The steps, with each kept lemma that they name, and were shown, among their `uses`. */

@@ -1,6 +1,7 @@
 import { oneLine, withoutSpace } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import { locateQuote } from '../../text/quotation.ts';
+import { predecessorsOf } from '../amend/model.ts';
 import type { Claim } from '../model/claim.ts';
 import { type Rules, rulesOf } from '../rules.ts';
 import { must, type State } from '../state.ts';
@@ -59,7 +60,7 @@ const weightOf = ({ binding, upheld }: Finding): number => (binding ? 3 : upheld
 /** Whatever was raised against an earlier proof and not dismissed. A rewrite must answer it, not outlive it. */
 function unansweredFindings(state: State, claim: Claim, text: Text): Finding[] {
   const { remembersRulings } = rulesOf(text);
-  const claims = remembersRulings ? claimsSayingSo(state, claim) : [claim];
+  const claims = [...(remembersRulings ? claimsSayingSo(state, claim) : [claim]), ...predecessorsOf(state, claim)];
   const standing = claims
     .flatMap(({ id }) => state.proofs.of(id))
     .flatMap((proof) =>

@@ -36,6 +36,7 @@ export type Command =
   | { type: 'errand'; kind: Exclude<Errand['kind'], 'ask'>; claimId: string; text?: string }
   | { type: 'ask'; text: string }
   | { type: 'accept'; proposalId: string }
+  | { type: 'amend'; claimId: string; edited: string }
   | { type: 'recheck'; claimId: string }
   | { type: 'mark-read'; claimId: string }
   | { type: 'set-repair'; allowed: boolean }

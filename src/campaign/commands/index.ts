@@ -1,5 +1,6 @@
 import { BadInput } from '../../errors.ts';
 import { oneLine, withoutSpace } from '../../text/format.ts';
+import { proposalEvents } from '../amend/gate.ts';
 import { acceptanceKey, commandProposed, MAX_QUESTION_CHARACTERS } from '../ask/conversation.ts';
 import { hintEvents } from '../attack/hints.ts';
 import { lemmaEvents } from '../attack/lemmas.ts';
@@ -119,6 +120,8 @@ function certifyLemma(state: State, { lemmaId }: Of<'certify-lemma'>): Event[] {
   const lemma = state.lemmas.get(lemmaId.toUpperCase());
   if (!lemma) throw new BadInput(`There is no kept lemma ${lemmaId}; LEDGER.md lists them.`);
   if (lemma.certifiedAs) throw new BadInput(`${lemma.id} has already gone to the referees, as ${lemma.certifiedAs}.`);
+  if (must(state.claims, lemma.claimId).status === 'superseded')
+    throw new BadInput(`${lemma.id} belongs to a Contract that was amended; LEDGER.md lists it under a new id.`);
   return lemmaEvents(state, lemma);
 }
 
@@ -194,6 +197,7 @@ const HANDLERS: { [Type in Command['type']]: (state: State, command: Of<Type>) =
   errand,
   ask,
   accept,
+  amend: (state, { claimId, edited }) => proposalEvents(state, claimId, edited),
   recheck: (state, { claimId }) => recheckEvents(state, claimNamed(state, claimId, ...CERTIFIED)),
   'mark-read': (state, { claimId }) => [{ type: 'claim_read', id: claimNamed(state, claimId, ...CERTIFIED).id }],
   formalize: leanCommandEvents,

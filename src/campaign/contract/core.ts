@@ -45,6 +45,18 @@ export function parseCore(text: string): Pinned {
   return { statement, core };
 }
 
+type Part = keyof typeof HEADINGS;
+
+export function partsChanged(
+  old: Pinned,
+  changed: Pinned,
+): { part: Part; heading: string; before: string; after: string }[] {
+  const textOf = ({ statement, core }: Pinned, part: Part): string => (part === 'statement' ? statement : core[part]);
+  return (Object.keys(HEADINGS) as Part[])
+    .map((part) => ({ part, heading: HEADINGS[part], before: textOf(old, part), after: textOf(changed, part) }))
+    .filter(({ before, after }) => before !== after);
+}
+
 /** A statement made from another speaks its language, but has its own quantifiers and its own test of success. */
 export function inheritedCore({ core }: Pinned, quantifiers = ''): Core {
   return { ...core, quantifiers, solution: FULL_PROOF };

@@ -1,4 +1,5 @@
 import type { Agenda } from '../agenda.ts';
+import { awaitsOldProof } from '../amend/old-proofs.ts';
 import {
   handInCounterexample,
   hasLiveCounterexample,
@@ -93,6 +94,7 @@ function giveUp(agenda: Agenda, claim: Claim): void {
 export function climb(agenda: Agenda, claim: Claim): undefined {
   const { state, campaign } = agenda;
   if (claim.kind === 'goal') dropNeedlessGoal(agenda, claim);
+  if (awaitsOldProof(state, claim)) return;
   if (claim.sourceJob && claim.attempts.length === 0) return void handInCounterexample(agenda, claim);
   // Nothing new is spent on a statement while the person is deciding whether to weaken it.
   if (state.errands.open().some(({ kind, claimId }) => kind === 'weakener' && claimId === claim.id)) return;

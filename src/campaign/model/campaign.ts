@@ -1,4 +1,5 @@
 import type { RulesVersion } from '../rules.ts';
+import type { Core } from './claim.ts';
 import type { Answer } from './gate.ts';
 
 /** Those in which R is a model. */
@@ -118,6 +119,8 @@ export interface Campaign extends Origin {
   repair: boolean;
   outcome: Outcome;
   signature?: { claimId: string; waiver?: string; at: string };
+  /** A changed Contract that waits at its gate, with the event that proposed it. */
+  amendment?: { claimId: string; statement: string; core: Core; seq: number };
   ladderApproved: boolean;
   /** The claims that are worked one at a time, in order. */
   ladder: string[];

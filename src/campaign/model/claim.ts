@@ -20,7 +20,16 @@ interface Descent {
 type ClaimKind = 'root' | 'rung' | 'weakening' | 'goal' | 'lemma' | 'correction' | 'negation';
 
 export type ClaimStatus =
-  'open' | 'frozen' | 'conditional' | 'refuted' | 'rejected' | 'set-aside' | 'settled' | 'suspended' | 'retracted';
+  | 'open'
+  | 'frozen'
+  | 'conditional'
+  | 'refuted'
+  | 'rejected'
+  | 'set-aside'
+  | 'settled'
+  | 'suspended'
+  | 'retracted'
+  | 'superseded';
 
 export interface Attempt {
   number: number;
@@ -70,6 +79,10 @@ export interface NewClaim {
   attemptLimit: number;
   /** The job that gave rise to it, so that one job gives rise to one claim. */
   sourceJob?: string;
+  /** The claim whose place it took, when a Contract was amended. */
+  supersedes?: string;
+  /** The imported result that it repeats, so that it can be refereed here. It speaks that campaign's language. */
+  importId?: string;
 }
 
 export interface Claim extends NewClaim {
@@ -93,6 +106,9 @@ export interface Claim extends NewClaim {
   /** Something is still to be done about its result: the Lifter, or the gate after a counterexample. */
   followUp: boolean;
   obstruction?: string;
+  supersededBy?: string;
+  /** A proof from before an amendment, which has yet to go to the referees again. */
+  oldProofId?: string;
 }
 
 export function freshClaim(claim: NewClaim, at: string): Claim {

@@ -15,6 +15,7 @@ interface ChoiceIds {
   counterexample: 'negate' | 'repair' | 'drop' | 'dismiss';
   conflict: 'counterexample' | 'proof';
   mismatch: 'correct' | 'dismiss';
+  amendment: 'amend' | 'keep';
   retraction: 'retract' | 'keep';
   'lean-statement': 'approve' | 'redraft' | 'decline';
   'sign-off': 'sign' | 'waive' | 'challenge';

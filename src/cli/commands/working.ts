@@ -15,4 +15,14 @@ export function registerWorkingCommands(program: Command): void {
     type: 'accept',
     proposalId: id,
   }));
+  declare(
+    program,
+    'amend <dir> <id>',
+    'correct an approved Contract; a gate shows what would fall, and old proofs are refereed again',
+    `amend ${D} root --draft`,
+    `amend ${D} root --edited contract.md`,
+  )
+    .option('--draft', "print the statement's Contract, to edit")
+    .option('--edited <file>', 'hand in the changed Contract')
+    .action(async (dir, id, options) => (await import('../amend.ts')).amend(dir, id, options));
 }

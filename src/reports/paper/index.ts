@@ -88,7 +88,9 @@ function lifting(set: Setter, claim: Claim, job: Job): string {
 
 function barriers(set: Setter, { state, claims }: Overview): string {
   const obstacles = paragraphs(
-    ...claims.filter((claim) => !isCitable(claim)).map((claim) => resistance(set, state, claim)),
+    ...claims
+      .filter((claim) => !isCitable(claim) && claim.status !== 'superseded')
+      .map((claim) => resistance(set, state, claim)),
     ...claims.flatMap((claim) => finished(state, 'lifter', claim).map((job) => lifting(set, claim, job))),
   );
   const retreats = claims.flatMap((claim) => {

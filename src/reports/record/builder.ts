@@ -12,7 +12,7 @@ import { afterCited } from '../../record/order.ts';
 import { ROOT_LANE, type RunRecord, type Step } from '../../record/types.ts';
 import { type Drafted, stepsOfReply } from './reply-steps.ts';
 
-const CHANGES_OF_DIRECTION = ['contract', 'ladder', 'weakening', 'lift', 'counterexample'];
+const CHANGES_OF_DIRECTION = ['contract', 'amendment', 'ladder', 'weakening', 'lift', 'counterexample'];
 
 function usedBy(step: Step): string[] {
   const examined = new Set(examinedIds(step));
@@ -79,6 +79,7 @@ export class RecordBuilder {
         break;
       case 'claim_freed':
       case 'claim_retracted':
+      case 'contract_amended':
       case 'outcome_signed':
         this.addVerdict(event);
     }
@@ -225,7 +226,10 @@ export class RecordBuilder {
 
   /** Only a signature makes R's verdict proved. Until then each certified claim is a partial one. */
   private addVerdict(
-    event: Extract<Event, { type: `claim_${'certified' | 'freed' | 'retracted'}` | 'outcome_signed' }>,
+    event: Extract<
+      Event,
+      { type: `claim_${'certified' | 'freed' | 'retracted'}` | 'outcome_signed' | 'contract_amended' }
+    >,
   ): void {
     const { state } = this;
     const isSigned = event.type === 'outcome_signed';

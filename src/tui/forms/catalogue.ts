@@ -121,7 +121,7 @@ function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'
         name: 'Id of the card or result',
       }),
     ],
-    ...workingForms(watch, (command, words) => send(watch, command, words)),
+    ...workingForms(watch, claimId, (command, words) => send(watch, command, words)),
     'add-rung': [
       form(
         'add-rung',

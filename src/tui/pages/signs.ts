@@ -20,7 +20,8 @@ export const CLAIM_SIGNS: Record<ClaimStatus, Look> = {
   rejected: [glyph.cross, 'bad', ''],
   retracted: [glyph.cross, 'bad', ''],
   suspended: ['!', 'bad', 'suspended: something that it uses was retracted'],
-  'set-aside': ['-', 'dim', 'set aside'],
+  'set-aside': ['-', 'dim', 'set aside, or superseded by an amendment'],
+  superseded: ['-', 'dim', ''],
   settled: ['=', undefined, 'settled in the literature'],
 };
 

@@ -1,0 +1,136 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { auditCampaign } from '../../src/audit/index.ts';
+import { objectionTo } from '../../src/campaign/admission.ts';
+import { amendmentDraft } from '../../src/campaign/amend/gate.ts';
+import { amendmentEvent } from '../../src/campaign/amend/plan.ts';
+import { sendCommand } from '../../src/orchestrator/client.ts';
+import { recordOf } from '../../src/reports/record/index.ts';
+import { belayHere } from '../support/belay-here.ts';
+import { scriptedCampaign } from '../support/campaign.ts';
+import { counterexample, defects, lemma, objection, proof, reply, ruling, verdict } from '../support/replies.ts';
+import { scratch } from '../support/scratch.ts';
+
+const OLD = '$n$ is a positive integer.';
+const NEW = '$n$ is an ODD positive integer.';
+
+const statuses = ({ state }) => Object.fromEntries(state.claims.all().map(({ id, status }) => [id, status]));
+const propose = (campaign, claimId, from, to) =>
+  campaign.send({ type: 'amend', claimId, edited: amendmentDraft(campaign.state, claimId).replace(from, to) });
+
+/** Two rungs and the conjecture, each citing the one before, and signed. */
+async function signed(script = {}) {
+  const prover = (text) => {
+    const uses = [...text.matchAll(/^### (I\d+)$/gm)].at(-1)?.[1];
+    return proof(`By ${uses ?? 'hand'}, it holds.`, uses ? { uses } : {});
+  };
+  const campaign = scriptedCampaign({ script: { prover, ...script }, rulesOnly: true });
+  await campaign.climb();
+  await campaign.answer('sign-off', 'waive', 'A test.');
+  expect(campaign.summary().outcome).toBe('proved');
+  return campaign;
+}
+
+test('a changed definition is previewed, and then every old proof is refereed under it', async () => {
+  const campaign = await signed();
+  const { dir, state, requests } = campaign;
+  const file = join(scratch(), 'contract.md');
+  writeFileSync(file, (await belayHere('amend', dir, 'root', '--draft')).stdout);
+  expect(await belayHere('amend', dir, 'root', '--edited', file)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/as it stands/),
+  });
+  writeFileSync(file, readFileSync(file, 'utf8').replace(OLD, NEW));
+  const { stdout } = await belayHere('amend', dir, 'root', '--edited', file);
+  expect(stdout).toMatch(/signature falls[\s\S]*root \(frozen.*becomes I03[\s\S]*I01 \(frozen[\s\S]*I02 \(frozen/);
+  expect(campaign.summary().outcome).toBe('proved');
+
+  const whole = amendmentEvent(state, campaign.summary().amendment);
+  expect(objectionTo(state, whole).message).toContain('did not agree');
+  expect(objectionTo(state, { ...whole, superseded: whole.superseded.slice(0, 1) }).message).toContain(
+    'leaves standing',
+  );
+
+  await sendCommand(dir, { type: 'answer', gateId: campaign.gate('amendment').id, choice: 'amend' });
+  expect(Object.values(statuses(campaign))).not.toContain('frozen');
+  expect(campaign.summary()).toMatchObject({ outcome: 'open', rootId: 'I03', ladder: ['I04', 'I05', 'I03'] });
+  expect(recordOf(campaign.store).steps.findLast(({ lane, kind }) => lane === 'R' && kind === 'verdict').status).toBe(
+    'open',
+  );
+  expect(readFileSync(join(dir, 'conjecture.tex'), 'utf8')).toContain('ODD');
+
+  requests.length = 0;
+  await campaign.run();
+  expect(statuses(campaign)).toMatchObject({ root: 'superseded', I01: 'superseded', I03: 'frozen', I05: 'frozen' });
+  expect([campaign.asked('prover').length, campaign.asked('verifier').length]).toEqual([0, 15]);
+  expect(campaign.asked('verifier').every(({ text }) => text.includes(NEW) && !text.includes(OLD))).toBe(true);
+  expect(state.proofs.get(state.claims.get('I03').proofId).cites).toEqual(['I05']);
+  await campaign.answer('sign-off', 'waive', 'Again.');
+  expect(auditCampaign(campaign.store)).toEqual([]);
+  expect((await belayHere('hint', dir, 'Try', '--for', 'I01')).exitCode).toBe(2);
+});
+
+test('what rests on an amended rung is open until that is certified again', async () => {
+  const verifier = (text) => (/STATEMENT\nIt NEVER/.test(text) ? defects(objection('B')) : undefined);
+  const campaign = await signed({ verifier });
+  await propose(campaign, 'I01', 'It holds', 'It NEVER holds');
+  await campaign.answer('amendment', 'keep');
+  expect(campaign.summary().outcome).toBe('proved');
+
+  campaign.script.prover = campaign.script.reviser = reply(verdict('no-progress'));
+  await propose(campaign, 'I01', 'It holds', 'It NEVER holds');
+  await campaign.answer('amendment', 'amend');
+  expect(statuses(campaign)).toEqual({ root: 'open', I01: 'superseded', I02: 'open', I03: 'open' });
+  expect(campaign.summary().outcome).toBe('open');
+
+  await propose(campaign, 'I03', 'It NEVER holds', 'It always holds');
+  campaign.script.prover = proof('Afresh.');
+  campaign.script.triage = (text) => ruling(text, 'overruled');
+  await campaign.answer('amendment', 'amend');
+  expect(statuses(campaign)).toMatchObject({ root: 'frozen', I02: 'frozen', I04: 'frozen' });
+  expect(campaign.state.proofs.get(campaign.state.claims.get('I02').proofId).cites).toEqual(['I04']);
+  expect(auditCampaign(campaign.store)).toEqual([]);
+});
+
+test('a counterexample is heard again, and refutes nothing until then', async () => {
+  const script = { refuter: counterexample, prover: reply(lemma('1', 'So.'), verdict('partial')) };
+  const campaign = scriptedCampaign({ mode: 'prove', script, rulesOnly: true });
+  await campaign.run();
+  expect(campaign.statusOf('I01')).toBe('refuted');
+  await propose(campaign, 'I01', 'positive integer', 'even integer');
+  Object.assign(script, { refuter: undefined, prover: undefined, reviser: reply(verdict('no-progress')) });
+  script.verifier = (text) => (text.includes('statement is false') ? defects(objection('B', 'By hand')) : undefined);
+  await campaign.answer('amendment', 'amend');
+  expect(statuses(campaign)).toEqual({ I01: 'superseded', N01: 'superseded', I02: 'frozen', N02: 'rejected' });
+  expect(auditCampaign(campaign.store)).toEqual([]);
+});
+
+test('a finding against the old proof is not lost by amending, and the files no longer resume it', async () => {
+  const script = {
+    verifier: (_text, { nth }) => (nth === 1 ? defects(objection('B', 'it holds', 'A REAL HOLE')) : undefined),
+  };
+  const campaign = scriptedCampaign({ proof: 'Clearly it holds.', script, rulesOnly: true });
+  await campaign.run();
+  await propose(campaign, 'I01', 'positive', 'large');
+  await campaign.answer('amendment', 'amend');
+  expect(campaign.asked('triage').at(-1).text).toMatch(/large integer[\s\S]*A REAL HOLE/);
+  expect(campaign.statusOf('I02')).toBe('rejected');
+
+  const [statement, text] = ['s.md', 'p.md'].map((name) => join(scratch(), name));
+  writeFileSync(statement, campaign.summary().posed);
+  writeFileSync(text, 'Clearly it holds.');
+  expect(await belayHere('verify', statement, text, '--dir', campaign.dir)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/amended/),
+  });
+});
+
+test('a Contract that is not yet approved is edited at its gate', async () => {
+  const { dir } = scriptedCampaign();
+  expect(await belayHere('amend', dir, 'root', '--draft')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/Contract gate/),
+  });
+  expect((await belayHere('amend', dir, 'root')).exitCode).toBe(2);
+});
