@@ -17,7 +17,7 @@ export interface ParsedReply {
   ended: boolean;
   /** Something looked like a step and could not be read as one. It might have been an objection. */
   garbled: boolean;
-  /** The text outside steps, tool calls and thinking, without the end marker. */
+  /** The text outside the steps' fields, tool calls and thinking, without the end marker. */
   aside: string;
 }
 
@@ -95,7 +95,7 @@ function readStep(
   text: string,
   tags: Tag[],
   first: number,
-): { fields: Record<string, string>; next: number; end?: number } {
+): { fields: Record<string, string>; next: number; end?: number; stray?: string } {
   const open = tags[first] as Tag;
   if (open.selfClosing) return { fields: {}, next: first + 1, end: open.end };
   const fields: Record<string, string> = {};
@@ -104,7 +104,8 @@ function readStep(
   const finish = (next: number, stop: number, end: number | undefined): ReturnType<typeof readStep> => {
     // Words in a step but in no field are its content only when it has no other.
     const stray = paragraphs(...[...loose, text.slice(position, stop)].map((piece) => piece.trim()));
-    if (stray && !fields.argument) fields[fields.statement ? 'argument' : 'statement'] = stray;
+    if (fields.argument) return { fields, next, end, stray };
+    if (stray) fields[fields.statement ? 'argument' : 'statement'] = stray;
     return { fields, next, end };
   };
   for (let index = first + 1; index < tags.length; index++) {
@@ -157,13 +158,14 @@ export function parseReply(text: string, lane: string): ParsedReply {
       skipTo(tag.start, closer.end);
       index = (tag.partner ?? index) + 1;
     } else if (tag.name === 'step' && !tag.closes && Object.keys(tag.attributes).length > 0) {
-      const { fields, next, end } = readStep(text, tags, index);
+      const { fields, next, end, stray } = readStep(text, tags, index);
       if (end === undefined || reply.steps.length >= MAX_STEPS_PER_REPLY) return reply;
       const number = reply.steps.length + 1;
       const step = stepOf(`${lane}-${number}`, number, tag, fields, text.slice(tag.start, end));
       if (step) reply.steps.push(step);
       else reply.garbled = true;
       skipTo(tag.start, end);
+      reply.aside = paragraphs(reply.aside, stray);
       index = next;
     } else index++;
   }

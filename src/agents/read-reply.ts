@@ -1,4 +1,5 @@
 import { END_MARKER, inert } from '../campaign/certification/bundle.ts';
+import { isObjection } from '../campaign/certification/passes.ts';
 import { isReport, type Job, type Reading, type ReplyStep, type ToolRequest } from '../campaign/model/job.ts';
 import type { Prompt, Stop, ToolCall } from '../campaign/model-call.ts';
 import type { RulesVersion } from '../campaign/rules.ts';
@@ -80,9 +81,10 @@ export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: Rule
     ? refereeComputes
     : groundsAuthors || (job.role !== 'prover' && job.role !== 'reviser');
   if (tools.length > 0 && reply.stop === 'finished' && toolTurnsLeft(role, job) > 0 && mayUseTools) {
-    // Whatever it concluded beside its tool calls, it concluded without their results.
+    // Whatever it concluded beside its tool calls, it concluded without their results. A referee's objection is heard all the same.
+    const objections = isReport(job) ? steps.filter(isObjection) : [];
     const keepsSteps = prompt.exchanges !== undefined && job.steps.length > 0;
-    return { rules, steps: [], next: 'tools', tools, wasted: false, ...(keepsSteps && { keepsSteps }) };
+    return { rules, steps: objections, next: 'tools', tools, wasted: false, ...(keepsSteps && { keepsSteps }) };
   }
 
   const words = role.converses && wordsIn(parsed, reply.text);

@@ -52,12 +52,8 @@ async function createOrResume(
 async function runAndReport(dir: string, options: InputOptions & { repair?: boolean }): Promise<void> {
   await runHere(dir);
   await withStore(dir, (store) => {
-    const found = verificationOf(store);
     // Without --repair the question is about the person's own text, whatever an earlier run made of it.
-    const isAnotherText = found.repaired && !options.repair && campaignOf(store.state).mode === 'verify';
-    const isMinor = found.findings.every(({ revision, severity }) => revision > 0 || severity !== 'major');
-    const severity = isMinor && found.findings.some(({ revision }) => revision === 0) ? 'minor' : 'major';
-    const verification = isAnotherText ? { ...found, status: 'rejected', severity, cleanPasses: 0 } : found;
+    const verification = verificationOf(store, !options.repair && campaignOf(store.state).mode === 'verify');
     print(options, verification, () => verificationText(store));
     process.exitCode =
       verification.status === 'frozen' ? EXIT.done : verification.status === 'pending' ? EXIT.waiting : EXIT.no;

@@ -1,14 +1,15 @@
 import { backingText } from '../campaign/certification/backing.ts';
 import { certifiedProof, conditionsOf } from '../campaign/certification/dependencies.ts';
-import { doubtAbout } from '../campaign/certification/freeze.ts';
+import { doubtOf } from '../campaign/certification/freeze.ts';
 import type { Proof, ProofStep } from '../campaign/certification/model.ts';
+import { resolutionWords } from '../campaign/certification/sign-off.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
 import { stepText, verdictOf } from '../campaign/model/job.ts';
 import { outcomeOf } from '../campaign/replies.ts';
 import { citedWorks } from '../campaign/sources/scout-report.ts';
 import { campaignOf, jobsOf, type State } from '../campaign/state.ts';
 import { spendingText } from '../campaign/work/budget.ts';
-import { dollars, oneLine, paragraphs } from '../text/format.ts';
+import { capitalized, dollars, oneLine, paragraphs } from '../text/format.ts';
 import { fenced, quoted } from './markdown.ts';
 
 /** A certified claim, with all that must be said wherever it is shown. */
@@ -56,7 +57,7 @@ export function resultOf(state: State, claim: Claim): Result | undefined {
     proof,
     backing,
     conditions,
-    doubt: doubtAbout(state, claim),
+    doubt: doubtOf(state, claim),
     limit: limitOf(state, claim),
     known: knownAs(state, claim),
   };
@@ -109,7 +110,7 @@ export function standingOfConjecture(state: State, results: Result[]): string {
   if (outcome !== 'open') {
     const audit = signature?.waiver ? `waiving the external audit (${signature.waiver})` : 'after an external audit';
     const doubt = resolution?.doubt ? ` It is now in doubt: ${resolution.doubt}.` : '';
-    return `The conjecture is ${outcome}. The person signed on ${signature?.at.slice(0, 10)}, ${audit}.${doubt}${resolution?.known === undefined ? '' : ` ${IN_LITERATURE}`}`;
+    return `${capitalized(resolutionWords(resolution?.proof, outcome))}. The person signed on ${signature?.at.slice(0, 10)}, ${audit}.${doubt}${resolution?.known === undefined ? '' : ` ${IN_LITERATURE}`}`;
   }
   if (!resolution) return 'The conjecture is open.';
   const side = resolution.claim.kind === 'negation' ? 'disproof' : 'proof';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { pinnedBy } from '../campaign/certification/bundle.ts';
 import { conditionsOf } from '../campaign/certification/dependencies.ts';
-import { doubtAbout, negationsOf } from '../campaign/certification/freeze.ts';
+import { doubtOf, negationsOf } from '../campaign/certification/freeze.ts';
 import type { Finding, Proof, Severity } from '../campaign/certification/model.ts';
 import { type Review, reviewOf } from '../campaign/certification/review.ts';
 import type { RuledFinding } from '../campaign/certification/rulings.ts';
@@ -72,7 +72,10 @@ interface Verification extends Pick<Examination, 'status' | 'statement' | 'assum
 type Placer = (quote: string) => Pick<ReportedFinding, 'file' | 'line'> | undefined;
 
 function statusOf(state: State, root: Claim): VerificationStatus {
-  if (campaignOf(state).discrepancy || (isCitable(root) && doubtAbout(state, root))) return 'pending';
+  const backers =
+    root.status === 'refuted' ? negationsOf(state, root).filter(({ status }) => status === 'frozen') : [root];
+  if (campaignOf(state).discrepancy || backers.some((claim) => isCitable(claim) && doubtOf(state, claim)))
+    return 'pending';
   if (root.status === 'frozen' || root.status === 'conditional' || root.status === 'refuted') return root.status;
   return root.status === 'open' ? 'pending' : 'rejected';
 }
@@ -154,10 +157,11 @@ export function examinationOf(store: Store): Examination {
   };
 }
 
-/** What `verify` and `prove` have come to, for the campaign's root statement. */
-export function verificationOf(store: Store): Verification {
+/** What `verify` and `prove` have come to, for the campaign's root statement. `asWritten` sets any repair aside. */
+export function verificationOf(store: Store, asWritten = false): Verification {
   return store.snapshot((state) => {
     const { status, statement, assumptions, severity, versions, last, repair } = examinationOf(store);
+    const original = asWritten && repair && reviewOf(state, repair.original);
     return {
       dir: resolve(store.dir),
       status,
@@ -169,6 +173,7 @@ export function verificationOf(store: Store): Verification {
       defects: last?.proof.defects ?? [],
       repaired: repair !== undefined,
       costUsd: campaignOf(state).spentUsd,
+      ...(original && { status: 'rejected', severity: original.severity ?? 'major', cleanPasses: 0 }),
     };
   });
 }

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseReply } from '../../src/agents/parse-reply.ts';
 import { readReply } from '../../src/agents/read-reply.ts';
+import { TODAYS_RULES } from '../../src/campaign/rules.ts';
 import { lacksSharedData, sharedData } from '../support/needs.ts';
 import { END, objection, reply, step, verdict } from '../support/replies.ts';
 
@@ -13,6 +14,7 @@ const asVerifier = (text) =>
     { role: 'verifier', turns: [], steps: [] },
     { instructions: '', material: '' },
     { callId: 'A1', text, stop: 'finished' },
+    TODAYS_RULES,
   );
 const BODY = '<statement>It is proved.</statement><argument>Checked.</argument></step>';
 

@@ -5,7 +5,7 @@ import { negationsOf } from '../certification/freeze.ts';
 import type { ClaimEvent } from '../events.ts';
 import { useId } from '../ids.ts';
 import { ATTEMPTS_PER_ROUND } from '../limits.ts';
-import { type Claim, freshClaim } from '../model/claim.ts';
+import { type Claim, freshClaim, isCitable } from '../model/claim.ts';
 import { campaignOf, must, type State, update, updateCampaign } from '../state.ts';
 import type { Handlers } from './handlers.ts';
 
@@ -21,7 +21,9 @@ export function stopWork(state: State, id: string, reason: string, certified?: t
 
 function refuteParent(state: State, negation: Claim, at: string): void {
   if (negation.kind !== 'negation' || negation.status !== 'frozen' || !negation.parentId) return;
-  if (['refuted', 'superseded'].includes(must(state.claims, negation.parentId).status)) return;
+  const parent = must(state.claims, negation.parentId);
+  // A question can be certified beside its counterexample only with the same answer.
+  if (['refuted', 'superseded'].includes(parent.status) || (negation.answersNo && isCitable(parent))) return;
   const reason = `Refuted by ${negation.id}`;
   stopWork(state, negation.parentId, reason);
   update(state.claims, negation.parentId, ({ kind }) => ({

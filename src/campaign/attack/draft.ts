@@ -3,6 +3,7 @@ import { shortHash } from '../../text/hash.ts';
 import type { Agenda } from '../agenda.ts';
 import { stepsMarkup } from '../certification/bundle.ts';
 import type { ProofStep } from '../certification/model.ts';
+import { withRemarks } from '../certification/remarks.ts';
 import { claimKey } from '../ids.ts';
 import { OPEN_LEMMAS_PER_SKETCH } from '../limits.ts';
 import type { Attempt, Claim } from '../model/claim.ts';
@@ -85,9 +86,10 @@ export function draftProof(agenda: Agenda, claim: Claim, attempt: Attempt): Draf
   }));
   if (!closing) return undefined;
   const earlier = steps.filter((step) => step.kind !== 'verdict');
-  const added = proofStepsOf(state, closing).filter(
-    (step) => step.kind === 'verdict' || !earlier.some(({ id }) => id === step.id),
-  );
-  const ending = added.map((step) => (step.kind === 'verdict' ? { ...step, id: 'end' } : step));
+  const written = proofStepsOf(state, closing);
+  const restated = written.filter((step) => step.kind !== 'verdict' && earlier.some(({ id }) => id === step.id));
+  const ending = written
+    .filter((step) => !restated.includes(step))
+    .map((step) => (step.kind === 'verdict' ? withRemarks({ ...step, id: 'end' }, restated.map(stepText)) : step));
   return { steps: [...earlier, ...ending], jobs: [...jobs, closing], shortfall: shortfallOf(closing) };
 }

@@ -2,6 +2,7 @@ import { oneLine } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
 import { freeChecks } from '../certification/free-checks.ts';
 import type { ProofStep } from '../certification/model.ts';
+import { withAdmissionsOf } from '../certification/remarks.ts';
 import { handIn } from '../certification/submission.ts';
 import { inheritedCore } from '../contract/core.ts';
 import type { Event } from '../events.ts';
@@ -80,7 +81,9 @@ export function lemmasToKeep(
 ): KeptLemma[] {
   const candidates = written.filter(({ kind, argument, statement }) => kind === 'lemma' && argument && statement);
   if (candidates.length === 0) return [];
-  const steps = selfContained(state, written, shown);
+  const verdict = written.find(({ kind }) => kind === 'verdict');
+  const admitted = written.map((step) => withAdmissionsOf(verdict, step));
+  const steps = selfContained(state, admitted, shown);
   const mayCite = (id: string): boolean => shown.includes(id) || isCitable(state.claims.get(id));
   const unrefereed = unrefereedLemmas(state).filter(
     ({ claimId }) => must(state.claims, claimId).core.definitions === claim.core.definitions,

@@ -1,14 +1,10 @@
 import { oneLine, paragraphs } from '../../text/format.ts';
 import { argumentKeepingMarks } from '../certification/free-checks.ts';
-import { hasMark } from '../certification/marks.ts';
+import { admitsGap } from '../certification/marks.ts';
 import type { ProofStep } from '../certification/model.ts';
-import { field, type Job, partsOf, type ReplyStep, stepText, toolRuns } from '../model/job.ts';
+import { isPartOfProof, markedRemarks, withRemarks } from '../certification/remarks.ts';
+import { field, type Job, partsOf, type ReplyStep, toolRuns } from '../model/job.ts';
 import type { State } from '../state.ts';
-
-/** Ideas, requests and text outside steps are remarks. They stay in the record and never reach a referee. */
-function isPartOfProof(step: ReplyStep): step is ReplyStep & Pick<ProofStep, 'kind'> {
-  return ['lemma', 'computation', 'verdict'].includes(step.kind) && step.status !== 'superseded';
-}
 
 export function runsNamedBy(job: Job, step: ReplyStep): ReturnType<typeof toolRuns> {
   const numbers = field(step, 'run').match(/\d+/g)?.map(Number) ?? [];
@@ -57,40 +53,24 @@ function quotationsOf(state: State, job: Job): { cards: Map<string, string>; ass
   return { cards, assumed };
 }
 
-/** Whatever is marked outside the proof's own text, and may be about this step. A remark that names no step is about all. */
-function markedRemarks(job: Job, step: ReplyStep): string[] | undefined {
-  const proved = new Set(job.steps.filter(isPartOfProof).map(({ local }) => local));
-  const concerns = (remark: ReplyStep): boolean => {
-    const named = [...remark.about, ...remark.uses].filter((id) => proved.has(id));
-    return (
-      named.length === 0 || named.includes(step.local) || step.uses.includes(remark.local) || step.kind === 'verdict'
-    );
-  };
-  const remarks = job.steps.filter(
-    (other) => !isPartOfProof(other) && other.status !== 'superseded' && concerns(other),
-  );
-  const texts = [
-    ...job.turns.map(({ aside = '' }) => aside),
-    ...Object.values(step.extra),
-    ...remarks.map((remark) => paragraphs(stepText(remark), ...Object.values(remark.extra))),
-  ].filter(hasMark);
-  return texts.length > 0 ? texts : undefined;
-}
-
 /** The proof in a reply, with its verdict last. */
 export function proofStepsOf(state: State, job: Job): ProofStep[] {
   const { cards, assumed } = quotationsOf(state, job);
-  const written = job.steps.filter(isPartOfProof).map((step) => ({
-    id: step.local,
-    kind: step.kind,
-    proved: step.kind === 'verdict' || step.status === 'proved',
-    statement: step.statement,
-    argument: step.argument,
-    uses: step.uses,
-    origins: [step.id],
-    remarks: markedRemarks(job, step),
-    runs: runsOf(state, job, step),
-  }));
+  const written = job.steps.filter(isPartOfProof).map((step) =>
+    withRemarks(
+      {
+        id: step.local,
+        kind: step.kind,
+        proved: step.kind === 'verdict' || step.status === 'proved',
+        statement: step.statement,
+        argument: step.argument,
+        uses: step.uses,
+        origins: [step.id],
+        runs: runsOf(state, job, step),
+      },
+      markedRemarks(job, step),
+    ),
+  );
   const steps = [...assumed, ...citingAs(written, cards)];
   const remarks = new Set(job.steps.filter((step) => step.kind === 'idea').map((step) => step.local));
   const own = new Set(steps.map((step) => step.id));
@@ -111,8 +91,10 @@ function withVerdictLast(steps: ProofStep[], verdict: ProofStep | undefined): Pr
 
 /** The proof after a Reviser's reply, which holds only what changes. A replaced computation keeps its captured runs, unless it names new ones. */
 export function revisedSteps(state: State, earlier: ProofStep[], job: Job): ProofStep[] {
-  // The earlier author's remarks end here. Triage is asked about each mark that is dropped with them.
-  const proof = earlier.map((step): ProofStep => ({ ...step, remarks: undefined }));
+  // What a remark assumed stays with each step that is left as it was. Triage is asked about each mark that ends here.
+  const proof = earlier.map((step) =>
+    withRemarks({ ...step, remarks: undefined }, step.remarks?.filter((remark) => !admitsGap(remark)) ?? []),
+  );
   const removed = new Set(job.steps.filter((step) => step.status === 'superseded').map((step) => step.local));
   const changes = proofStepsOf(state, job);
   const written = new Map(changes.filter((step) => step.kind !== 'verdict').map((step) => [step.id, step]));
@@ -140,7 +122,7 @@ export function revisedSteps(state: State, earlier: ProofStep[], job: Job): Proo
     : (before?.uses ?? []).filter((id) => !removed.has(id) || written.has(id));
   const rewritten = after && (argumentKeepingMarks(after, '') || !before || written.has(before.id));
   const verdict = rewritten ? { ...after, id: before?.id ?? after.id, runs: after.runs ?? before?.runs } : before;
-  return withVerdictLast(kept, verdict && { ...verdict, uses, remarks: after?.remarks });
+  return withVerdictLast(kept, verdict && withRemarks({ ...verdict, uses }, after?.remarks ?? []));
 }
 
 /** Puts a lemma's own proof in the place of the open lemma. The lemma's statement stays as the sketch pinned it. */

@@ -3,11 +3,14 @@ import type { Agenda } from '../agenda.ts';
 import { claimKey } from '../ids.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import type { ChoiceId } from '../model/gate.ts';
+import { isSameWork } from '../sources/citations.ts';
 import { must, type State } from '../state.ts';
+import { workOf } from './assumptions.ts';
 import { dependentsOf, retraction } from './dependencies.ts';
 import { findingText } from './findings.ts';
-import { upheldIn } from './review.ts';
+import { type Pass, raisedBy } from './review.ts';
 import { runRound } from './round.ts';
+import type { RuledFinding } from './rulings.ts';
 
 /** All that would fall with a claim, for the person to see before deciding. */
 export function retractionPreview(state: State, fallen: { id: string }): string {
@@ -66,7 +69,7 @@ export function hearCardChallenges(agenda: Agenda): void {
   }
 }
 
-/** An external verdict on a proof that is already certified is an audit: clean, it adds backing; upheld, it is a challenge. */
+/** An external verdict on a proof that is already certified is an audit: clean, it adds backing; otherwise it is a challenge. */
 export function hearLateVerdicts(agenda: Agenda): void {
   for (const proof of agenda.state.proofs.open().filter(({ status }) => status === 'certified')) {
     const claim = must(agenda.state.claims, proof.claimId);
@@ -74,13 +77,20 @@ export function hearLateVerdicts(agenda: Agenda): void {
     const review = runRound(agenda, proof);
     if (!review) continue;
     const externals = review.passes.filter((pass) => pass.external);
-    const unheard = new Set(externals.slice(proof.externalsHeard).flatMap((pass) => pass.findings));
-    const upheld = upheldIn(review).filter(({ finding }) => unheard.has(finding));
-    const clean = externals.filter((pass) => pass.state === 'clean').length;
-    const reason = paragraphs('Triage upheld an external finding.', ...upheld.map(findingText));
+    const isAgainst = (ruled: RuledFinding): boolean =>
+      ruled.standing === 'upheld' ||
+      (ruled.standing === 'assumed' &&
+        !proof.assumptions.some(({ reference }) => isSameWork(reference, workOf(ruled))));
+    const against = (pass: Pass): RuledFinding[] => raisedBy(pass, review.findings).filter(isAgainst);
+    const unheard = externals.slice(proof.externalsHeard).flatMap(against);
+    const clean = externals.filter((pass) => pass.state === 'clean' && against(pass).length === 0).length;
+    const lead = unheard.some(({ standing }) => standing === 'upheld')
+      ? 'Triage upheld an external finding.'
+      : 'An external verdict found a citation that nobody has read, and that the proof does not declare.';
+    const reason = paragraphs(lead, ...unheard.map(findingText));
     agenda.record(
       { type: 'externals_heard', proofId: proof.id, heard: externals.length, clean },
-      ...(upheld.length > 0 ? [{ type: 'claim_challenged', id: claim.id, reason } as const] : []),
+      ...(unheard.length > 0 ? [{ type: 'claim_challenged', id: claim.id, reason } as const] : []),
     );
   }
 }

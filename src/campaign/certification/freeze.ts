@@ -1,7 +1,9 @@
 import { withoutSpace } from '../../text/format.ts';
+import { wordingOf } from '../attack/family.ts';
 import { PASSES } from '../limits.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import { verdictOf } from '../model/job.ts';
+import { rulesOf } from '../rules.ts';
 import { isUsable } from '../sources/model.ts';
 import { campaignOf, gateFor, jobsOf, must, type State } from '../state.ts';
 import { isIntact } from './bundle.ts';
@@ -31,7 +33,8 @@ export function conflictKey(proof: Proof, disproof: Proof): string {
 
 /** A rung may repeat the conjecture word for word, so claims are matched by what they say. */
 export function claimsSayingSo(state: State, claim: Claim): Claim[] {
-  const wordsOf = ({ question, statement }: Claim): string => withoutSpace(question ?? statement);
+  const bare = rulesOf(campaignOf(state)).remembersRulings ? wordingOf : withoutSpace;
+  const wordsOf = ({ question, statement }: Claim): string => bare(question ?? statement);
   const words = wordsOf(claim);
   return state.claims.all().filter((other) => wordsOf(other) === words);
 }
@@ -70,12 +73,17 @@ export function doubtAbout(state: State, claim: Claim): string | undefined {
   return live ? `a counterexample to ${claim.id} is with the referees` : doubtAboutCards(state, proof);
 }
 
-export function doubtUnder(state: State, proof: Proof): string | undefined {
+function doubtUnder(state: State, proof: Proof): string | undefined {
   return (
     foundationsOf(state, proof)
       .map((used) => doubtAbout(state, used))
       .find(Boolean) ?? doubtAboutCards(state, proof)
   );
+}
+
+/** Why a certified claim cannot be relied on just now, whether the doubt is its own or lies further down. */
+export function doubtOf(state: State, claim: Claim): string | undefined {
+  return doubtAbout(state, claim) ?? doubtUnder(state, must(state.proofs, claim.proofId ?? ''));
 }
 
 /**
@@ -92,7 +100,11 @@ export function obstacleToCertifying(state: State, proof: Proof): string | undef
   const review = reviewOf(state, proof);
   if (review.outcome !== 'clean')
     return `it has ${review.cleanPasses} of ${PASSES} clean passes, or a finding that stands`;
-  const doubt = doubtUnder(state, proof) ?? unheardCounterexample(state, claim, proof);
+  // A recheck takes the place of a proof, and must not take its unheard verdicts away with it.
+  const doubt =
+    (isRecheck ? doubtAbout(state, claim) : undefined) ??
+    doubtUnder(state, proof) ??
+    unheardCounterexample(state, claim, proof);
   if (doubt) return doubt;
   if (claim.kind === 'negation' && isBeingProved(state, claim.parentId))
     return 'a Prover is still at work on the other side';
@@ -115,5 +127,5 @@ export function obstacleToFreeing(state: State, claim: Claim): string | undefine
   if (claim.status !== 'conditional' || !proof || isConditional(state, proof))
     return 'something that it assumes was open';
   if (proof.rules !== campaignOf(state).rules) return 'it was refereed under older rules';
-  return doubtAbout(state, claim) ?? doubtUnder(state, proof) ?? unheardCounterexample(state, claim, proof);
+  return doubtOf(state, claim) ?? unheardCounterexample(state, claim, proof);
 }

@@ -46,8 +46,11 @@ export function negationClaimedIn(state: State, { id, reading }: CallFinished): 
   const job = must(state.jobs, must(state.calls, id).jobKey);
   const verdict = verdictOf({ steps: [...job.steps, ...reading.steps] });
   // One that proves a step of a sketch speaks only of that step, and one that is disproving cannot disprove again.
-  const isProver = job.role === 'prover' && !job.given.sketch && must(state.claims, job.claimId).kind !== 'negation';
-  if ((job.role !== 'refuter' && !isProver) || reading.next !== 'done' || verdict?.outcome !== 'falsified') return [];
+  const isAuthor =
+    (job.role === 'prover' || job.role === 'reviser') &&
+    !job.given.sketch &&
+    must(state.claims, job.claimId).kind !== 'negation';
+  if ((job.role !== 'refuter' && !isAuthor) || reading.next !== 'done' || verdict?.outcome !== 'falsified') return [];
   return [
     {
       type: 'claim_added',

@@ -78,16 +78,20 @@ function restOfReport(job: Job, rules: Rules): string {
 export function findingsOf(job: Job, source: string, rules: Rules): Finding[] {
   const filed = (steps: ReplyStep[]): Finding[] =>
     steps.filter((step) => isFinding(step, rules)).map((step) => findingOf(step, source));
+  const final = filed(job.steps);
+  const isUnrepeated = (early: Finding): boolean =>
+    !final.some((one) => one.class === early.class && one.quote === early.quote && one.text === early.text);
   const fromVoids = job.turns.flatMap((turn): Finding[] => {
     const objections = filed(turn.strays ?? []);
     // Our own stop is no void, but an objection that was finished before it still counts.
     if (turn.stop === 'interrupted') return objections;
-    if (!turn.text?.trim() || turn.next === 'tools' || turn.repeats) return [];
+    if (turn.next === 'tools') return objections.filter(isUnrepeated);
+    if (!turn.text?.trim() || turn.repeats) return [];
     const text = `A referee's report could not be used (${turn.complaint}). Rule on any objection in what it wrote:\n\n${turn.text}`;
     const drift = objections.filter((objection) => objection.class === 'A');
     return [{ id: `${turn.callId}-void`, class: 'B', quote: '', text, source, note: 'void pass' }, ...drift];
   });
-  const [first, ...others] = filed(job.steps);
+  const [first, ...others] = final;
   if (!first) return fromVoids;
   // The report goes inside a finding, so that nobody can dismiss that finding without having read it.
   return [...fromVoids, rules.failsClosed ? { ...first, report: restOfReport(job, rules) } : first, ...others];

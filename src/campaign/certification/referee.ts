@@ -49,7 +49,8 @@ export function referee(agenda: Agenda, claim: Claim, proof: Proof): undefined {
 
   // The person's own proof waits for the papers that came with it, so that no pass is bought without their cards.
   const { passes, findings } = reviewOf(state, proof);
-  const isUnread = proof.own && !passes.some((pass) => pass.started);
+  // Starting over would lose an external verdict that no clerk has read.
+  const isUnread = proof.own && !passes.some((pass) => pass.started || (pass.external && rulesOf(proof).failsClosed));
   if (isUnread && state.documents.open().some(({ requestId }) => !requestId)) return;
   const newCards = state.cards.all().slice(proof.cardCount).filter(isUsable);
   if (newCards.length > 0 && (isUnread || findings.some(({ standing }) => standing === 'needs-source'))) {

@@ -3,7 +3,7 @@ import { rulesOf } from '../rules.ts';
 import { campaignOf, type State } from '../state.ts';
 import { assumptionsFound } from './assumptions.ts';
 import { groupsOf } from './groups.ts';
-import type { Assumption, Proof, Severity } from './model.ts';
+import type { Assumption, Finding, Proof, Severity } from './model.ts';
 import { passesOf, type RawPass } from './passes.ts';
 import { isCleared, type RuledFinding, severityOf, withoutPedantry } from './rulings.ts';
 import { type Batch, ruleOn, type TriageAsk } from './triage.ts';
@@ -58,6 +58,12 @@ export function lackingSources(state: State, assumptions: Assumption[]): RuledFi
   });
 }
 
+/** An external verdict has a Triage to itself, so what that Triage takes up is the verdict's too. */
+export function raisedBy(pass: RawPass, findings: RuledFinding[]): RuledFinding[] {
+  const own = new Set<Finding | undefined>(pass.findings);
+  return findings.filter(({ finding, beside }) => own.has(finding) || (pass.external && own.has(beside)));
+}
+
 function stateOf(pass: RawPass, findings: RuledFinding[]): Pass['state'] {
   if (findings.some(({ standing }) => standing === 'upheld')) return 'upheld';
   if (!pass.finished) return pass.started ? 'reading' : 'waiting';
@@ -84,16 +90,7 @@ export function reviewOf(state: State, proof: Proof): Review {
       assumptions.filter(({ id }) => !proof.discharged[id]),
     ),
   ];
-  const passes = raw.map((pass) => {
-    const own = new Set(pass.findings);
-    return {
-      ...pass,
-      state: stateOf(
-        pass,
-        heard.filter(({ finding }) => own.has(finding)),
-      ),
-    };
-  });
+  const passes = raw.map((pass) => ({ ...pass, state: stateOf(pass, raisedBy(pass, heard)) }));
   const cleanPasses = Math.min(PASSES, passes.filter((pass) => pass.state === 'clean').length);
   const review = { passes, cleanPasses, findings, assumptions, triageAsks: asks };
   const standing = findings.filter((one) => !isCleared(one));

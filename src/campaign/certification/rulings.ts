@@ -1,5 +1,6 @@
 import { field, isYes, type Job, type ReplyStep, stepText } from '../model/job.ts';
 import type { Rules } from '../rules.ts';
+import { admitsGap } from './marks.ts';
 import type { Finding, Severity } from './model.ts';
 
 export const RULINGS = ['upheld', 'overruled', 'pedantic', 'needs-source', 'unclear'] as const;
@@ -29,6 +30,8 @@ export interface RuledFinding {
   gateKey: string;
   /** Their note, if the person has decided it. */
   byPerson?: { note: string };
+  /** Where Triage took it up: a finding that Triage was ruling on. */
+  beside?: Finding;
   /** The findings that count as the same, its own included. They all share this list. */
   group: Finding[];
 }
@@ -44,9 +47,15 @@ export function isCleared({ standing }: Pick<RuledFinding, 'standing'>): boolean
   return standing === 'dismissed' || standing === 'assumed';
 }
 
+/** A grade is no mending: it must be written out, with no gap of its own. */
+function mendingIn(step: ReplyStep, outcome: Opinion['outcome']): string | undefined {
+  if (outcome === 'pedantic') return step.argument || step.statement || undefined;
+  const isMinor = outcome === 'upheld' && field(step, 'severity').toLowerCase() === 'minor';
+  return (isMinor && !admitsGap(step.argument) && step.argument) || undefined;
+}
+
 export function opinionOf(step: ReplyStep, outcome: Opinion['outcome'], same: string[] = []): Opinion {
-  const isMinor = outcome === 'pedantic' || (outcome === 'upheld' && field(step, 'severity').toLowerCase() === 'minor');
-  const mending = (isMinor && (step.argument || step.statement)) || undefined;
+  const mending = mendingIn(step, outcome);
   const local = isYes(step, 'local') || (outcome === 'upheld' && mending !== undefined);
   return {
     outcome,
@@ -68,12 +77,29 @@ function outcomeOn(finding: Finding, step: ReplyStep, rules: Rules): Opinion['ou
   return stated && step.status === 'proved' ? stated : 'unclear';
 }
 
+const labelled = (findings: Finding[]): Map<string, Finding> =>
+  new Map(findings.map((finding, index) => [`F${index + 1}`, finding]));
+
+/** A retry cannot bury what an unfinished reply said. */
+const unfinishedSteps = (job: Job): ReplyStep[] => job.turns.flatMap(({ strays = [] }) => strays);
+
+/** What a Triage holds against the proof beside its rulings: an objection, or whatever it upholds of no finding that it was shown. */
+export function takenUpIn(job: Job, findings: Finding[]): ReplyStep[] {
+  const labels = labelled(findings);
+  const isAdverse = (step: ReplyStep): boolean =>
+    step.kind !== 'verdict' && (step.outcome === 'upheld' || step.status === 'refuted' || 'class' in step.extra);
+  const isRuling = ({ about }: ReplyStep): boolean => about.some((label) => labels.has(label.toUpperCase()));
+  return [
+    ...unfinishedSteps(job).filter(({ kind }) => kind === 'objection'),
+    ...job.steps.filter((step) => step.kind === 'objection' || (isAdverse(step) && !isRuling(step))),
+  ];
+}
+
 /** A Triage is shown its findings as F1, F2, … One that rules both ways on a finding has not dismissed it. */
 export function opinionsIn(job: Job, findings: Finding[], rules: Rules): Map<string, Opinion> {
-  const byLabel = new Map(findings.map((finding, index) => [`F${index + 1}`, finding]));
+  const byLabel = labelled(findings);
   const named = (labels: string[]): Finding[] => labels.flatMap((label) => byLabel.get(label.toUpperCase()) ?? []);
-  // A retry cannot bury what an unfinished reply upheld.
-  const unfinished = rules.failsClosed ? job.turns.flatMap(({ strays = [] }) => strays) : [];
+  const unfinished = rules.failsClosed ? unfinishedSteps(job) : [];
   const opinions = new Map<string, Opinion>();
   for (const step of [...unfinished.filter(({ outcome }) => outcome === 'upheld'), ...job.steps]) {
     const same = named(field(step, 'same').split(/[\s,]+/)).map(({ id }) => id);
@@ -122,8 +148,9 @@ export function withoutPedantry(ruled: RuledFinding, { tooManyForPedantry, fails
 }
 
 /** Minor only if every Triage that took it seriously wrote out its mending. */
-export function severityOf({ opinions, standing }: RuledFinding): Severity {
+export function severityOf({ finding, opinions, standing }: RuledFinding): Severity {
   const serious = opinions.filter((opinion) => !isLenient(opinion));
-  const isMended = standing === 'upheld' ? opinions.some(({ mending }) => mending) : opinions.length > 0;
+  const isMended =
+    standing === 'upheld' || finding.binding ? opinions.some(({ mending }) => mending) : opinions.length > 0;
   return isMended && serious.every(({ mending }) => mending) ? 'minor' : 'major';
 }

@@ -1,15 +1,17 @@
-import { paragraphs } from '../../text/format.ts';
+import { oneLine, paragraphs } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
 import { serves } from '../attack/family.ts';
 import { coreText } from '../contract/core.ts';
 import { claimKey } from '../ids.ts';
+import type { Outcome } from '../model/campaign.ts';
 import type { Claim } from '../model/claim.ts';
 import type { Evidence } from '../model/gate.ts';
 import { outcomeOf } from '../replies.ts';
 import { scoutReport } from '../sources/scout-report.ts';
 import { campaignOf, jobsOf, must, type State } from '../state.ts';
 import { backingText } from './backing.ts';
-import { doubtAbout, doubtUnder, negationsOf } from './freeze.ts';
+import { doubtOf, negationsOf } from './freeze.ts';
+import type { Proof } from './model.ts';
 import { type Review, reviewOf, textbookIn } from './review.ts';
 
 /** The frozen conjecture, or its frozen negation. No rung is ever this. */
@@ -46,6 +48,11 @@ function refereesWords(review: Review): Evidence[] {
   ].filter(({ text }) => text);
 }
 
+/** A proof of the answer "no" does not prove what was asked. */
+export function resolutionWords(proof: Proof | undefined, outcome: Outcome): string {
+  return proof?.answer ? `the question is answered (${oneLine(proof.answer, 200)})` : `the conjecture is ${outcome}`;
+}
+
 export function signOff(agenda: Agenda): void {
   const { state, campaign } = agenda;
   const isAlone = campaign.mode === 'verify' || campaign.mode === 'prove';
@@ -63,14 +70,13 @@ export function signOff(agenda: Agenda): void {
       claimId: claim.id,
       proofId: proof.id,
     });
-  if (search === undefined || campaign.outcome !== 'open' || doubtAbout(state, claim) || doubtUnder(state, proof))
-    return;
+  if (search === undefined || campaign.outcome !== 'open' || doubtOf(state, claim)) return;
   const outcome = claim.kind === 'negation' ? 'refuted' : 'proved';
   const isAudited = proof.externalsClean > 0;
   const answer = agenda.gate(`sign-off/${proof.hash}/${claim.challenges}/${proof.externalsClean}`, () => ({
     kind: 'sign-off',
     claimId: claim.id,
-    question: `Sign that the conjecture is ${outcome}?${isAudited ? '' : ' No external audit has been made yet.'}`,
+    question: `Sign that ${resolutionWords(proof, outcome)}?${isAudited ? '' : ' No external audit has been made yet.'}`,
     evidence: [
       ...(outcome === 'proved' ? refutedCases(state) : []),
       ...settledBefore(state),

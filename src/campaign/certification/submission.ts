@@ -13,8 +13,10 @@ import { campaignOf } from '../state.ts';
 import { assumptionsOf } from './assumptions.ts';
 import { bundleHash, bundleText, pinnedBy } from './bundle.ts';
 import { carriedInto } from './carried.ts';
+import { cardsUsedBy } from './dependencies.ts';
 import { argumentKeepingMarks, freeChecks } from './free-checks.ts';
 import type { Finding, NewProof, Proof, ProofStep } from './model.ts';
+import { withOlderRemarks } from './remarks.ts';
 
 type Submitted = Extract<Event, { type: 'proof_submitted' }>;
 
@@ -50,7 +52,9 @@ export function submit(state: State, claim: Claim, submission: Submission): Subm
   const previous = earlier.findLast((proof) => proof.attempt === attempt);
   const [answer, works] = [answerIn(state, claim, submission, previous), submission.works ?? previous?.works];
   const { statement } = pinnedBy(claim, { answer });
-  const steps = submission.steps.map((step) =>
+  const hasLostMarks = rules.marksAnywhere && previous?.rules !== version;
+  const written = hasLostMarks ? submission.steps.map((step) => withOlderRemarks(state, step)) : submission.steps;
+  const steps = written.map((step) =>
     step.kind === 'verdict' ? { ...step, statement, argument: argumentKeepingMarks(step, statement) } : step,
   );
   const local = new Set(steps.map((step) => step.id));
@@ -98,8 +102,9 @@ export function submit(state: State, claim: Claim, submission: Submission): Subm
 
 /** The same text, under the rules in force and with any further cards. It starts at zero. */
 export function submitAgain(state: State, claim: Claim, proof: Proof, cards: string[] = []): Submitted {
-  const { attempt, revision, own, steps, cites } = proof;
-  return submit(state, claim, { attempt, revision, own, steps, alsoCites: [...cites, ...cards] });
+  const { attempt, revision, own, steps } = proof;
+  const used = cardsUsedBy(state, proof).map(({ id }) => id);
+  return submit(state, claim, { attempt, revision, own, steps, alsoCites: [...proof.cites, ...used, ...cards] });
 }
 
 export function authorsOf(steps: ProofStep[]): string[] {

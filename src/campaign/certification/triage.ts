@@ -5,7 +5,7 @@ import { gateFor, type State } from '../state.ts';
 import { groupsOf } from './groups.ts';
 import type { Finding, Refereed } from './model.ts';
 import { findingOf } from './passes.ts';
-import { needsTwo, type Opinion, opinionOf, opinionsIn, type RuledFinding, standingOf } from './rulings.ts';
+import { needsTwo, opinionOf, opinionsIn, type RuledFinding, standingOf, takenUpIn } from './rulings.ts';
 
 /** Triage calls on one batch: a first opinion, a second, and one more for findings that either left out. */
 const ASKS = 3;
@@ -38,7 +38,7 @@ function contentHash(findings: Finding[]): string {
 
 /** What is known of a batch part-way through its Triage calls. */
 class Hearing {
-  private readonly heard: { finding: Finding; opinions: Opinion[] }[];
+  private readonly heard: Pick<RuledFinding, 'finding' | 'opinions' | 'beside'>[];
 
   constructor(
     private readonly proof: Refereed,
@@ -52,10 +52,11 @@ class Hearing {
     const said = opinionsIn(job, asked, rules);
     for (const { finding, opinions } of this.heard) opinions.push(...[said.get(finding.id) ?? []].flat());
     // An objection that no referee filed, and that Triage takes up, is upheld by that very act.
-    for (const step of rules.failsClosed ? job.steps.filter(({ kind }) => kind === 'objection') : [])
+    for (const step of rules.failsClosed ? takenUpIn(job, asked) : [])
       this.heard.push({
         finding: { ...findingOf(step, 'triage'), note: 'triage' },
         opinions: [opinionOf(step, 'upheld')],
+        beside: asked[0],
       });
   }
 
@@ -66,8 +67,8 @@ class Hearing {
   rulings(mayAskAgain: boolean): RuledFinding[] {
     const { proof, batch } = this;
     const groups = groupsOf(proof, this.heard);
-    return this.heard.map(({ finding, opinions }, index) => {
-      const one = { finding, opinions, group: groups.get(finding.id) ?? [] };
+    return this.heard.map(({ finding, opinions, beside }, index) => {
+      const one = { finding, opinions, beside, group: groups.get(finding.id) ?? [] };
       const gateKey = `finding/${proof.hash}/${batch.name}/${index + 1}-${contentHash([finding])}`;
       return { ...one, gateKey, standing: standingOf(one, mayAskAgain, rulesOf(proof)) };
     });

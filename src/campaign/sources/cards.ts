@@ -7,7 +7,7 @@ import { nextId } from '../ids.ts';
 import { field, type Job, type Material, partsOf, type ReplyStep, stepText } from '../model/job.ts';
 import { rulesOf } from '../rules.ts';
 import { campaignOf, type State } from '../state.ts';
-import type { Card, SourceDocument, SourceRequest } from './model.ts';
+import { type Card, isUsable, type SourceDocument, type SourceRequest } from './model.ts';
 
 /** On each side of a quotation: at least a sentence or two, and then on to the end of a sentence. */
 const AROUND = { least: 400, most: 1500 };
@@ -34,6 +34,13 @@ function needNamedBy(
   return { request, need: request?.needs[request.needs.length === 1 ? 0 : Number(number) - 1] };
 }
 
+/** Quoting a passage again must not bring back what the person has withdrawn or is questioning. */
+function challengeTo(state: State, quote: string): Card['challenge'] {
+  const earlier = state.cards.all().find((card) => !isUsable(card) && locateQuote(card.text, quote));
+  const fate = earlier?.withdrawn ? 'withdrawn' : 'challenged';
+  return earlier && { number: 0, reason: `It quotes the same passage as ${earlier.id}, which is ${fate}.` };
+}
+
 export function cardsFrom(state: State, document: Omit<SourceDocument, 'read'>, job: Pick<Job, 'steps'>): Card[] {
   const { keepsContext } = rulesOf(campaignOf(state));
   return partsOf(job, 'card').map((step, index) => {
@@ -42,6 +49,7 @@ export function cardsFrom(state: State, document: Omit<SourceDocument, 'read'>, 
       id: nextId(state, 'S', index),
       citation,
       documentId: document.id,
+      challenge: challengeTo(state, quote),
       requestId: needNamedBy(state, step, document).request?.id,
       text: paragraphs(
         citation,
@@ -59,7 +67,9 @@ export function cardsFrom(state: State, document: Omit<SourceDocument, 'read'>, 
 function whatWasRead(state: State, document: SourceDocument, job: Job): Event {
   const lacks = partsOf(job, 'lack').flatMap((step) => {
     const { request, need } = needNamedBy(state, step, document);
-    return request && need ? [{ requestId: request.id, need, reason: stepText(step) }] : [];
+    // A work that was supplied for one request says nothing of what another work lacks.
+    const isThatWork = (document.requestId ?? request?.id) === request?.id;
+    return request && need && isThatWork ? [{ requestId: request.id, need, reason: stepText(step) }] : [];
   });
   return { type: 'cards_added', documentId: document.id, cards: cardsFrom(state, document, job), lacks };
 }

@@ -4,6 +4,7 @@ import type { Agenda } from '../agenda.ts';
 import { negationsOf } from '../certification/freeze.ts';
 import type { ProofStep } from '../certification/model.ts';
 import { negationClaim } from '../certification/negation.ts';
+import { remarkText, withRemarks } from '../certification/remarks.ts';
 import { handIn } from '../certification/submission.ts';
 import { pinContract } from '../contract/pin.ts';
 import type { Event } from '../events.ts';
@@ -17,20 +18,27 @@ import { claimWords, teamVerdict } from './verdict.ts';
 
 /** The verdict with its load-bearing support, as a proof. Briefs, ideas and checks are remarks, and never reach a referee. */
 function verdictProof(state: State, verdict: TeamStep): ProofStep[] {
-  const steps = [...supportOf(state, verdict).loadBearing, verdict].filter(({ kind }) =>
-    ['lemma', 'computation', 'verdict'].includes(kind),
-  );
+  const { all, loadBearing } = supportOf(state, verdict);
+  const steps = [...loadBearing, verdict].filter(({ kind }) => ['lemma', 'computation', 'verdict'].includes(kind));
   const kept = new Set(steps.map(({ id }) => id));
-  return steps.map((step) => ({
-    id: step.id,
-    kind: step === verdict ? 'verdict' : step.kind === 'computation' ? 'computation' : 'lemma',
-    proved: step.status === 'proved',
-    statement: step.statement,
-    argument: step.argument,
-    uses: step.uses.filter((id) => kept.has(id)),
-    origins: [step.id],
-    runs: step.runs,
-  }));
+  const remarksOn = ({ id, uses }: TeamStep): string[] =>
+    all.filter((other) => !kept.has(other.id) && (uses.includes(other.id) || other.about.includes(id))).map(remarkText);
+  return steps.map((step) =>
+    withRemarks(
+      {
+        id: step.id,
+        kind: step === verdict ? 'verdict' : step.kind === 'computation' ? 'computation' : 'lemma',
+        proved: step.status === 'proved',
+        statement: step.statement,
+        argument: step.argument,
+        uses: step.uses.filter((id) => kept.has(id)),
+        origins: [step.id],
+        runs: step.runs,
+        remarks: step.remarks,
+      },
+      remarksOn(step),
+    ),
+  );
 }
 
 /** The person's order to put R's verdict before the five passes. */

@@ -22,6 +22,7 @@ export interface TeamStep extends ReplyStep {
   /** The id that the parser gave it, which begins with its call's. */
   parsedId: string;
   runs?: ProofStep['runs'];
+  remarks?: ProofStep['remarks'];
 }
 
 /** A verdict's status follows its outcome, since the parser takes a missing status for "proved". */
@@ -50,8 +51,8 @@ export function nameSteps(turn: string, steps: ReplyStep[]): TeamStep[] {
 /** Nothing enters the run before its return is whole. */
 export function stepsOfJob(state: State, job: Job | undefined): TeamStep[] {
   if (job?.status !== 'done') return [];
-  const runs = new Map(proofStepsOf(state, job).map((step) => [step.origins[0], step.runs]));
-  return nameSteps(turnOf(job.id), job.steps).map((step) => ({ ...step, runs: runs.get(step.parsedId) }));
+  const beside = new Map(proofStepsOf(state, job).map(({ origins, runs, remarks }) => [origins[0], { runs, remarks }]));
+  return nameSteps(turnOf(job.id), job.steps).map((step) => ({ ...step, ...beside.get(step.parsedId) }));
 }
 
 export function stepsAt(state: State, turn: string): TeamStep[] {

@@ -19,6 +19,11 @@ test.each([
   '[<b>source–blocked</b>: Weil]',
   '[from memory: Weil]',
   '[_MEMORY_: Weil]',
+  '[Weil, MEMORY]',
+  '[Weil; from memory]',
+  '[ᴍᴇᴍᴏʀʏ: Weil]',
+  r`[\hl{\bfseries MEMORY}: Weil]`,
+  '[⚠️ MEMORY: Weil]',
 ])('%s assumes Weil', (mark) => {
   expect(marks(`It holds, by ${mark}.`)).toMatchObject([{ kind: 'assumed', reference: 'Weil' }]);
 });
@@ -29,6 +34,10 @@ test.each([
   '[`GAP`]',
   '**GAP:** why?',
   '(GAP)',
+  '[KNOWN GAP]',
+  '> [!GAP]',
+  '[G\u0410\u0420]',
+  r`[\colorbox{red}{\large GAP}]`,
   '[GAP](no idea)',
   r`\lbrack GAP\rbrack`,
 ])('%s is a gap', (mark) => expect(marks(`It holds. ${mark}`)).toMatchObject([{ kind: 'gap' }]));
@@ -41,6 +50,8 @@ test.each([
   'We computed it in GAP.',
   'The machine reads from memory.',
   '[memoryless]',
+  r`$[\operatorname{gap}(G), 2]$`,
+  r`(\cite{GAP}) and (\ref{gap:main})`,
 ])('%s is no mark', (text) => expect(marks(text)).toEqual([]));
 
 test('no nesting of emphasis hides a mark', () => {
@@ -78,6 +89,8 @@ test.each([
   ['For every $n$ we can find a prime above $n$.', false],
   [r`It holds that $a \stackrel{?}{=} b$.`, false],
   ['Find all $n$.\n\nThe answer is: $n = 2$.', false],
+  ['Is $f$ bounded?\n\nThe answer is known to be yes for $n = 2$.', true],
+  ['(a) Is $f$ bounded?\nAnswer: yes.\n(b) Find its maximum.', true],
 ])('%j asks something: %s', (statement, asks) => expect(isQuestion({ statement, kind: 'root' })).toBe(asks));
 
 test.each([

@@ -62,6 +62,15 @@ test('an open lemma in the support never reaches a paid referee', async () => {
   expect(run.state.proofs.all()[0].defects).toEqual(['Step S1-1.1 is not claimed as proved.']);
 });
 
+test('a gap that a solver admits in a remark never reaches a paid referee', async () => {
+  const solver = (text) =>
+    `There is a [GAP] in this.\n${turn(text, [{ kind: 'lemma' }], [{ kind: 'lemma', uses: '#1' }], [{ kind: 'verdict', outcome: 'partial' }])}`;
+  const run = await teamRun('vanilla', { script: { solver }, repair: false });
+  await run.send(CERTIFY);
+  await run.answer('contract', 'reading-1');
+  expect(run.state.proofs.all()[0].defects).toEqual([expect.stringContaining('admits a [GAP]')]);
+});
+
 test("a script's real output goes with its step to the checker and the referees", async () => {
   const solver = (text) =>
     text.includes('RUN 1')
