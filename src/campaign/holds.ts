@@ -1,5 +1,5 @@
 import { dollars, oneLine } from '../text/format.ts';
-import type { Call, Job } from './model/job.ts';
+import { type Call, type Job, toolRuns } from './model/job.ts';
 import { campaignOf, type State } from './state.ts';
 import { barTo, leftUsd } from './work/budget.ts';
 import { ALL_PASSES, callsUsd } from './work/choice-cost.ts';
@@ -53,20 +53,28 @@ function providerHolds(jobs: Job[]): Hold[] {
   return [...new Map(entries).values()];
 }
 
-/** Jobs that have not begun, while others run. */
+/** It waits for nothing of its own: no call, provider, tool or gate. */
+function isReady(state: State, job: Job): boolean {
+  return (
+    !job.runningCall &&
+    !job.trouble &&
+    toolRuns(job).every(({ key }) => state.tasks.get(key)?.status === 'done') &&
+    !state.gates.open().some(({ key }) => key.startsWith(`reply/${job.id}/`))
+  );
+}
+
+/** Jobs whose next call has not begun, while others run. */
 function queueHolds(state: State, jobs: Job[]): Hold[] {
   const campaign = campaignOf(state);
-  const queued = jobs.filter(({ runningCall, trouble, turns }) => !runningCall && !trouble && turns.length === 0);
+  const queued = jobs.filter((job) => isReady(state, job));
   const isRunningAny = state.calls.open().some(({ providerKind }) => providerKind !== 'relay');
   const [first] = queued;
   if (!first || !isRunningAny || campaign.paused) return [];
   const who = queued.length > 1 ? `"${first.label}" and ${queued.length - 1} more wait` : `"${first.label}" waits`;
-  const neededUsd = callsUsd(campaign, [
-    first.role,
-    ...(first.role === 'prover' && !campaign.usesRest ? ALL_PASSES : []),
-  ]);
+  const opensWork = first.role === 'prover' && first.turns.length === 0;
+  const neededUsd = callsUsd(campaign, [first.role, ...(opensWork && !campaign.usesRest ? ALL_PASSES : [])]);
   const freeUsd = leftUsd(campaign) - campaign.reservedUsd;
-  if (barTo(campaign, first.role === 'prover') || neededUsd > freeUsd) {
+  if (barTo(campaign, opensWork) || neededUsd > freeUsd) {
     const money = `${dollars(campaign.reservedUsd)} of the ${dollars(leftUsd(campaign))} that is left`;
     return [{ kind: 'money', text: `${who} for money, until the running calls end; they reserve ${money}` }];
   }

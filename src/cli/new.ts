@@ -6,7 +6,7 @@ import { createCampaign } from '../orchestrator/create.ts';
 import { missingKey } from '../orchestrator/routes.ts';
 import { settingsIn } from '../orchestrator/session.ts';
 import { parseSettings, readSettingsText } from '../orchestrator/settings.ts';
-import { powersBeyondDefaults, powersOf, trust, trustFile } from '../orchestrator/trust.ts';
+import { powersBeyondDefaults, powersShown, trust, trustFile } from '../orchestrator/trust.ts';
 import { isCampaign, isSeries, SETTINGS_FILE } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import { withPurse } from '../store/purse.ts';
@@ -26,7 +26,7 @@ export async function newCampaign(
     paragraphs(`Created ${shown}`, origin.posed, `Next:\n  belay start ${shown}\n  belay attach ${shown}`),
   );
   if (!settings.isOwn) {
-    const powers = powersOf(settingsIn(dir)).join('; ');
+    const powers = powersShown(settingsIn(dir)).join('; ');
     progress(
       `Before you start: check the ${settings.path} of this folder (${powers}), and run \`belay trust ${shown}\`.`,
     );
@@ -42,7 +42,7 @@ async function approveSettings(dir: string): Promise<string[]> {
   trust(uuid, settings);
   // A running orchestrator reads the settings again when their file changes.
   utimesSync(join(dir, SETTINGS_FILE), new Date(), new Date());
-  return powersOf(settings);
+  return powersShown(settings);
 }
 
 export async function trustCampaign(dir: string, options: JsonOption): Promise<void> {

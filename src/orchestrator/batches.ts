@@ -7,10 +7,10 @@ import type { Writer } from '../store/writer.ts';
 
 /** A batch is looked at after a tenth of its age, within these bounds. */
 const LOOK_MS = { soonest: 1000, latest: 60_000 };
-/** A submission that was on its way when we lost track of it has arrived by then, or never will. */
-const IN_TRANSIT_MS = 10_000;
-/** A batch has ended after a day, so one that still cannot be found an hour later is given up. */
-const GIVE_UP_MS = 25 * 3_600_000;
+/** A submission that was on its way when we lost track of it has arrived this much later, or never will. */
+const IN_TRANSIT_MS = 60_000;
+/** The person has this long, from being told that a batch cannot be found, to bring back its address and key. */
+const GIVE_UP_MS = 24 * 3_600_000;
 /** The calls whose batches need no look when we search for one whose id was lost. */
 const RECENT_CALLS = 500;
 
@@ -19,6 +19,14 @@ export type BatchNews = { result: CallResult } | { batchId: string } | { worry: 
 
 type Sighting = Awaited<ReturnType<BatchService['collect']>>;
 
+interface Followed {
+  /** When this orchestrator took it up, or its submission ended. */
+  since: number;
+  lookedAt: number;
+  failingSince?: number;
+  isCancelled?: boolean;
+}
+
 export type BatchedCall = Call & Required<Pick<Call, 'batch'>>;
 
 export function isBatched(call: Call): call is BatchedCall {
@@ -26,11 +34,11 @@ export function isBatched(call: Call): call is BatchedCall {
 }
 
 /**
- * Follows the calls that wait in batches. All that it must remember is in the log, so it goes on after a stop or a
+ * Follows the calls that wait in batches. All that it must remember is stored, so it goes on after a stop or a
  * crash, and a call is bought again only when its batch is known not to exist.
  */
 export class BatchFollower {
-  private readonly followed = new Map<string, { lookedAt: number; failingSince?: number; isCancelled?: boolean }>();
+  private readonly followed = new Map<string, Followed>();
 
   constructor(private readonly writer: Writer) {}
 
@@ -44,20 +52,22 @@ export class BatchFollower {
   async submit(service: BatchService, request: ModelRequest, tag: string, signal: AbortSignal): Promise<BatchNews> {
     const answer = await service.submit(request, tag, signal);
     if (answer !== 'unsure' && 'fault' in answer) return { result: answer };
-    this.followed.set(request.callId, { lookedAt: this.now() });
+    this.followed.set(request.callId, { since: this.now(), lookedAt: this.now() });
     return answer === 'unsure' ? undefined : answer;
   }
 
   /** `service` is absent when the settings no longer have the call's provider. */
   async look(call: BatchedCall, service: BatchService | undefined, signal: AbortSignal): Promise<BatchNews> {
     const { id, tag } = call.batch;
-    const known = { ...this.followed.get(call.id), lookedAt: this.now() };
+    const known = { since: this.now(), ...this.followed.get(call.id), lookedAt: this.now() };
     this.followed.set(call.id, known);
     if (id && service && !known.isCancelled && must(this.writer.state.jobs, call.jobKey).status !== 'open') {
       known.isCancelled = true;
       await service.cancel(id, signal);
     }
-    const seen = !service ? 'gone' : await (id ? service.collect(id, tag, signal) : this.search(call, service, signal));
+    const seen = !service
+      ? 'gone'
+      : await (id ? service.collect(id, tag, signal) : this.search(call, known, service, signal));
     if (seen === 'waiting' || signal.aborted) {
       known.failingSince = undefined;
       return undefined;
@@ -77,8 +87,11 @@ export class BatchFollower {
     return Date.parse(this.writer.now());
   }
 
-  private lost({ provider, startedAt }: Call): BatchNews {
-    if (this.now() - Date.parse(startedAt) > GIVE_UP_MS)
+  private lost({ id, provider }: Call): BatchNews {
+    const { writer } = this;
+    const key = `batch-missing/${id}`;
+    if (!writer.meta(key)) writer.setMeta(key, String(this.now()));
+    if (this.now() - Number(writer.meta(key)) > GIVE_UP_MS)
       return { result: { kind: 'reply', text: '', stop: 'severed', detail: 'Its batch could not be found.' } };
     const advice =
       'Give it back the address and key that it had, or the calls are charged in full after a day and bought again.';
@@ -86,12 +99,18 @@ export class BatchFollower {
   }
 
   /** A batch shows whose it is only when it has ended, so each that could be ours is waited for. */
-  private async search(call: BatchedCall, service: BatchService, signal: AbortSignal): Promise<Sighting> {
+  private async search(
+    call: BatchedCall,
+    { since }: Followed,
+    service: BatchService,
+    signal: AbortSignal,
+  ): Promise<Sighting> {
     const ageMs = this.now() - Date.parse(call.startedAt);
+    const mayBeInTransit = this.now() - since < IN_TRANSIT_MS;
     const ours = new Set(this.writer.state.calls.last(RECENT_CALLS).map(({ batch }) => batch?.id));
     const candidates = await service.madeAround(ageMs, signal);
     if ('fault' in candidates) return candidates;
-    let doubt: 'waiting' | Refusal | undefined = ageMs < IN_TRANSIT_MS ? 'waiting' : undefined;
+    let doubt: 'waiting' | Refusal | undefined = mayBeInTransit ? 'waiting' : undefined;
     for (const id of candidates.filter((one) => !ours.has(one))) {
       const seen = await service.collect(id, call.batch.tag, signal);
       if (seen === 'another' || seen === 'gone') continue;

@@ -5,7 +5,6 @@ import { negationClaimedIn } from '../campaign/certification/negation.ts';
 import { withoutRepeat } from '../campaign/certification/repeats.ts';
 import type { CallFinished, CallStarted, Event } from '../campaign/events.ts';
 import { nextId } from '../campaign/ids.ts';
-import { PASSES } from '../campaign/limits.ts';
 import { countedTurns, type Job } from '../campaign/model/job.ts';
 import type { RoleName } from '../campaign/model/role.ts';
 import { type CallResult, type Fault, inputTokensOf, type Prompt, type Refusal } from '../campaign/model-call.ts';
@@ -15,15 +14,14 @@ import { inputTokenBound } from '../campaign/work/token-bound.ts';
 import { backoffMs } from '../providers/throttle.ts';
 import type { Writer } from '../store/writer.ts';
 import { shortHash } from '../text/hash.ts';
-import { batchPriceOf, type Route, reservationUsd, routeFor } from './routes.ts';
+import { batchPriceOf, type Route, reservationUsd, routesOf } from './routes.ts';
 import type { Settings } from './settings.ts';
 
 /** The length of proof for which a Prover's five passes are set aside: about ten pages. */
 const USUAL_PROOF_BYTES = 30_000;
 
 function passesUsd(settings: Settings, inputTokens: number): number {
-  const seats = Array.from({ length: PASSES }, (_, index) => routeFor(settings, 'verifier', index + 1));
-  return seats.reduce((sum, route) => sum + reservationUsd(route, inputTokens), 0);
+  return routesOf(settings, 'verifier').reduce((sum, route) => sum + reservationUsd(route, inputTokens), 0);
 }
 
 function lastCallOf(writer: Writer, { turns }: Job): PastCall | undefined {
@@ -47,7 +45,8 @@ export function planCall(
   const id = nextId(writer.state, 'A');
   const reservedUsd = reservationUsd(route, inputTokens);
   // A sketch's lemmas and a continuation close a loop that is already open.
-  const opensWork = ROLES[job.role].opensWork === true && countedTurns(job).length === 0 && !job.given.sketch;
+  const isUnderWay = countedTurns(job).length > 0 || Boolean(prompt.exchanges?.length || job.given.sketch);
+  const opensWork = ROLES[job.role].opensWork === true && !isUnderWay;
   const thenUsd = opensWork && job.role === 'prover' ? passesUsd(settings, inputTokens + USUAL_PROOF_BYTES) : 0;
   const identity = `${job.id}/turn-${countedTurns(job).length + 1}`;
   const whither = { provider: providerName, providerKind: provider.kind, model, family, effort, maxTokens };

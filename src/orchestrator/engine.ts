@@ -10,7 +10,7 @@ import { standingTrouble } from '../campaign/work/jobs.ts';
 import { stopNotice } from '../campaign/work/stop-notice.ts';
 import type { ModelRequest, Provider } from '../providers/provider.ts';
 import type { ProviderSettings } from '../providers/settings.ts';
-import { Throttle } from '../providers/throttle.ts';
+import { type Throttle, throttleOf } from '../providers/throttle.ts';
 import { settle } from '../store/settle.ts';
 import type { Writer } from '../store/writer.ts';
 import { shortHash } from '../text/hash.ts';
@@ -44,7 +44,7 @@ export interface World {
 interface Running {
   abort: AbortController;
   finished: Promise<void>;
-  /** For a call: its provider, and the cached prefix that it is writing. */
+  /** For a call: its provider, and the cached prefix that it has yet to write. */
   providerName?: string;
   prefix?: string;
 }
@@ -169,9 +169,7 @@ export class Engine {
     const { provider } = route;
     const link = this.links.get(provider) ?? {
       provider: this.world.connect(provider, this.settings),
-      throttle:
-        this.world.share?.company?.throttleFor(route) ??
-        new Throttle('max_concurrent' in provider ? provider.max_concurrent : undefined),
+      throttle: this.world.share?.company?.throttleFor(route) ?? throttleOf(provider),
     };
     this.links.set(provider, link);
     return link;
@@ -261,6 +259,8 @@ export class Engine {
       signal: abort.signal,
       onStart: (): void => {
         if (prefix) this.warmedAt.set(prefix, this.writer.clock());
+        const running = this.calls.get(id);
+        if (running) running.prefix = undefined;
         this.world.wake();
       },
       onThinking: (text: string): void => this.spool.append(id, text, 'thinking'),

@@ -3,6 +3,7 @@ import { servesQuestion } from '../campaign/ask/conversation.ts';
 import type { News } from '../campaign/model/campaign.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import { nextAction } from '../campaign/status.ts';
+import { standingTrouble } from '../campaign/work/jobs.ts';
 import { messageOf } from '../errors.ts';
 import { writeFiles, writePdfs } from '../folder/write.ts';
 import { connect } from '../providers/registry.ts';
@@ -16,6 +17,7 @@ import { openWriter, type Writer } from '../store/writer.ts';
 import { cancelJobsExcept } from '../tools/sandbox/index.ts';
 import { Announcer } from './announcer.ts';
 import { playNextMove } from './autopilot.ts';
+import { isBatched } from './batches.ts';
 import { checkpointIfDue } from './checkpoint.ts';
 import { stopPath } from './detach.ts';
 import { Doorbell } from './doorbell.ts';
@@ -212,10 +214,12 @@ class Orchestrator {
   }
 
   private isWorthWaiting(waitMs: number): boolean {
-    const keepsFailing = this.writer.state.jobs
+    const { state } = this.writer;
+    const keepsFailing = state.jobs
       .open()
-      .some(({ trouble }) => trouble?.fault === 'unavailable' && trouble.count >= FOREGROUND.failures);
-    return waitMs <= FOREGROUND.waitMs && !keepsFailing;
+      .map((job) => standingTrouble(campaignOf(state), job))
+      .some((trouble) => trouble?.fault === 'unavailable' && trouble.count >= FOREGROUND.failures);
+    return waitMs <= FOREGROUND.waitMs && (!keepsFailing || state.calls.open().some(isBatched));
   }
 
   private async advance(mayStart: boolean): Promise<string | undefined> {

@@ -81,7 +81,7 @@ export function routeFor(settings: Settings, name: RoleName, seat = 1): Route {
   };
 }
 
-function routesOf(settings: Settings, role: RoleName): Route[] {
+export function routesOf(settings: Settings, role: RoleName): Route[] {
   return Array.from({ length: PASSES }, (_, index) => routeFor(settings, role, index + 1));
 }
 

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { Waiting } from '../errors.ts';
 import { userStateDir } from '../paths.ts';
+import { shippedRecordings } from '../providers/recording.ts';
 import { writeAtomically } from '../system/files.ts';
 import { dollars } from '../text/format.ts';
 import { sha256 } from '../text/hash.ts';
@@ -14,7 +15,7 @@ export function powersOf(settings: Settings): string[] {
     if (provider.kind === 'command')
       return `provider ${name} runs ${JSON.stringify([provider.command, provider.pass_env])}`;
     if (provider.kind === 'replay')
-      return /^[\w-]+$/.test(provider.recording) ? [] : `provider ${name} reads ${provider.recording}`;
+      return shippedRecordings().includes(provider.recording) ? [] : `provider ${name} reads ${provider.recording}`;
     return provider.kind === 'relay'
       ? []
       : `provider ${name} sends ${provider.api_key_env ?? 'no key'} to ${provider.base_url}`;
@@ -49,7 +50,7 @@ export function requireTrust(dir: string, uuid: string, settings: Settings): voi
   const powers = powersOf(settings);
   if (powers.length === 0 || existsSync(approvalPath(uuid, powers))) return;
   throw new Waiting(
-    `You have not approved these settings (${powers.join('; ')}). If they are right, run \`belay trust ${dir}\`.`,
+    `You have not approved these settings (${powersShown(settings).join('; ')}). If they are right, run \`belay trust ${dir}\`.`,
   );
 }
 
@@ -63,6 +64,11 @@ export function powersBeyondDefaults(settings: Settings): string[] {
     ...Object.entries(prices).map(([model, price]) => `${model} is priced at ${JSON.stringify(price)}`),
   ];
   return [...powersOf(settings).filter((power) => !powersOf(usual).includes(power)), ...(isPaid ? money : [])];
+}
+
+/** What the person is shown of a campaign's settings when they approve them. */
+export function powersShown(settings: Settings): string[] {
+  return [...new Set([...powersOf(settings), ...powersBeyondDefaults(settings)])];
 }
 
 /** For a file that Belay found in the current folder. The approval lapses when what the file does is changed. */

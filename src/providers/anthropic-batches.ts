@@ -80,7 +80,9 @@ export function anthropicBatches(
       const answer = await ask(signal, async (client, options) => {
         const batch = await client.messages.batches.retrieve(batchId, {}, options);
         if (batch.processing_status !== 'ended') return 'waiting';
-        const response = await client.get(resultsAddress(batch), options).asResponse();
+        // As the SDK's own `results` asks, which would follow the batch's address to any host.
+        const headers = { Accept: 'application/binary' };
+        const response = await client.get(resultsAddress(batch), { ...options, headers }).asResponse();
         const line: Anthropic.Messages.MessageBatchIndividualResponse = JSON.parse(await response.text());
         return line.custom_id === tag ? { result: withoutKey(resultOf(line.result), key) } : 'another';
       });

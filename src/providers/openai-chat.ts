@@ -3,7 +3,7 @@ import type { Exchange, Stop, Usage } from '../campaign/model-call.ts';
 import type { Terms } from './concessions.ts';
 import type { Transport } from './endpoint.ts';
 import { credibleUsage, type StreamEvent, type VendorCall } from './http-provider.ts';
-import { answerText, joinParts, nativeAnswer, spokenText } from './prompt-text.ts';
+import { answerText, foldedAnswer, joinParts, spokenText } from './prompt-text.ts';
 import type { ModelRequest } from './provider.ts';
 import type { OpenaiSettings } from './settings.ts';
 import { parseArguments, TOOL_SCHEMA, toolCallOf, toolDescription } from './tool-calls.ts';
@@ -43,15 +43,8 @@ function messagesOf(exchange: Exchange, terms: Terms): Message[] {
       { role: 'user', content: answerText(exchange) },
     ];
   }
-  const { results, rest } = nativeAnswer(exchange);
-  // Chat templates drop the thinking that precedes a user's message, so our own words go with the last result.
-  const answers = results.map(({ id, text }, index): Message => {
-    return { role: 'tool', tool_call_id: id, content: index === results.length - 1 ? joinParts(text, rest) : text };
-  });
-  return [
-    ...(exchange.native.items as Message[]),
-    ...(answers.length > 0 ? answers : [{ role: 'user', content: rest } as const]),
-  ];
+  const answers = foldedAnswer(exchange, (id, content): Message => ({ role: 'tool', tool_call_id: id, content }));
+  return [...(exchange.native.items as Message[]), ...answers];
 }
 
 function bodyOf(

@@ -4,7 +4,7 @@ import { shortHash } from '../text/hash.ts';
 import type { Terms } from './concessions.ts';
 import type { Transport } from './endpoint.ts';
 import { credibleUsage, type StreamEvent, type VendorCall } from './http-provider.ts';
-import { answerText, joinParts, nativeAnswer, spokenText } from './prompt-text.ts';
+import { answerText, foldedAnswer, joinParts, spokenText } from './prompt-text.ts';
 import type { ModelRequest } from './provider.ts';
 import type { OpenaiSettings } from './settings.ts';
 import { parseArguments, TOOL_SCHEMA, toolCallOf, toolDescription } from './tool-calls.ts';
@@ -25,16 +25,8 @@ function itemsOf(exchange: Exchange): Item[] {
       { role: 'user', content: answerText(exchange) },
     ];
   }
-  const { results, rest } = nativeAnswer(exchange);
-  // Most models are not shown the reasoning that precedes a user's message, so our own words go with the last result.
-  const answers = results.map(({ id, text }, index): Item => {
-    const output = index === results.length - 1 ? joinParts(text, rest) : text;
-    return { type: 'function_call_output', call_id: id, output };
-  });
-  return [
-    ...(exchange.native.items as Item[]),
-    ...(answers.length > 0 ? answers : [{ role: 'user', content: rest } as const]),
-  ];
+  const answers = foldedAnswer(exchange, (id, output): Item => ({ type: 'function_call_output', call_id: id, output }));
+  return [...(exchange.native.items as Item[]), ...answers];
 }
 
 function bodyOf(

@@ -38,6 +38,18 @@ export function nativeAnswer(exchange: Exchange): { results: { id: string; text:
   return { results, rest: answerText({ ...exchange, runs: runs.filter(({ id }) => id === undefined) }) };
 }
 
+/** For OpenAI's formats, where a user's message hides the thinking before it: our own words go with the last result. */
+export function foldedAnswer<Item>(
+  exchange: Exchange,
+  resultItem: (id: string, text: string) => Item,
+): (Item | { role: 'user'; content: string })[] {
+  const { results, rest } = nativeAnswer(exchange);
+  if (results.length === 0) return [{ role: 'user', content: rest }];
+  return results.map(({ id, text }, index) =>
+    resultItem(id, index === results.length - 1 ? joinParts(text, rest) : text),
+  );
+}
+
 /** The conversation after its first request, as one text. */
 export function transcriptText(exchanges: Exchange[] = []): string {
   const turns = exchanges.flatMap((one) => [

@@ -1,5 +1,6 @@
 import PQueue from 'p-queue';
 import type { CallResult } from '../campaign/model-call.ts';
+import type { ProviderSettings } from './settings.ts';
 
 const FIRST_BACKOFF_MS = 1000;
 const LONGEST_BACKOFF_MS = 300_000;
@@ -52,6 +53,10 @@ export class Throttle {
       this.#queue.concurrency = Math.min(this.#ceiling, this.limit + 1);
     }
   }
+}
+
+export function throttleOf(provider: ProviderSettings): Throttle {
+  return new Throttle('max_concurrent' in provider ? provider.max_concurrent : undefined);
 }
 
 /** The wait after the given number of failures in a row (from 1). `random` is in [0, 1), or a source of such numbers. */

@@ -6,7 +6,7 @@ import type { State } from '../campaign/state.ts';
 import type { World } from '../orchestrator/engine.ts';
 import type { Route } from '../orchestrator/routes.ts';
 import type { Turn } from '../orchestrator/share.ts';
-import { Throttle } from '../providers/throttle.ts';
+import { type Throttle, throttleOf } from '../providers/throttle.ts';
 
 /** A member stays open for a rate limit that ends this soon, and is otherwise put down until it ends. */
 const SHORT_WAIT_MS = 120_000;
@@ -22,8 +22,7 @@ export class Limits {
 
   throttleFor({ providerName, provider }: Route): Throttle {
     const key = JSON.stringify([providerName, provider]);
-    const throttle =
-      this.throttles.get(key) ?? new Throttle('max_concurrent' in provider ? provider.max_concurrent : undefined);
+    const throttle = this.throttles.get(key) ?? throttleOf(provider);
     this.throttles.set(key, throttle);
     return throttle;
   }

@@ -161,8 +161,7 @@ class Runner {
         (holds.has('provider') && now >= this.limits.endAt);
       if (isFree && session) session.wake?.();
       // In the foreground, a member that has given up on its provider is not taken up again.
-      const retryAt = needs?.retryAt ?? 0;
-      const mayRetry = this.options.stay && slot.openedAt < retryAt && retryAt <= now;
+      const mayRetry = this.options.stay && slot.mayRetry(now);
       if (!session && (isFree || mayRetry)) slot.release();
     }
   }

@@ -22,8 +22,8 @@ export interface Needs {
   /** The most that it is likely to have reserved at one time. */
   workingUsd: number;
   relayCalls: string[];
-  /** When a provider that turned it away may be tried again. */
-  retryAt: number;
+  /** When each job that a provider turned away may try again. One that waits for something else keeps a time long past. */
+  retryTimes: number[];
 }
 
 function workingUsd({ policy: { ceilingsUsd: usd, team }, mode }: Campaign): number {
@@ -47,7 +47,7 @@ export function needsOf(state: State): Needs {
     progress: progressOf(state),
     workingUsd: workingUsd(campaign),
     relayCalls: calls.flatMap(({ id, providerKind }) => (providerKind === 'relay' ? [id] : [])),
-    retryAt: Math.min(...jobs.flatMap(({ trouble }) => (trouble?.retryAt ? [Date.parse(trouble.retryAt)] : []))),
+    retryTimes: jobs.flatMap(({ trouble }) => (trouble?.retryAt ? [Date.parse(trouble.retryAt)] : [])),
   };
 }
 
@@ -95,6 +95,11 @@ export class Slot {
       this.mail.add(stamp);
     }
     return undefined;
+  }
+
+  /** Whether a wait for a provider has ended since it was last opened. */
+  mayRetry(now: number): boolean {
+    return this.needs?.retryTimes.some((time) => this.openedAt < time && time <= now) === true;
   }
 
   /** Whatever held it back may no longer do so. */

@@ -50,6 +50,19 @@ describe('a belay.toml that lies in the current folder', () => {
     expect((await run('verify', 'statement.md', 'proof.md')).exitCode).toBe(3);
   });
 
+  test('shows its prices and its cap to whoever approves a campaign that was made with it', async () => {
+    const { belay: run, cwd, dir } = await workspace();
+    writeFileSync(join(cwd, 'belay.toml'), '[budget]\nusd = 900\n[prices."claude-opus-5-6"]\ninput = 0\noutput = 0');
+    for (const args of [
+      ['new', 'statement.md', '--dir', dir],
+      ['run', dir],
+      ['trust', dir],
+    ]) {
+      const { stdout, stderr } = await run(...args);
+      expect(stdout + stderr, args[0]).toMatch(/\$900.*is priced at/s);
+    }
+  });
+
   test('needs no approval when it is named, or is the personal one', async () => {
     const { belay: run, cwd } = await cloned();
     expect((await run('verify', 'statement.md', 'proof.md', '--config', 'belay.toml')).exitCode).toBe(0);
@@ -66,6 +79,8 @@ describe('a belay.toml that lies in the current folder', () => {
     ['[budget]\nusd = 900', true],
     ['[prices."claude-opus-5-6"]\ninput = 0\noutput = 0', true],
     ['[compute]\npython = "./python"', true],
+    ['[providers.main]\nkind = "replay"\nrecording = "theirs"', true],
+    ['[providers.main]\nkind = "replay"\nrecording = "paired"', false],
   ])('with %j, needs approval: %s', async (text, isAsked) => {
     const { belay: run, cwd } = await workspace();
     writeFileSync(join(cwd, 'belay.toml'), text);

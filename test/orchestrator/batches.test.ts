@@ -1,9 +1,15 @@
-import { expect, test } from 'vitest';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
 import { statusOf } from '../../src/campaign/status.ts';
 import { sendCommand } from '../../src/orchestrator/client.ts';
+import { orchestrate } from '../../src/orchestrator/orchestrate.ts';
+import { anthropicProvider } from '../../src/providers/anthropic.ts';
+import { withStore } from '../../src/store/open.ts';
 import { startModelServer } from '../fakes/model-server.ts';
-import { settingsFor, workspace } from '../support/belay.ts';
+import { settingsFor, TEST_KEY, workspace } from '../support/belay.ts';
 import { reply, verdict } from '../support/replies.ts';
+import { scratch } from '../support/scratch.ts';
 import { servedCampaign } from '../support/served.ts';
 
 const HOUR_MS = 3_600_000;
@@ -126,4 +132,77 @@ test('`belay verify` waits for its batches', async () => {
   write('belay.toml', settingsFor(server.url).replace('kind = "anthropic"', 'kind = "anthropic"\nbatch = true'));
   expect((await belay('verify', 'statement.md', 'proof.md', '--json')).json).toMatchObject({ status: 'frozen' });
   expect(server.batches.all).toHaveLength(5);
+});
+
+test('batches that go missing after days away are not given up before the person has had a day to act', async () => {
+  const campaign = await batched();
+  await queued(campaign);
+  const hidden = campaign.server.batches.all.splice(0);
+  campaign.skip(72 * HOUR_MS);
+  await campaign.run({ longestWaitMs: 0 });
+  Object.assign(campaign.server.batches, { isHeld: false }).all.push(...hidden);
+  await campaign.run();
+  expectBoughtOnce(campaign);
+});
+
+test('a submission that shows up a while after we lost track of it is bought once', async () => {
+  const campaign = await batched();
+  const { batches } = campaign.server;
+  batches.breaks.after = 5;
+  await campaign.run({ until: () => batches.breaks.after === 0 });
+  const late = batches.all.splice(0);
+  campaign.skip(20_000);
+  await campaign.run({ longestWaitMs: 0 });
+  batches.all.push(...late);
+  await campaign.run();
+  expect(campaign.state.calls.all()).toHaveLength(5);
+  expectBoughtOnce(campaign);
+});
+
+test('status names the money that a job in mid-conversation waits for', async () => {
+  const campaign = await batched();
+  await queued(campaign);
+  await sendCommand(campaign.dir, { type: 'set-cap', capUsd: campaign.summary().reservedUsd });
+  const [first] = campaign.server.batches.all;
+  const usage = { input_tokens: 1000, output_tokens: 1000 };
+  first.result = { type: 'succeeded', message: { content: [], stop_reason: 'max_tokens', usage } };
+  await campaign.run({ longestWaitMs: 0 });
+  expect(statusOf(campaign.state, true).holds.map(({ kind }) => kind)).toContain('money');
+});
+
+test('a run in the foreground waits for batches that were sent after many failures', async () => {
+  // The five rounds of failures take about this long.
+  const earlierMs = 25_000;
+  const campaign = await batched({
+    provider: 'batch = true\napi_key_env = "TEST_KEY"',
+    script: { verifier: (_text, { nth }) => (nth <= 25 ? { status: 529 } : undefined) },
+    clock: () => Date.now() - earlierMs,
+  });
+  campaign.skip(-earlierMs);
+  const until = () => {
+    campaign.server.batches.isHeld = campaign.events('call_failed').length === 25;
+    return campaign.events('call_queued').length === 30;
+  };
+  await campaign.run({ until });
+  let looks = 0;
+  const connect = async (settings) => {
+    campaign.server.batches.isHeld = ++looks <= 5;
+    return anthropicProvider(settings, TEST_KEY);
+  };
+  vi.stubEnv('TEST_KEY', TEST_KEY);
+  expect(await orchestrate(campaign.dir, { world: { connect } })).toBe('finished');
+});
+
+test('a copy says what its batches may still cost, and collects them without buying any', async () => {
+  const campaign = await batched({ provider: 'batch = true\napi_key_env = "TEST_KEY"' });
+  await queued(campaign);
+  campaign.server.batches.isHeld = false;
+  const copy = join(scratch(), 'copy');
+  cpSync(campaign.dir, copy, { recursive: true });
+  vi.stubEnv('TEST_KEY', TEST_KEY);
+  await orchestrate(copy);
+  const [gate] = await withStore(copy, ({ state }) => state.gates.all());
+  expect(gate.question).toContain(`already sent may take $${campaign.summary().reservedUsd.toFixed(2)}`);
+  await campaign.run();
+  expectBoughtOnce(campaign);
 });

@@ -9,6 +9,8 @@ const inTurn =
   (...replies) =>
   (_text, { nth }) =>
     replies[nth - 1];
+const SCRIPT = { thinking: 'Search.', toolCalls: [{ name: 'python', input: 'print(1)' }] };
+const seatIn = (text) => Number(/emphasis is number (\d)/.exec(text)[1]);
 const messagesOf = ({ body }) =>
   JSON.stringify(body.messages ?? body.input, (key, value) => (key === 'cache_control' ? undefined : value));
 const goesOnFrom = (later, earlier) => messagesOf(later).startsWith(messagesOf(earlier).slice(0, -1));
@@ -28,6 +30,27 @@ describe.each(['anthropic', 'chat', 'responses'])('through %s', (api) => {
     expect(campaign.statusOf('I01')).toBe('frozen');
     expect(campaign.summary().spentUsd).toBeCloseTo(campaign.server.billUsd(), 6);
     expect(campaign.violations()).toEqual([]);
+  });
+
+  test('only the fifth referee runs a script, and all five share one cached prefix and stay blind', async () => {
+    const ran = [];
+    const runTool = async ({ id }) => ({ ok: true, ending: 'finished', text: `Output ${ran.push(id)}` });
+    const verifier = (text) => ([2, 5].includes(seatIn(text)) && !text.includes('whole report') ? SCRIPT : undefined);
+    const proof = 'Let n be odd, so that it holds. '.repeat(100);
+    const campaign = await servedCampaign({ api, proof, script: { verifier }, runTool });
+    await campaign.run();
+    const [second, fifth] = [2, 5].map((seat) =>
+      campaign.asked('verifier').filter(({ text }) => seatIn(text) === seat),
+    );
+    expect(ran).toEqual([expect.stringContaining('pass-5')]);
+    expect([second, fifth].map(([first, next]) => goesOnFrom(next, first))).toEqual([true, true]);
+    expect([second[1].text, fifth[1].text]).toEqual([
+      expect.stringContaining('not run'),
+      expect.stringContaining('Output 1'),
+    ]);
+    expect(campaign.requests.map(({ usage }) => usage.cacheReadTokens > 1024)).toEqual([false, ...Array(6).fill(true)]);
+    expect([campaign.statusOf('I01'), campaign.violations()]).toEqual(['frozen', []]);
+    expect(campaign.summary().spentUsd).toBeCloseTo(campaign.server.billUsd(), 6);
   });
 
   test('a tool is honoured in either form, and steps from before it are kept', async () => {
@@ -218,4 +241,33 @@ test('a wait of twelve hours shows its end, outlasts a restart, and ends when ba
   campaign.editSettings((text) => text.replace(/(base_url = "[^"]*)/, '$1/'));
   await run();
   expect(campaign.statusOf('I01')).toBe('frozen');
+});
+
+test("a referee's tool turn does not wait for the others, however long they have been thinking", async () => {
+  const verifier = (text) => {
+    if (seatIn(text) === 5 && !text.includes('It printed')) return SCRIPT;
+    if (seatIn(text) === 1) return { text: clean, ending: 'silent' };
+  };
+  const runTool = async () => {
+    campaign.skip(600_000);
+    return { ok: true, text: 'It printed 1.' };
+  };
+  const campaign = await servedCampaign({ proof: 'It holds.', script: { verifier }, runTool });
+  await campaign.run({ until: () => campaign.requests.length === 6 });
+  expect([campaign.requests[5].text, campaign.state.calls.get('A1').ending]).toEqual([
+    expect.stringContaining('It printed'),
+    'interrupted',
+  ]);
+});
+
+test('a Prover that was broken off in mid-thought is no new work, and goes on at AMBER', async () => {
+  const prover = inTurn({ thinking: 'Try descent.', ending: 'error' });
+  const campaign = await servedCampaign({ mode: 'prove', script: { prover } });
+  await campaign.run({
+    longestWaitMs: 0,
+    until: () => campaign.state.calls.all().some(({ ending }) => ending === 'outage'),
+  });
+  await sendCommand(campaign.dir, { type: 'set-floor', floor: 'AMBER' });
+  await campaign.run();
+  expect([campaign.openGates(), campaign.statusOf('I01')]).toEqual([[], 'frozen']);
 });

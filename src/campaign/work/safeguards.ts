@@ -42,10 +42,12 @@ type Question = Pick<GatePage<'budget'>, 'question' | 'choices' | 'recommended'>
 
 const PAUSE: Choice<'budget'> = { id: 'stop', label: 'Spend nothing more: pause the campaign' };
 
-function doubtQuestion({ doubt }: Campaign): Question {
+function doubtQuestion({ doubt, reservedUsd }: Campaign): Question {
   const reason = doubt ?? 'This campaign was restored, and its checkpoint cannot know what was spent later.';
+  const sent =
+    reservedUsd > 0 ? ` Calls that it has already sent may take ${dollars(reservedUsd)} of what you allow.` : '';
   return {
-    question: `${reason} What may it still spend?`,
+    question: `${reason}${sent} What may it still spend?`,
     choices: [{ id: 'allow', label: 'Allow this much more', needsNote: 'the amount in dollars' }, PAUSE],
   };
 }
