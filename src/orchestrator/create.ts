@@ -109,7 +109,7 @@ export function createCampaign(request: NewCampaign): string {
 /** The user's text, comments and all. Only the Lean project's path is rewritten, since it was relative to where the file lay. */
 function settingsForCampaign({ text }: SettingsFile, leanProject: string | undefined): string {
   return leanProject
-    ? text.replace(/(\bproject\s*=\s*)("[^"\n]*"|'[^'\n]*')/, (_, key) => key + JSON.stringify(leanProject))
+    ? text.replace(/^([^#\n]*?\bproject\s*=\s*)("[^"\n]*"|'[^'\n]*')/m, (_, key) => key + JSON.stringify(leanProject))
     : text;
 }
 

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { settingsIn } from '../../src/orchestrator/session.ts';
 import { packageRoot } from '../../src/paths.ts';
 import { belay, settingsFor, workspace } from '../support/belay.ts';
 import { belayHere } from '../support/belay-here.ts';
@@ -61,6 +62,12 @@ describe('a belay.toml that lies in the current folder', () => {
       const { stdout, stderr } = await run(...args);
       expect(stdout + stderr, args[0]).toMatch(/\$900.*is priced at/s);
     }
+  });
+
+  test('keeps its Lean project, and so its approval, in a campaign, whatever a comment says', async () => {
+    const { belay: run, cwd, dir } = await workspace({ settings: '[lean]\n# project = "old"\nproject = "library"' });
+    await run('new', 'statement.md', '--dir', dir);
+    expect(settingsIn(dir).lean.project).toBe(join(cwd, 'library'));
   });
 
   test('needs no approval when it is named, or is the personal one', async () => {
