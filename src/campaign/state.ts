@@ -5,7 +5,7 @@ import type { Claim, KeptLemma, Weakening } from './model/claim.ts';
 import type { Gate } from './model/gate.ts';
 import type { Call, Job, Task } from './model/job.ts';
 import type { RoleName } from './model/role.ts';
-import type { Dismissal, Edition, Portion } from './review/model.ts';
+import type { Dismissal, Edition, Portion, Submission } from './review/model.ts';
 import type { Card, SourceDocument, SourceRequest } from './sources/model.ts';
 
 interface Rows {
@@ -27,6 +27,7 @@ interface Rows {
   editions: Edition;
   portions: Portion;
   dismissals: Dismissal;
+  submissions: Submission;
   spending: Spending;
   news: News;
   receipts: Receipt;
@@ -91,6 +92,7 @@ const INDEXES: { [Name in keyof Rows]: Index<Rows[Name]> } = {
   portions: {
     isOpen: ({ status, findings }) => status === 'open' || findings.some(({ standing }) => standing === 'escalated'),
   },
+  submissions: {},
   dismissals: { scope: (dismissal) => dismissal.identity },
   spending: { scope: (spending) => spending.by },
   news: {},

@@ -16,7 +16,13 @@ export async function untilSignalled<Result>(work: (signal: AbortSignal) => Prom
 
 /** Runs the orchestrator in this process, showing its news. */
 export function runHere(dir: string, options: RunOptions = {}): Promise<Ending> {
-  return untilSignalled((signal) => orchestrate(dir, { signal, onNews: showNews, ...options }));
+  return untilSignalled((signal) =>
+    orchestrate(dir, {
+      onNews: showNews,
+      ...options,
+      signal: AbortSignal.any([signal, ...(options.signal ? [options.signal] : [])]),
+    }),
+  );
 }
 
 export function exitFor(ending: Ending): number {

@@ -1,4 +1,4 @@
-import type { Item, Paper } from '../campaign/review/model.ts';
+import type { Citation, Item, Paper } from '../campaign/review/model.ts';
 import { referencesIn } from '../latex/references.ts';
 import { circlesIn } from '../record/order.ts';
 import type { Span } from '../text/traced.ts';
@@ -13,6 +13,9 @@ const PREVIOUS =
 const INTO_PROOF = /\b(?:proofs?|arguments?) (?:of|for|in)\s[^.]{0,30}$/i;
 /** "This will be used in Theorem 3" uses nothing. */
 const LOOKS_AHEAD = /\b(?:will|shall|later|(?:used|needed|applied|useful) (?:\w+ )?(?:in|for|to))\b[^.,;]{0,60}$/i;
+
+const SENTENCE_END = /\.\s+(?=\p{Lu})|\n\s*\n/gu;
+const AROUND_CITATION = 1000;
 
 interface Mention extends Span {
   label: string;
@@ -87,11 +90,24 @@ function mentionsOfPrevious(text: string, items: Item[]): Mention[] {
   });
 }
 
+/** A statement that cites a work says as a whole what the work gives. Elsewhere, the sentence does. */
+function citingPassage(text: string, { item, isProof, start, end }: Stretch, at: Span): Span {
+  if (item.form !== 'text' && !isProof) return { start, end };
+  const from = Math.max(start, at.start - AROUND_CITATION);
+  const after = text.slice(at.end, Math.min(end, at.end + AROUND_CITATION));
+  const opening = [...text.slice(from, at.start).matchAll(SENTENCE_END)].at(-1);
+  const [closing] = after.matchAll(SENTENCE_END);
+  return {
+    start: from + (opening ? opening.index + 1 : 0),
+    end: at.end + (closing ? closing.index + 1 : after.length),
+  };
+}
+
 /** Fills in what each item uses, cites and refers into, and says what dangles and what is circular. */
 export function linkItems(
   manuscript: Manuscript,
   items: Item[],
-  works: Set<string>,
+  cited: Citation[],
 ): Pick<Paper, 'dangling' | 'cycles'> {
   const { text } = manuscript.body;
   const { references: written, citations } = mentionsIn(manuscript);
@@ -129,9 +145,12 @@ export function linkItems(
     if (host && !edges.get(host)?.has(item.label)) edges.get(host)?.set(item.label, item);
   }
   for (const [item, used] of edges) item.uses = [...used.keys()];
-  for (const { label, start } of citations) {
-    const item = works.has(label) ? at.get(start)?.item : undefined;
-    if (item && !item.cites.includes(label)) item.cites.push(label);
+  const works = new Map(cited.map((citation) => [citation.key, citation]));
+  for (const { label, start, end } of citations) {
+    const [work, stretch] = [works.get(label), at.get(start)];
+    if (!work || !stretch) continue;
+    work.mentions.push({ at: { start, end }, passage: citingPassage(text, stretch, { start, end }) });
+    if (!stretch.item.cites.includes(label)) stretch.item.cites.push(label);
   }
   const proved = items.filter(({ proofs }) => proofs.length > 0);
   const cycles = circlesIn(proved, ({ uses }) => uses.flatMap((label) => byLabel.get(label) ?? [])).flatMap(

@@ -5,7 +5,7 @@ import { asPreamble } from '../latex/preamble.ts';
 import { referencesIn } from '../latex/references.ts';
 import { oneLine, withoutSpace } from '../text/format.ts';
 import { shortHash } from '../text/hash.ts';
-import { placeAt, type Span } from '../text/traced.ts';
+import { contains, placeAt, type Span } from '../text/traced.ts';
 import { citationsOf, markdownKeys } from './bibliography.ts';
 import { linkItems } from './links.ts';
 import { isStatement, lineage, type Manuscript, type Part } from './manuscript.ts';
@@ -48,7 +48,17 @@ function itemsIn(manuscript: Manuscript): Item[] {
     const place = placeAt(body, span.start);
     const label = unique(own ?? `${place?.file}:${place?.line}`);
     const identity = own ?? shortHash(withoutSpace(body.text.slice(span.start, span.end)));
-    return { ...spanOf(span), label, identity, proofs: [], consults: [], uses: [], cites: [], key: '' };
+    return {
+      ...spanOf(span),
+      label,
+      identity,
+      content: spanOf(span),
+      proofs: [],
+      consults: [],
+      uses: [],
+      cites: [],
+      key: '',
+    };
   };
   const items = new Map(
     parts.map((part): [Part, Item] => {
@@ -59,7 +69,14 @@ function itemsIn(manuscript: Manuscript): Item[] {
       const form = isStatement(part) ? 'statement' : 'definition';
       return [
         part,
-        { ...item, form, kind, name: oneLine(part.name, 200), proofs: (proofs.get(part) ?? []).map(spanOf) },
+        {
+          ...item,
+          form,
+          kind,
+          content: spanOf(part.content),
+          name: oneLine(part.name, 200),
+          proofs: (proofs.get(part) ?? []).map(spanOf),
+        },
       ];
     }),
   );
@@ -67,7 +84,10 @@ function itemsIn(manuscript: Manuscript): Item[] {
   for (const [part, item] of items) {
     const outer = lineage(part.parent).findLast((above) => owners.has(above) || items.has(above));
     const host = outer && items.get(owners.get(outer) ?? outer);
-    if (host && host !== item) item.within = host.within ?? host.label;
+    if (!host || host === item) continue;
+    // A claim whose proof is put off until after the proof that it stands in is read by itself.
+    if (item.proofs.every((proof) => contains(outer, proof))) item.within = host.label;
+    else item.consults.push(spanOf(outer));
   }
   for (const [copy, original] of restatements) items.get(original)?.consults.push(spanOf(copy));
   const marked = [...items.values()];
@@ -96,17 +116,19 @@ export async function planPaper(path: string, options: ReadOptions = {}): Promis
   const citations = (await citationsOf([...cited, ...perhaps], [manuscript])).filter(
     ({ key, entry }) => entry || isCited.has(key),
   );
-  const { dangling, cycles } = linkItems(manuscript, items, new Set(citations.map(({ key }) => key)));
+  const mentioned = citations.map((citation) => ({ ...citation, mentions: [] }));
+  const { dangling, cycles } = linkItems(manuscript, items, mentioned);
   const preamble = manuscript.preamble(body.text, 0);
   keyItems(body.text, items, preamble.macros);
   const macros = [asPreamble(preamble.macros), ...preamble.environments].join('\n').trim();
   return {
     path: resolve(path),
+    files: [resolve(path), ...manuscript.files.visited],
     title,
     macros,
     body,
     items,
-    citations,
+    citations: mentioned,
     unread: [...manuscript.files.skipped],
     dangling,
     cycles,

@@ -24,6 +24,8 @@ export class ProjectFiles implements Files {
   private readonly skipsShared: boolean;
   /** The class, style and bibliography files outside the project that were passed over. */
   readonly skipped = new Set<string>();
+  /** Every file that was read, but the main one. */
+  readonly visited = new Set<string>();
   private reads = 0;
   private characters = 0;
 
@@ -74,6 +76,7 @@ export class ProjectFiles implements Files {
     }
     const text = readText(path);
     this.count(text);
+    this.visited.add(path);
     this.open.push(path);
     const result = use(traced(text, shown));
     this.open.pop();

@@ -1,4 +1,5 @@
 import { basename, parse } from 'node:path';
+import { CONTEXT_HEADING } from '../campaign/contract/core.ts';
 import type { Origin } from '../campaign/model/campaign.ts';
 import { BadInput } from '../errors.ts';
 import { hasTitle } from '../latex/kinds.ts';
@@ -12,11 +13,6 @@ import { paragraphsIn } from './marks.ts';
 /** Characters of a statement with its document, proofs not counted: some 120 printed pages. */
 export const MAX_CONTEXT = 300_000;
 
-/** Referees read this as part of the Contract, where all else is granted. */
-const CONTEXT_HEADING = `THE DOCUMENT AROUND THE STATEMENT. It is here only to fix what the statement means: use its notation, \
-definitions and standing hypotheses. Nothing that it asserts is granted. Its other theorems, lemmas, remarks and \
-arguments have not been refereed, so a proof that needs one must prove it, cite a published source, or declare it as an \
-assumption.`;
 const STATEMENT_NOTE = '[The statement stands here.]';
 const PROOF_NOTE = '[A proof is left out here.]\n\n';
 const CUT_NOTE = '\n\n[Text is left out here, for length.]\n\n';

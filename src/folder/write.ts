@@ -11,6 +11,7 @@ import { claimDocument, conjectureDocument } from '../reports/paper/claim-docume
 import { paperDocument } from '../reports/paper/index.ts';
 import { sourceOf, type TexDocument, typeset } from '../reports/paper/typeset.ts';
 import { progressText, reportText } from '../reports/progress.ts';
+import { reviewFile } from '../reports/review/text.ts';
 import { examinationOf } from '../reports/verification.ts';
 import { REPAIRED_FILE, repairedProofFile, reportOn } from '../reports/verification-text.ts';
 import type { Writer } from '../store/writer.ts';
@@ -83,7 +84,10 @@ function statusFiles(writer: Writer, cursor: Cursor): Contents {
   const examination = (mode === 'verify' || mode === 'prove') && overview.root ? examinationOf(writer) : undefined;
   return new Map([
     ['PROGRESS.md', progressText(overview)],
-    ['REPORT.md', examination ? reportOn(state, examination) : reportText(overview)],
+    [
+      'REPORT.md',
+      examination ? reportOn(state, examination) : mode === 'review' ? reviewFile(state) : reportText(overview),
+    ],
     [REPAIRED_FILE, examination && repairedProofFile(examination)],
     [LEDGER_FILE, ledgerText(overview, cursor.artifacts, writer.now())],
   ]);

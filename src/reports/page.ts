@@ -13,6 +13,7 @@ import type { Block, Page, Section } from './html/types.ts';
 import { deadPlansOf, overviewOf } from './overview.ts';
 import { isTeamRun } from './record/index.ts';
 import { caveatsOf, proofProse, type Result, spentText, standingOfConjecture } from './results.ts';
+import { reviewSections } from './review/page.ts';
 
 function proofBlocks(state: State, proof: Proof): Block[] {
   const { passes, findings, cleanPasses } = reviewOf(state, proof);
@@ -64,7 +65,9 @@ function sectionsOf(state: State): Section[] {
     {
       heading: 'Chain',
       note: 'Frozen means five clean passes by model referees. That is evidence, not a guarantee.',
-      blocks: claims.flatMap((claim) => claimBlocks(state, claim, certified.get(claim))),
+      blocks: claims
+        .filter((claim) => mode !== 'review' || claim !== root)
+        .flatMap((claim) => claimBlocks(state, claim, certified.get(claim))),
     },
     {
       heading: 'Sources',
@@ -73,6 +76,8 @@ function sectionsOf(state: State): Section[] {
         .map(({ id, citation, text }) => ({ heading: `${id}: ${citation}`, text, folded: true })),
     },
   ];
+  // A review poses no problem, and has a chain only where something went to five referees.
+  if (mode === 'review') sections.splice(0, 1, ...reviewSections(state));
   return sections.filter(({ blocks }) => blocks.length > 0);
 }
 

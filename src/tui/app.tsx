@@ -18,6 +18,13 @@ export function App({ display }: { display: Display }): ReactNode {
   useLayoutEffect(() => {
     const send = (codes: string): void => void (process.stdout === stdout && stdout.write(codes));
     const outside = (): Promise<typeof import('./outside.ts')> => import('./outside.ts');
+    const handOver = async (use: () => Promise<void>): Promise<void> => {
+      await suspendTerminal(async () => {
+        send(WRAP_ON);
+        await use().finally(() => send(WRAP_OFF));
+      });
+      write(CLEAR);
+    };
     display.terminal = {
       exit: () => exit(),
       ring: () => send('\x07'),
@@ -29,12 +36,14 @@ export function App({ display }: { display: Display }): ReactNode {
       async edit(text) {
         const { editInEditor } = await outside();
         let edited = text;
-        await suspendTerminal(async () => {
-          send(WRAP_ON);
-          edited = await editInEditor(text).finally(() => send(WRAP_OFF));
+        await handOver(async () => {
+          edited = await editInEditor(text);
         });
-        write(CLEAR);
         return edited;
+      },
+      async open(place) {
+        const { openInEditor } = await outside();
+        await handOver(async () => openInEditor(place));
       },
     };
     return () => send(WRAP_ON);

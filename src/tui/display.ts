@@ -20,6 +20,7 @@ interface Terminal {
   ring(): void;
   copy(text: string): void;
   edit(text: string): Promise<string>;
+  open(place: { file: string; line: number }): Promise<void>;
   redraw(): void;
   exit(): void;
 }

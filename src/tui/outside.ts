@@ -1,29 +1,48 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import { BadInput } from '../errors.ts';
 import { childEnvironment } from '../system/child-environment.ts';
 import { readText } from '../system/files.ts';
+import type { Place } from '../text/traced.ts';
 
 const keyless = (): { env: Record<string, string>; extendEnv: false } => ({
   env: childEnvironment([]),
   extendEnv: false,
 });
 
-/** The variable may hold arguments, as in `code --wait`, so a shell reads it. The path stays data. */
-export async function editInEditor(text: string): Promise<string> {
-  const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
-  const folder = mkdtempSync(join(tmpdir(), 'belay-edit-'));
-  const path = join(folder, 'text.md');
-  writeFileSync(path, text);
+const editorName = (): string => process.env.VISUAL || process.env.EDITOR || 'vi';
+
+/** The variable may hold arguments, as in `code --wait`, so a shell reads it. Paths stay data. Says whether it ran well. */
+function runEditor(...words: string[]): boolean {
   // Synchronously, or Node would go on reading the terminal and take the editor's keys.
-  const { failed } = execaSync('sh', ['-c', `${editor} "$1"`, 'sh', path], {
+  return !execaSync('sh', ['-c', `${editorName()} "$@"`, 'sh', ...words], {
     ...keyless(),
     stdio: 'inherit',
     reject: false,
-  });
-  if (failed) throw new BadInput(`The editor "${editor}" failed; check $EDITOR. What it saved is in ${path}.`);
+  }).failed;
+}
+
+/** Most editors take `+LINE FILE`. These would make a file of that name. */
+function wordsFor({ file, line }: Place): string[] {
+  const program = basename(editorName().split(' ')[0] ?? '');
+  if (/^(code|codium|code-insiders|cursor)$/.test(program)) return ['--goto', `${file}:${line}`];
+  return /^(subl|zed|hx)$/.test(program) ? [`${file}:${line}`] : [`+${line}`, file];
+}
+
+export function openInEditor(place: Place): void {
+  if (!existsSync(place.file))
+    throw new BadInput(`${place.file} is no longer there; review the paper again from where it is.`);
+  if (!runEditor(...wordsFor(place))) throw new BadInput(`The editor "${editorName()}" failed; check $EDITOR.`);
+}
+
+export async function editInEditor(text: string): Promise<string> {
+  const folder = mkdtempSync(join(tmpdir(), 'belay-edit-'));
+  const path = join(folder, 'text.md');
+  writeFileSync(path, text);
+  if (!runEditor(path))
+    throw new BadInput(`The editor "${editorName()}" failed; check $EDITOR. What it saved is in ${path}.`);
   const edited = readText(path);
   rmSync(folder, { recursive: true });
   return edited;

@@ -1,3 +1,4 @@
+import type { Place } from '../text/traced.ts';
 import type { Size } from './draw/frame.ts';
 import type { Line } from './draw/lines.ts';
 import type { Scope } from './input/keys.ts';
@@ -14,9 +15,10 @@ export type Route =
         | 'library'
         | 'notebook'
         | 'lanes'
+        | 'tree'
         | 'conversation';
     }
-  | { page: 'claim' | 'proof' | 'bundle' | 'diff' | 'gate' | 'card' | 'entry'; id: string }
+  | { page: 'claim' | 'proof' | 'bundle' | 'diff' | 'gate' | 'card' | 'item' | 'entry'; id: string }
   | { page: 'call' | 'prompt' | 'reply' | 'task' | 'search'; id: string }
   | { page: 'pass' | 'finding'; proofId: string; id: string }
   | { page: 'support'; id?: string };
@@ -27,6 +29,9 @@ export interface Subject {
   /** A relay call that waits for its reply. */
   relayId?: string;
   stepId?: string;
+  /** A finding against a paper, and a line of the paper's files. */
+  findingId?: string;
+  place?: Place;
   source?: () => string;
 }
 

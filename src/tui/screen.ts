@@ -17,7 +17,7 @@ import type { PaneView } from './pane-view.ts';
 import { Visit } from './visit.ts';
 import type { Watch } from './watch.ts';
 
-type ScreenAction = ActionIn<'move' | 'screen' | 'gate' | 'relay' | 'lanes'>;
+type ScreenAction = ActionIn<'move' | 'screen' | 'gate' | 'relay' | 'paper' | 'lanes'>;
 
 const VIEWS = {
   chain: 'See the whole chain',
@@ -88,7 +88,9 @@ export class Screen extends Display {
 
   protected scopes(): Scope[] {
     const { scope } = this.visit.page;
-    return [...(scope ? [scope] : []), ...(this.visit.subject().relayId ? ['relay' as const] : []), 'move', 'screen'];
+    const { relayId, place } = this.visit.subject();
+    const subjects: (Scope | undefined)[] = [scope, relayId ? 'relay' : undefined, place && 'paper'];
+    return [...subjects.filter((one) => one !== undefined), 'move', 'screen'];
   }
 
   protected override idleActions(): Action[] {
@@ -132,9 +134,7 @@ export class Screen extends Display {
   private begin(form: Form | string, start?: Parameters<FormRunner['begin']>[1]): void {
     this.refuseIfReadonly();
     const found =
-      typeof form === 'string'
-        ? formsFor(this.watch, this.visit.subject().claimId).find(({ id }) => id === form)
-        : form;
+      typeof form === 'string' ? formsFor(this.watch, this.visit.subject()).find(({ id }) => id === form) : form;
     if (found?.opens) this.go(found.opens);
     if (found) this.forms.begin(found, start);
   }
@@ -219,7 +219,7 @@ export class Screen extends Display {
   private menu(): void {
     const isFixed = this.isReadonly || this.watch.campaign.mode === 'imported';
     const checkpoint = { id: 'checkpoint', label: 'Write an emergency checkpoint', run: () => this.checkpoint() };
-    const forms = isFixed ? [] : formsFor(this.watch, this.visit.subject().claimId);
+    const forms = isFixed ? [] : formsFor(this.watch, this.visit.subject());
     const items = [
       ...forms.map((form) => ({ id: form.id, label: form.label, run: () => this.begin(form) })),
       ...(this.isReadonly ? [] : [checkpoint]),
@@ -267,7 +267,7 @@ export class Screen extends Display {
   protected act(action: Action, key: string): void {
     const { visit, watch, reading } = this;
     const view = visit.view();
-    const { relayId = '', source, stepId } = visit.subject();
+    const { relayId = '', source, stepId, place } = visit.subject();
     const actions: Record<ScreenAction, () => unknown> = {
       down: () => view.move(1),
       up: () => view.move(-1),
@@ -289,6 +289,8 @@ export class Screen extends Display {
       edit: () => this.answer(true),
       'copy-prompt': () => this.copy(promptOf(watch, must(watch.state.calls, relayId)), `the prompt of ${relayId}`),
       'paste-reply': () => this.begin(relayForm(watch, relayId)),
+      'open-file': () => place && this.terminal?.open(place).catch(this.complain),
+      tree: () => this.go({ page: 'tree' }),
       earlier: () => visit.page.travel?.(-1, false),
       later: () => visit.page.travel?.(1, false),
       'much-earlier': () => visit.page.travel?.(-1, true),

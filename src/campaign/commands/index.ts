@@ -16,7 +16,9 @@ import { rungClaim } from '../ladder/rungs.ts';
 import { leanCommandEvents } from '../lean/commands.ts';
 import type { Claim, ClaimStatus } from '../model/claim.ts';
 import { type GateKind, STANDING_ORDERS } from '../model/gate.ts';
-import { dismissalEvents, readPaperEvents } from '../review/commands.ts';
+import { certifyEvents } from '../review/certify.ts';
+import { citedWorkEvents } from '../review/citations.ts';
+import { currentPaper, dismissalEvents, readPaperEvents } from '../review/commands.ts';
 import { documentEvents } from '../sources/documents.ts';
 import { campaignOf, must, type State } from '../state.ts';
 import { certifyVerdictEvents } from '../teams/certify.ts';
@@ -193,7 +195,10 @@ const HANDLERS: { [Type in Command['type']]: (state: State, command: Of<Type>) =
   'certify-lemma': certifyLemma,
   'certify-verdict': certifyVerdictEvents,
   'external-verdict': externalVerdict,
-  'add-source': (state, { document, asCard }) => documentEvents(state, document, asCard === true),
+  'add-source': (state, { document, asCard, citation }) =>
+    campaignOf(state).mode === 'review' && !asCard
+      ? citedWorkEvents(state, currentPaper(state), document, citation)
+      : documentEvents(state, document, asCard === true),
   errand,
   ask,
   accept,
@@ -201,6 +206,7 @@ const HANDLERS: { [Type in Command['type']]: (state: State, command: Of<Type>) =
   recheck: (state, { claimId }) => recheckEvents(state, claimNamed(state, claimId, ...CERTIFIED)),
   'mark-read': (state, { claimId }) => [{ type: 'claim_read', id: claimNamed(state, claimId, ...CERTIFIED).id }],
   formalize: leanCommandEvents,
+  'certify-statement': (state, { label }) => certifyEvents(state, currentPaper(state), label),
   'read-paper': (state, { paper }) => readPaperEvents(state, paper),
   dismiss: (state, { findingId, reason }) => dismissalEvents(state, findingId, reason),
 };

@@ -13,6 +13,12 @@ const HEADINGS: Record<'statement' | keyof Core, string> = {
 
 export const FULL_PROOF = 'A complete proof of the statement exactly as it is written above.';
 
+/** Referees read this as part of the Contract, where all else is granted. */
+export const CONTEXT_HEADING = `THE DOCUMENT AROUND THE STATEMENT. It is here only to fix what the statement means: use its notation, \
+definitions and standing hypotheses. Nothing that it asserts is granted. Its other theorems, lemmas, remarks and \
+arguments have not been refereed, so a proof that needs one must prove it, cite a published source, or declare it as an \
+assumption.`;
+
 export const EMPTY_CORE: Core = { definitions: '', quantifiers: '', conventions: '', solution: FULL_PROOF, known: '' };
 
 type Pinned = Pick<Claim, 'statement' | 'core'>;

@@ -7,10 +7,17 @@ import type { ReviewEvent } from './model.ts';
 export const reviewHandlers: Handlers<ReviewEvent> = {
   paper_read(state, { id, paper }) {
     useId(state, id);
-    state.editions.put({ id, paper, keys: paper.items.map(({ key }) => key) });
+    state.editions.put({ id, paper, keys: paper.items.map(({ key }) => key), targets: [] });
     return {
       text: `Read the paper: ${plural(paper.items.filter(({ form }) => form === 'statement').length, 'statement')}`,
     };
+  },
+  certification_asked(state, { id, label }) {
+    update(state.editions, id, ({ targets }) => ({ targets: [...targets, label] }));
+    return { text: `You asked to certify ${label}, with all that it uses` };
+  },
+  item_submitted(state, { submission }) {
+    state.submissions.put(submission);
   },
   portion_opened(state, { portion }) {
     useId(state, portion.id);

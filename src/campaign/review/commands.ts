@@ -33,9 +33,9 @@ export function changesFor(state: State, paper: Paper): { outdated: Portion[]; d
   return { outdated, due: dealtIntoPortions(paper, covered) };
 }
 
-function asCarried({ id, class: kind, quote, report, summary }: PaperFinding): Finding {
-  const upheld = { by: 'triage', reason: summary } as const;
-  return { id, class: kind, quote, text: report, source: 'earlier', note: 'earlier proof', upheld };
+function asCarried({ id, class: kind, quote, report, summary, byPerson }: PaperFinding): Finding {
+  const upheld = { by: byPerson ? 'person' : 'triage', reason: summary } as const;
+  return { id, class: kind, quote, text: report, source: 'earlier', note: 'earlier proof', upheld, binding: byPerson };
 }
 
 /** A new referee's silence must not erase a finding whose passage still stands, so Triage rules on it again. */

@@ -1,9 +1,13 @@
 import { shortHash } from '../../text/hash.ts';
 import type { Span } from '../../text/traced.ts';
-import { gateFor, type State } from '../state.ts';
+import { reviewOf, upheldIn } from '../certification/review.ts';
+import { gateFor, jobsOf, type State } from '../state.ts';
+import { lacksIn } from './citations.ts';
+import { placed } from './hearing.ts';
 import type { Item, Paper, PlacedFinding } from './model.ts';
-import { locateIn, overlaps, spansOf } from './place.ts';
+import { holderOf, locateIn, overlaps, spansOf } from './place.ts';
 import { textAt } from './request.ts';
+import { proofOf } from './submissions.ts';
 
 /** A finding as it bears on one text of the paper, with the person's word on it. */
 export interface PaperFinding extends Omit<PlacedFinding, 'standing' | 'keys'> {
@@ -11,6 +15,8 @@ export interface PaperFinding extends Omit<PlacedFinding, 'standing' | 'keys'> {
   item: Item;
   /** Nothing, if its quotation is not in the paper. */
   span?: Span;
+  /** The person upheld it. */
+  byPerson?: boolean;
   /** Why the person dismissed it. */
   reason?: string;
   /** Those that are the same defect. */
@@ -18,7 +24,7 @@ export interface PaperFinding extends Omit<PlacedFinding, 'standing' | 'keys'> {
 }
 
 /** A finding that code makes, with no referee. */
-export function foundByCode(item: Item, quote: string, summary: string, kind: PlacedFinding['class']): PlacedFinding {
+function foundByCode(item: Item, quote: string, summary: string, kind: PlacedFinding['class']): PlacedFinding {
   const id = `X${shortHash(item.identity + quote).slice(0, 5)}`;
   const ruling = { standing: 'upheld', severity: 'major' } as const;
   return {
@@ -44,6 +50,31 @@ function circles(paper: Paper): PlacedFinding[] {
   });
 }
 
+function misquotations(state: State, paper: Paper): PlacedFinding[] {
+  return lacksIn(state, paper).flatMap(({ key, at, reason }) => {
+    const holder = holderOf(paper, at);
+    const summary = `[${key}] was read, and does not give what is taken from it: ${reason}`;
+    return holder ? [foundByCode(holder.item, textAt(paper, at), summary, 'D')] : [];
+  });
+}
+
+/** What ended a statement's certification, at that statement whatever it quotes. */
+function fromCertifying(state: State, paper: Paper): PlacedFinding[] {
+  const items = new Map(paper.items.map((item) => [item.key, item]));
+  return state.submissions.all().flatMap((submission) => {
+    const [item, proof] = [items.get(submission.key), proofOf(state, submission)];
+    if (!item || proof?.status !== 'rejected') return [];
+    const jobs = jobsOf(state, 'triage', proof.claimId);
+    const upheld = upheldIn(reviewOf(state, proof)).map((ruled) => placed(paper, [item], jobs, ruled));
+    const defects = proof.defects.length > 0 ? [foundByCode(item, '', proof.defects.join(' '), 'C')] : [];
+    return [...defects, ...upheld.map((finding) => ({ ...finding, keys: [item.key] }))];
+  });
+}
+
+export function refereedKeys(state: State): Set<string> {
+  return new Set(state.portions.all().flatMap(({ status, keys }) => (status === 'closed' ? keys : [])));
+}
+
 function withPerson(state: State, paper: Paper, found: PaperFinding): PaperFinding {
   const { item, span, standing } = found;
   if (standing !== 'upheld' && standing !== 'escalated') return found;
@@ -52,7 +83,9 @@ function withPerson(state: State, paper: Paper, found: PaperFinding): PaperFindi
     return findingId === found.id || (place && overlaps(place, span));
   });
   if (dismissal) return { ...found, standing: 'dismissed', reason: dismissal.reason };
-  return gateFor(state, found.gateKey)?.answer?.choice === 'uphold' ? { ...found, standing: 'upheld' } : found;
+  return gateFor(state, found.gateKey)?.answer?.choice === 'uphold'
+    ? { ...found, standing: 'upheld', byPerson: true }
+    : found;
 }
 
 function merged(findings: PaperFinding[]): PaperFinding[] {
@@ -73,7 +106,8 @@ function merged(findings: PaperFinding[]): PaperFinding[] {
 /** By item, the findings that bear on this text of the paper, whichever text they were raised against. */
 export function findingsIn(state: State, paper: Paper): Map<Item, PaperFinding[]> {
   const byKey = new Map<string, PlacedFinding[]>(paper.items.map(({ key }) => [key, []]));
-  for (const finding of [...state.portions.all().flatMap(({ findings }) => findings), ...circles(paper)])
+  const raised = state.portions.all().flatMap(({ findings }) => findings);
+  for (const finding of [...raised, ...circles(paper), ...misquotations(state, paper), ...fromCertifying(state, paper)])
     for (const key of finding.keys) byKey.get(key)?.push(finding);
   return new Map(
     paper.items.map((item) => {

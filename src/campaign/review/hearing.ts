@@ -2,11 +2,11 @@ import { oneLine } from '../../text/format.ts';
 import { findingsOf } from '../certification/passes.ts';
 import { type RuledFinding, severityOf, withoutPedantry } from '../certification/rulings.ts';
 import { ruleOn, type TriageAsk } from '../certification/triage.ts';
-import type { Job } from '../model/job.ts';
+import type { Job, ReplyStep } from '../model/job.ts';
 import { rulesOf } from '../rules.ts';
 import { jobsOf, must, type State } from '../state.ts';
-import type { Paper, PlacedFinding, Portion, ReviewEvent } from './model.ts';
-import { placeQuote } from './place.ts';
+import type { Item, Paper, PlacedFinding, Portion, ReviewEvent } from './model.ts';
+import { locateIn, placeQuote, spansOf } from './place.ts';
 import { itemId, itemsOf, textAt } from './request.ts';
 
 export function refereeKey({ id }: Pick<Portion, 'id'>): string {
@@ -38,42 +38,45 @@ function standingOf({ standing, opinions }: RuledFinding): PlacedFinding['standi
   return opinions.some(({ outcome }) => outcome === 'pedantic') ? 'pedantic' : 'overruled';
 }
 
-function placed(state: State, portion: Portion, job: Job, all: RuledFinding[]): PlacedFinding[] {
-  const paper = paperOf(state, portion);
-  const items = itemsOf(paper, portion);
-  const triages = jobsOf(state, 'triage', job.claimId).filter(({ portionId }) => portionId === portion.id);
-  const steps = new Map([job, ...triages].flatMap((one) => one.steps).map((step) => [step.id, step]));
-  return all.map((ruled) => {
-    const { finding, opinions, gateKey } = ruled;
-    const about = steps.get(finding.id)?.about.map((id) => id.toUpperCase()) ?? [];
-    const named = items.filter((_, index) => about.includes(itemId(index)));
-    // What a void pass wrote is one finding, with its quotations inside.
-    const quote = finding.quote || (/<quote>(.*?)<\/quote>/s.exec(finding.text)?.[1] ?? '');
-    const place = placeQuote(paper, [...named, ...items], quote);
-    const proved = items.filter(({ proofs }) => proofs.length > 0);
-    const suspects = [named, proved, items].find((some) => some.length > 0) ?? [];
-    const ruling = opinions.find(({ outcome }) => outcome === 'upheld') ?? opinions[0];
-    const said = steps.get(ruling?.stepId ?? '')?.statement;
-    return {
-      id: finding.note === 'earlier proof' ? `${finding.id.split('/')[0]}/${portion.id}` : finding.id,
-      class: finding.class,
-      keys: (place ? [place.item] : suspects).map(({ key }) => key),
-      quote: place ? textAt(paper, place.span) : quote,
-      summary: said || oneLine(finding.text, 300),
-      report: finding.text,
-      rulings: opinions.map(({ outcome, reason }) => `${outcome}: ${reason}`),
-      standing: standingOf(ruled),
-      severity: severityOf(ruled),
-      same: opinions.flatMap(({ same }) => same),
-      gateKey,
-    };
-  });
+/** `jobs` wrote the finding and its rulings, and `items` are what its referee read. */
+export function placed(paper: Paper, items: Item[], jobs: Job[], ruled: RuledFinding): PlacedFinding {
+  const { finding, opinions, gateKey } = ruled;
+  const stepWith = (id?: string): ReplyStep | undefined =>
+    jobs.flatMap(({ steps }) => steps).find((step) => step.id === id);
+  const about = stepWith(finding.id)?.about.map((id) => id.toUpperCase()) ?? [];
+  const named = items.filter((_, index) => about.includes(itemId(index)));
+  // What a void pass wrote is one finding, with its quotations inside.
+  const quote = finding.quote || (/<quote>(.*?)<\/quote>/s.exec(finding.text)?.[1] ?? '');
+  const places = placeQuote(paper, named, items, quote);
+  const [place] = places;
+  const proved = items.filter(({ proofs }) => proofs.length > 0);
+  const suspects = [places.map(({ item }) => item), named, proved, items].find((some) => some.length > 0) ?? [];
+  const ruling = opinions.find(({ outcome }) => outcome === 'upheld') ?? opinions[0];
+  return {
+    id: finding.id,
+    class: finding.class,
+    keys: suspects.map(({ key }) => key),
+    // Of a quotation with a slip, the part that is in the paper.
+    quote: place && !locateIn(paper, spansOf(place.item), quote) ? textAt(paper, place.span) : quote,
+    summary: stepWith(ruling?.stepId)?.statement || oneLine(finding.text, 300),
+    report: finding.text,
+    rulings: opinions.map(({ outcome, reason }) => `${outcome}: ${reason}`),
+    standing: standingOf(ruled),
+    severity: severityOf(ruled),
+    same: opinions.flatMap(({ same }) => same),
+    gateKey,
+  };
 }
 
 /** The event that closes a portion, once its referee and Triage have finished. */
 export function closing(state: State, portion: Portion, hearing = hearingOf(state, portion)): ReviewEvent | undefined {
   if (portion.status !== 'open' || !hearing || hearing.asks.length > 0) return undefined;
-  return { type: 'portion_closed', id: portion.id, findings: placed(state, portion, hearing.job, hearing.ruled) };
+  const paper = paperOf(state, portion);
+  const triages = jobsOf(state, 'triage', hearing.job.claimId).filter(({ portionId }) => portionId === portion.id);
+  const findings = hearing.ruled.map((ruled) =>
+    placed(paper, itemsOf(paper, portion), [hearing.job, ...triages], ruled),
+  );
+  return { type: 'portion_closed', id: portion.id, findings };
 }
 
 /** The store asks this inside the transaction, and the audit again from the raw log. */

@@ -2,6 +2,7 @@ import { oneLine, paragraphs, plural } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
 import { findingsForTriage } from '../certification/findings.ts';
 import { gateFor } from '../state.ts';
+import { certifyTargets } from './certify.ts';
 import { currentPaper, dismissalEvents } from './commands.ts';
 import { findingsIn } from './findings.ts';
 import { closing, hearingOf, refereeKey } from './hearing.ts';
@@ -54,7 +55,9 @@ export function reviewPaper(agenda: Agenda): void {
   const { state } = agenda;
   const portions = state.portions.open();
   for (const portion of portions) if (portion.status === 'open') referee(agenda, portion);
-  const keys = new Set(state.editions.last(1)[0]?.keys);
+  const [edition] = state.editions.last(1);
+  if (edition?.targets.length) certifyTargets(agenda, edition.paper, edition.targets);
+  const keys = new Set(edition?.keys);
   const mayAsk = portions
     .flatMap(({ findings }) => findings)
     .filter((finding) => finding.standing === 'escalated' && finding.keys.some((key) => keys.has(key)))

@@ -10,6 +10,8 @@ export interface Item extends Span {
   /** Such as `lemma`. */
   kind: string;
   name: string;
+  /** Without the marks around it. */
+  content: Span;
   proofs: Span[];
   /** Other proofs that its own refers into. */
   consults: Span[];
@@ -23,16 +25,25 @@ export interface Item extends Span {
   key: string;
 }
 
+export interface Citation {
+  key: string;
+  entry: string;
+  /** Each place that cites it, with the passage that says what is taken from it. */
+  mentions: { at: Span; passage: Span }[];
+}
+
 /** A paper as it stood at one time. Spans are offsets into its body. */
 export interface Paper {
   /** The main file. The body names files from its folder. */
   path: string;
+  /** All that were read. */
+  files: string[];
   title: string;
   macros: string;
   body: Traced;
   /** In order, the outer before the inner. */
   items: Item[];
-  citations: { key: string; entry: string }[];
+  citations: Citation[];
   /** Class, style and bibliography files outside its folder, which were not read. */
   unread: string[];
   dangling: { label: string; at: number }[];
@@ -45,6 +56,8 @@ export interface Edition {
   paper: Paper;
   /** Those of its items, apart from the paper, which is large. */
   keys: string[];
+  /** The labels of the statements that are to be certified. */
+  targets: string[];
 }
 
 export interface NewPortion {
@@ -89,7 +102,18 @@ export interface Dismissal {
   reason: string;
 }
 
+/** A statement that went to five referees, as one attempt at a claim. */
+export interface Submission {
+  id: string;
+  /** That of its item. */
+  key: string;
+  claimId: string;
+  attempt: number;
+}
+
 export type ReviewEvent =
+  | { type: 'certification_asked'; id: string; label: string }
+  | { type: 'item_submitted'; submission: Submission }
   | { type: 'paper_read'; id: string; paper: Paper }
   | { type: 'portion_opened'; portion: NewPortion }
   | { type: 'portion_dropped'; id: string }
@@ -98,4 +122,6 @@ export type ReviewEvent =
   | { type: 'finding_dismissed'; dismissal: Omit<Dismissal, 'id'> };
 
 export type ReviewCommand =
-  { type: 'read-paper'; paper: Paper } | { type: 'dismiss'; findingId: string; reason: string };
+  | { type: 'certify-statement'; label: string }
+  | { type: 'read-paper'; paper: Paper }
+  | { type: 'dismiss'; findingId: string; reason: string };

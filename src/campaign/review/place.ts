@@ -37,16 +37,31 @@ function piecesOf(quote: string): string[] {
     .slice(0, MOST_PIECES);
 }
 
-/** The innermost item at a quotation. The referee's own items are searched first, in the order given. */
-export function placeQuote(paper: Paper, own: Item[], quote: string): { item: Item; span: Span } | undefined {
-  const near = own.flatMap(spansOf);
-  let span = locateIn(paper, [...near, { start: 0, end: paper.body.text.length }], quote);
-  for (const piece of piecesOf(quote)) span ??= locateIn(paper, near, piece);
-  if (!span) return undefined;
-  const first = { start: span.start, end: span.start + 1 };
+/** The innermost item in which a passage begins, with as much of the passage as lies in it. */
+export function holderOf(paper: Paper, { start, end }: Span): { item: Item; span: Span } | undefined {
   const holders = paper.items.flatMap((item) =>
-    spansOf(item).flatMap((part) => (contains(part, first) ? [{ item, size: part.end - part.start }] : [])),
+    spansOf(item).flatMap((part) => (contains(part, { start, end: start + 1 }) ? [{ item, part }] : [])),
   );
-  const [holder] = holders.sort((a, b) => a.size - b.size);
-  return holder && { item: holder.item, span };
+  const [holder] = holders.sort((a, b) => b.part.start - a.part.start);
+  return holder && { item: holder.item, span: { start, end: Math.min(end, holder.part.end) } };
+}
+
+/**
+ * Where a finding's quotation stands: in the items that it names, or else in those that its referee read, or else
+ * anywhere. Words that stand in several of those items fall on them all, since none of them is known to be clean.
+ */
+export function placeQuote(paper: Paper, named: Item[], read: Item[], quote: string): { item: Item; span: Span }[] {
+  const within = (items: Item[], words: string): Span[] =>
+    items.flatMap((item) => locateIn(paper, spansOf(item), words) ?? []);
+  const searches = [
+    () => within(named, quote),
+    () => within(read, quote),
+    () => [locateIn(paper, [{ start: 0, end: paper.body.text.length }], quote) ?? []].flat(),
+    ...piecesOf(quote).map((piece) => () => within(named.length > 0 ? named : read, piece)),
+  ];
+  for (const search of searches) {
+    const spans = search();
+    if (spans.length > 0) return spans.flatMap((span) => holderOf(paper, span) ?? []);
+  }
+  return [];
 }

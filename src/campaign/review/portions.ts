@@ -4,6 +4,8 @@ import { spansOf } from './place.ts';
 
 /** Characters for one referee: few enough to be read line by line, and enough to be worth a call. */
 const USUAL_SIZE = 8000;
+/** What one edit touches goes to one referee, unless it is this much. */
+const EDIT_SIZE = 30_000;
 const LARGEST_SIZE = 60_000;
 /** Each reads the cached paper, and all should run at once. */
 const MOST_PORTIONS = 8;
@@ -19,7 +21,11 @@ function sizeOf(item: Item): number {
 export function dealtIntoPortions(paper: Paper, covered: Set<string>): Item[][] {
   const due = paper.items.filter(({ key }) => !covered.has(key));
   const total = due.reduce((sum, item) => sum + sizeOf(item), 0);
-  const count = Math.max(1, Math.min(MOST_PORTIONS, Math.round(total / USUAL_SIZE)), Math.ceil(total / LARGEST_SIZE));
+  const count = Math.max(
+    1,
+    Math.min(MOST_PORTIONS, Math.round(total / (due.length < paper.items.length ? EDIT_SIZE : USUAL_SIZE))),
+    Math.ceil(total / LARGEST_SIZE),
+  );
   const portions: Item[][] = Array.from({ length: count }, () => []);
   const homes = new Map<string, Item[] | undefined>();
   let before = 0;

@@ -86,7 +86,8 @@ export function readDocuments(agenda: Agenda): void {
   const { state, campaign } = agenda;
   for (const document of state.documents.open()) {
     const job = agenda.job({
-      key: `reader/${shortHash(document.text)}`,
+      // After an edit, a review reads the same work against other words.
+      key: `reader/${shortHash(document.text)}${campaign.mode === 'review' ? `/${document.id}` : ''}`,
       role: 'reader',
       label: `Make source cards from ${document.name}`,
       claimId: state.requests.get(document.requestId ?? '')?.claimId ?? campaign.rootId,

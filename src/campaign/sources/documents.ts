@@ -23,7 +23,8 @@ export function documentEvents(state: State, document: Document, asCard: boolean
     );
   }
   const key = documentKey(document);
-  if (state.done.get(key) && !requestId) throw new BadInput(`The campaign already has the text of ${name}.`);
+  if (state.done.get(key) && requestId === undefined)
+    throw new BadInput(`The campaign already has the text of ${name}.`);
   const noted: Event = { type: 'noted', key, text: `You added ${name}` };
   if (asCard) return [noted, { type: 'cards_added', cards: [{ id: nextId(state, 'S'), citation: name, text }] }];
   return [noted, { type: 'document_added', document: { id: nextId(state, 'D'), name, text, requestId } }];

@@ -23,11 +23,19 @@ function registerReview(program: Command): void {
     'review <paper>',
     'referee a LaTeX or Markdown paper, statement by statement; run it again to buy only what changed',
     'review paper.tex --plan',
-    'review paper.tex --dir review',
+    'review paper.tex --dir review --watch',
+    'review paper.tex --dir review --source Tao06=tao.pdf --certify thm:main',
   )
     .option('--dir <folder>', 'where the review is kept (default: a new folder under campaigns/)')
     .option('--config <file>', 'settings (default: ./belay.toml, then ~/.config/belay/belay.toml)')
     .option('--plan', 'list the statements, what uses what, and the cost; call no model')
+    .option('--certify <label>', 'put that statement, and all that it uses, before five referees')
+    .option('--watch', 'go on running, and review what changed whenever a file is saved')
+    .option(
+      '--source <[key=]file>',
+      'a work that the paper cites, to be read against it; may be repeated',
+      (file: string, files: string[] = []) => [...files, file],
+    )
     .option('--allow-outside', 'let LaTeX input files from outside its folder')
     .action(async (paper, options) => (await import('../review.ts')).review(paper, options));
 }

@@ -42,9 +42,11 @@ ${blocks.map(blockOf).join('\n')}
 </section>`;
 }
 
-function blockOf({ heading, text, folded }: Block): string {
+function blockOf({ heading, text, beside, folded }: Block): string {
+  const prose = (words: string): string => `<div class="prose source">${escaped(words)}</div>`;
+  const body = beside ? `<div class="annotated">${prose(text)}<aside>${prose(beside)}</aside></div>` : prose(text);
   return `<details class="card"${folded ? '' : ' open'}><summary><span class="source line">${escaped(heading)}</span></summary>
-<div class="prose source">${escaped(text)}</div></details>`;
+${body}</details>`;
 }
 
 function auditSummary(violations: Violation[]): string {

@@ -4,6 +4,8 @@ export interface Block {
   heading: string;
   /** Markdown with LaTeX. */
   text: string;
+  /** Set in a column beside the text. */
+  beside?: string;
   folded?: boolean;
 }
 

@@ -1,8 +1,11 @@
 import { dirname, join } from 'node:path';
+import { conditionsOf } from '../../campaign/certification/dependencies.ts';
 import type { Severity } from '../../campaign/certification/model.ts';
-import { findingsIn, isLive, type PaperFinding } from '../../campaign/review/findings.ts';
+import { type CitationStatus, citationStatuses } from '../../campaign/review/citations.ts';
+import { findingsIn, isLive, type PaperFinding, refereedKeys } from '../../campaign/review/findings.ts';
 import type { Item, Paper } from '../../campaign/review/model.ts';
 import { locateIn, overlaps, spansOf } from '../../campaign/review/place.ts';
+import { Submissions } from '../../campaign/review/submissions.ts';
 import type { State } from '../../campaign/state.ts';
 import { paragraphs } from '../../text/format.ts';
 import { type Place, placeAt } from '../../text/traced.ts';
@@ -36,6 +39,10 @@ export interface ReportedItem extends Place {
   uses: string[];
   restsOn: string[];
   cites: string[];
+  /** Where it went to five referees. */
+  claimId?: string;
+  /** If it is conditional, all that it takes on trust. */
+  assumes: string[];
   findings: ReportedFinding[];
 }
 
@@ -45,7 +52,7 @@ export interface PaperReport {
   status: 'pending' | 'findings' | 'passed';
   /** A definition or a stretch of running text is among them only while a finding stands in it. */
   statements: ReportedItem[];
-  citations: { key: string; entry: string; usedBy: string[]; status: 'assumed' | 'read' | 'differs' }[];
+  citations: { key: string; entry: string; usedBy: string[]; status: CitationStatus }[];
   dangling: (Place & { label: string })[];
   cycles: string[][];
   unread: string[];
@@ -92,6 +99,24 @@ function statusOf(item: Item, findings: PaperFinding[], isRefereed: boolean): It
   return isRefereed && !findings.some(isLive) ? 'passed' : 'pending';
 }
 
+/** A certificate is shown only while the paper's present proofs of all that lies under it have one too. */
+function addCertificates(state: State, paper: Paper, items: ReportedItem[]): void {
+  if (state.submissions.last(1).length === 0) return;
+  const submissions = new Submissions(state, paper);
+  const byLabel = new Map(items.map((item) => [item.label, item]));
+  const isSound = (item: Item): boolean =>
+    item.proofs.length === 0 ||
+    (byLabel.get(item.label)?.findings.length === 0 && submissions.certified(item) !== undefined);
+  for (const item of paper.items.filter(({ proofs }) => proofs.length > 0)) {
+    const [shown, claim] = [byLabel.get(item.label), submissions.certified(item)];
+    if (shown) shown.claimId = submissions.of(item)?.claimId;
+    if (shown?.status !== 'passed' || !claim || !submissions.under([submissions.hostOf(item).label]).every(isSound))
+      continue;
+    shown.status = claim.status === 'frozen' ? 'frozen' : 'conditional';
+    shown.assumes = conditionsOf(state, claim);
+  }
+}
+
 /** Fills in `restsOn`, going up from each doubt. */
 function spreadDoubts(items: ReportedItem[]): void {
   const users = new Map<string, ReportedItem[]>(items.map(({ label }) => [label, []]));
@@ -111,7 +136,7 @@ function goneFrom(state: State, paper: Paper, now: PaperFinding[], refereed: Set
   const remains = (old: PaperFinding): boolean =>
     now.some(({ id, item, span }) => {
       const place = span && item.identity === old.item.identity && locateIn(paper, spansOf(item), old.quote);
-      return id.split('/')[0] === old.id.split('/')[0] || (place && overlaps(place, span));
+      return id === old.id || (place && overlaps(place, span));
     });
   const earlier = [...findingsIn(state, before).values()].flat().filter(isLive);
   return earlier.filter((old) => !remains(old)).map((old) => reported(before, old));
@@ -121,7 +146,7 @@ function goneFrom(state: State, paper: Paper, now: PaperFinding[], refereed: Set
 export function paperReport(state: State, paper: Paper): PaperReport {
   const findings = findingsIn(state, paper);
   const all = [...findings.values()].flat();
-  const refereed = new Set(state.portions.all().flatMap(({ status, keys }) => (status === 'closed' ? keys : [])));
+  const [refereed, statuses] = [refereedKeys(state), citationStatuses(state, paper)];
   const those = (some: PaperFinding[], wanted: PaperFinding['standing']): ReportedFinding[] =>
     some.filter(({ standing }) => standing === wanted).map((finding) => reported(paper, finding));
   const items = [...findings].map(([item, own]): ReportedItem => {
@@ -130,15 +155,17 @@ export function paperReport(state: State, paper: Paper): PaperReport {
       ...{ label, kind, ...placeIn(paper, item.start), form, name },
       status: statusOf(item, own, refereed.has(item.key)),
       proofs: item.proofs.map(({ start }) => placeIn(paper, start)),
-      ...{ uses, restsOn: [], cites },
+      ...{ uses, restsOn: [], cites, assumes: [] },
       findings: those(own, 'upheld'),
     };
   });
+  addCertificates(state, paper, items);
   spreadDoubts(items);
   const users = new Map<string, string[]>(paper.citations.map(({ key }) => [key, []]));
   for (const { form, label, cites } of items) if (form !== 'text') for (const key of cites) users.get(key)?.push(label);
   const undecided = those(all, 'escalated');
-  const isPending = undecided.length > 0 || paper.items.some(({ key }) => !refereed.has(key));
+  const isAtWork = [state.jobs, state.tasks, state.gates].some((table) => table.open().length > 0);
+  const isPending = undecided.length > 0 || isAtWork || paper.items.some(({ key }) => !refereed.has(key));
   const stillThere = all.filter((one) => isLive(one) || one.standing === 'dismissed');
   return {
     paper: paper.path,
@@ -148,7 +175,7 @@ export function paperReport(state: State, paper: Paper): PaperReport {
       key,
       entry,
       usedBy: users.get(key) ?? [],
-      status: 'assumed',
+      status: statuses.get(key) ?? 'assumed',
     })),
     statements: items.filter((item) => item.form === 'statement' || item.findings.length > 0),
     dangling: paper.dangling.map(({ label, at }) => ({ label, ...placeIn(paper, at) })),

@@ -1,11 +1,16 @@
+import { currentPaper } from '../../campaign/review/commands.ts';
+import type { State } from '../../campaign/state.ts';
 import { oneLine, paragraphs, plural, titled } from '../../text/format.ts';
 import type { Place } from '../../text/traced.ts';
-import type { ItemStatus, PaperReport, ReportedFinding, ReportedItem } from './index.ts';
+import { fenced, inline } from '../markdown.ts';
+import { type ItemStatus, type PaperReport, paperReport, type ReportedFinding, type ReportedItem } from './index.ts';
 
 const ORDER: ItemStatus[] = ['major', 'minor', 'pending', 'unproved', 'passed', 'conditional', 'frozen'];
 const MOST_NAMED = 8;
 
-export function named(labels: string[]): string {
+export const PASSED_MEANS = '"passed" means that one referee, a language model, left no finding standing.';
+
+function named(labels: string[]): string {
   const more = labels.length - MOST_NAMED;
   return labels.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
@@ -48,6 +53,8 @@ export function reviewText(report: PaperReport, fileOf: (place: Place) => string
       item.status === 'pending' && item.proofs.length > 0 && `proof at ${item.proofs.map(at).join(', ')}`,
       item.status === 'pending' && item.uses.length > 0 && `uses ${named(item.uses)}`,
       item.restsOn.length > 0 && `rests on ${named(item.restsOn)}`,
+      item.assumes.length > 0 && `assumes ${item.assumes.map((one) => oneLine(one, 80)).join(' | ')}`,
+      item.claimId && `five passes as ${item.claimId}`,
       item.cites.length > 0 && `cites ${named(item.cites)}`,
     ].filter(Boolean);
     return `${at(item)}: ${[`${item.status}: ${item.kind} ${item.label}`, ...notes].join('; ')}`;
@@ -96,7 +103,12 @@ export function reviewText(report: PaperReport, fileOf: (place: Place) => string
         return `  ${status}: [${key}] ${oneLine(entry || '(no entry was found)', 100)}${users}`;
       }),
     ),
-    report.statements.some(({ status }) => status === 'passed') &&
-      '"passed" means that one referee, a language model, left no finding standing. --certify LABEL asks five.',
+    report.statements.some(({ status }) => status === 'passed') && `${PASSED_MEANS} --certify LABEL asks five.`,
   );
+}
+
+/** For the campaign's folder. */
+export function reviewFile(state: State): string {
+  const report = paperReport(state, currentPaper(state));
+  return paragraphs(`# Review of ${inline(report.paper)}`, fenced(reviewText(report, ({ file }) => file)));
 }

@@ -6,6 +6,7 @@ import { BadInput } from '../../errors.ts';
 import { relayPath } from '../../store/layout.ts';
 import { isRunning } from '../../store/lock.ts';
 import { writeAtomically } from '../../system/files.ts';
+import type { Subject } from '../page.ts';
 import { choiceCost } from '../pages/gate.ts';
 import type { Watch } from '../watch.ts';
 import type { Field, Form } from './form.ts';
@@ -40,7 +41,10 @@ function orderOptions({ campaign }: Watch): Field['options'] {
 }
 
 /** A form for every command but `answer`, which has the gate's page, and `read-paper`. The type makes sure that none is left out. */
-function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'], 'answer' | 'read-paper'>, Form[]> {
+function commandForms(
+  watch: Watch,
+  { claimId = '', findingId }: Subject,
+): Record<Exclude<Command['type'], 'answer' | 'read-paper'>, Form[]> {
   const form = (id: string, label: string, fields: Field[], make: Maker, caution?: string): Form => ({
     id,
     label,
@@ -58,6 +62,7 @@ function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'
       document: await (await client()).documentAt(path),
       asCard,
     }));
+  const inReview = (one: Form): Form[] => (watch.campaign.mode === 'review' ? [one] : []);
   const floors = BUDGET_STATES.map((id) => ({ id, label: FLOORS[id] }));
   return {
     hint: [
@@ -69,17 +74,23 @@ function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'
         'A hint earns a failed statement fresh attempts.',
       ),
     ],
-    dismiss:
-      watch.campaign.mode === 'review'
-        ? [
-            form(
-              'dismiss',
-              'Dismiss a finding against the paper',
-              [{ name: 'Finding', question: 'Which finding? Its id' }, { name: 'Reason' }],
-              (findingId, reason) => ({ type: 'dismiss', findingId, reason }),
-            ),
-          ]
-        : [],
+    dismiss: inReview(
+      form(
+        'dismiss',
+        'Dismiss a finding against the paper',
+        [{ name: 'Finding', question: 'Dismiss which finding? Its id', initial: findingId }, { name: 'Reason' }],
+        (findingId, reason) => ({ type: 'dismiss', findingId, reason }),
+      ),
+    ),
+    'certify-statement': inReview(
+      form(
+        'certify-statement',
+        'Put a statement of the paper, and all that it uses, before five referees',
+        [{ name: 'Label' }],
+        (label) => ({ type: 'certify-statement', label }),
+        SPENDS,
+      ),
+    ),
     pause: [
       form('pause', 'Let running calls finish, and start no more', [], () => ({ type: 'pause', paused: true })),
       form('resume', 'Go on after a pause', [], () => ({ type: 'pause', paused: false }), SPENDS),
@@ -252,7 +263,7 @@ function commandForms(watch: Watch, claimId = ''): Record<Exclude<Command['type'
   };
 }
 
-export function formsFor(watch: Watch, claimId: string | undefined): Form[] {
+export function formsFor(watch: Watch, subject: Subject): Form[] {
   const detach = (): Promise<typeof import('../../orchestrator/detach.ts')> => import('../../orchestrator/detach.ts');
   return [
     {
@@ -270,7 +281,7 @@ export function formsFor(watch: Watch, claimId: string | undefined): Form[] {
         'Calls that are running are cut short, and charged all that they reserved. To let them finish, pause instead.',
       run: async () => `Orchestrator ${await (await detach()).stopOrchestrator(watch.dir)}.`,
     },
-    ...Object.values(commandForms(watch, claimId)).flat(),
+    ...Object.values(commandForms(watch, subject)).flat(),
   ];
 }
 

@@ -9,6 +9,7 @@ import { lanesPage } from './lanes.ts';
 import { callsPage, cardPage, chainPage, libraryPage, newsPage, searchPage, spendingPage } from './lists.ts';
 import { notebookPage } from './notebook.ts';
 import { overviewPage } from './overview.ts';
+import { itemPage, treePage } from './paper.ts';
 import { bundlePage, diffPage, findingPage, passPage, proofPage } from './proof.ts';
 import { supportPage } from './support.ts';
 
@@ -19,6 +20,7 @@ const WHOLE = {
   news: newsPage,
   library: libraryPage,
   notebook: notebookPage,
+  tree: treePage,
   conversation: conversationPage,
 };
 const BY_ID = {
@@ -28,6 +30,7 @@ const BY_ID = {
   diff: diffPage,
   gate: gatePage,
   card: cardPage,
+  item: itemPage,
   entry: entryPage,
   call: callPage,
   task: taskPage,

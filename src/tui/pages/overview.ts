@@ -16,6 +16,7 @@ import { spoolStamp, spoolTail } from '../spool.ts';
 import type { Watch } from '../watch.ts';
 import { proofName } from './claim.ts';
 import { newsRows } from './lists.ts';
+import { paperPanes, paperTally } from './paper.ts';
 import {
   ago,
   clock,
@@ -170,7 +171,9 @@ function ledgerRows(watch: Watch, claims: Claim[], isWhole: boolean): Entry[] {
       isImported ? `${keyFor('lanes')} shows the lanes, ${keyFor('support')} the support` : nextAction(state),
     ),
     ...(verdict ? [row('Claim', `${claimWords(verdict)}. This is R's claim, not a result.`)] : []),
-    row('Chain', isWhole ? tally : `${tally}, of the ${claims.length} shown`),
+    campaign.mode === 'review'
+      ? row('Paper', paperTally(watch))
+      : row('Chain', isWhole ? tally : `${tally}, of the ${claims.length} shown`),
     row('Spent', money),
     ...(orders.length > 0 ? [row('Orders', orders.join(', '))] : []),
   ];
@@ -268,12 +271,14 @@ export function overviewPage(watch: Watch, sight: Sight): Page {
   const stream = isStreaming && watch.isAlive ? [streamPane(watch, sight)] : [];
   const standstill = standstillOf(watch.state);
   const stopped = standstill ? [standstillPane(watch, claims, standstill)] : [];
+  const [table, selected] =
+    watch.campaign.mode === 'review' ? paperPanes(watch, sight) : [chain, statementPane(watch, sight)];
   const columns =
     sight.size.width >= 76
       ? [
-          [...stopped, chain, statementPane(watch, sight), ...leanPanes(watch), ledger],
+          [...stopped, table, selected, ...leanPanes(watch), ledger],
           [needsPane, agents, ...stream, newsPane(watch)],
         ]
-      : [[needsPane, ...stopped, chain, agents, ...stream, ...leanPanes(watch), newsPane(watch), ledger]];
+      : [[needsPane, ...stopped, table, agents, ...stream, ...leanPanes(watch), newsPane(watch), ledger]];
   return { name: 'Overview', columns, focus: waiting.length > 0 ? 'needs' : 'chain' };
 }
