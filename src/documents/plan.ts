@@ -8,17 +8,38 @@ import { shortHash } from '../text/hash.ts';
 import { contains, placeAt, type Span } from '../text/traced.ts';
 import { citationsOf, markdownKeys } from './bibliography.ts';
 import { linkItems } from './links.ts';
-import { isStatement, lineage, type Manuscript, type Part } from './manuscript.ts';
+import { isStatement, lineage, type Manuscript, nested, type Part } from './manuscript.ts';
 import { keyItems } from './meaning.ts';
 import { pairingOf } from './pairing.ts';
 import { type ReadOptions, readManuscript, refusePdf } from './read.ts';
 
 const spanOf = ({ start, end }: Span): Span => ({ start, end });
 
-/** The parts that are items. A heading such as "Main theorem" or "Preliminaries" is none if it holds marked parts. */
+/** What follows a heading ends with the block that it is in, and a plain "Proof" at the next statement. */
+function withClosedHeadings(parts: Part[]): Part[] {
+  const blocks: Part[] = [];
+  const proofs: Part[] = [];
+  const close = (part: Part, end: number): void => {
+    part.end = Math.min(part.end, end);
+    part.content.end = Math.min(part.content.end, end);
+  };
+  for (const part of parts) {
+    while ((blocks.at(-1)?.end ?? Infinity) <= part.start) blocks.pop();
+    if (isStatement(part) && !/^claim/i.test(part.name)) for (const proof of proofs.splice(0)) close(proof, part.start);
+    if (part.form === 'block') blocks.push(part);
+    else close(part, blocks.at(-1)?.content.end ?? Infinity);
+    if (part.form === 'heading' && part.kind === 'proof' && !/\bof\b/i.test(part.name)) proofs.push(part);
+  }
+  return nested(parts);
+}
+
+/** The parts that are items. A heading such as "Main theorem" or "Preliminaries" is none if it holds marked parts outside a proof. */
 function itemParts({ parts }: Manuscript): Part[] {
   const wanted = parts.filter((part) => isStatement(part) || (part.kind === 'setting' && part.form !== 'heading'));
-  const holders = new Set(wanted.flatMap((part) => lineage(part.parent)));
+  const outside = wanted
+    .map((part) => lineage(part.parent))
+    .filter((above) => above.every(({ kind }) => kind !== 'proof'));
+  const holders = new Set(outside.flat());
   return wanted.filter((part) => part.form !== 'heading' || !holders.has(part));
 }
 
@@ -101,7 +122,8 @@ function itemsIn(manuscript: Manuscript): Item[] {
 /** All that code can tell of a paper: its statements with their proofs, what uses what, and what it cites. */
 export async function planPaper(path: string, options: ReadOptions = {}): Promise<Paper> {
   refusePdf(path);
-  const manuscript = await readManuscript(path, { ...options, skipsShared: true });
+  const read = await readManuscript(path, { ...options, skipsShared: true });
+  const manuscript = { ...read, parts: withClosedHeadings(read.parts) };
   const { body, title, format } = manuscript;
   const items = itemsIn(manuscript);
   if (!items.some(({ form }) => form === 'statement')) {

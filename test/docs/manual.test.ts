@@ -24,6 +24,7 @@ async function readersFolder(page) {
   mkdirSync(join(cwd, 'problems'));
   for (const name of ['conjecture.tex', 'theorem.tex', 'proof.tex', 'card.md', 'problems/a.md'])
     write(name, 'It holds for all $n$.');
+  write('paper.tex', '\\begin{theorem}\\label{thm:main}So.\\end{theorem}\\begin{proof}By \\cite{Tao06}.\\end{proof}');
   write('problems.jsonl', JSON.stringify({ id: 'q1', problem: 'Show it.' }));
   write('graded.jsonl', JSON.stringify({ problem: 'Show it.', proof: 'So.', correct: true }));
   if (commandsIn(page).some((line) => line.includes('survey.pdf'))) write('survey.pdf', (await compileTex(SURVEY)).pdf);

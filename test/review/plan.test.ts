@@ -86,6 +86,18 @@ test('a Markdown paper', async () => {
   expect(statementsOf(paper)[1]).toMatchObject({ kind: 'theorem', uses: ['Lemma 1'] });
 });
 
+test.each([
+  [
+    '## Lemma 1\nX\n### Proof\nSo.\n\n**Claim 2.** Y\n\n*Proof.* So. ∎\n## Theorem 3\nZ\n### Proof\nSo.',
+    { 'Lemma 1': [3], 'Claim 2': [8], 'Theorem 3': [11] },
+  ],
+  ['**Lemma 1.** X\n### Proof\nSo.\n\n**Lemma 2.** Y\n### Proof\nBy Lemma 1.', { 'Lemma 1': [2], 'Lemma 2': [6] }],
+  ['## Main theorem\n**Theorem 1.** X\n\n*Proof.* So.', { 'Theorem 1': [4] }],
+])('Markdown with headings: %j', async (text, expected) => {
+  const paper = await planPaper(written(text, 'paper.md'));
+  expect([proofLines(paper), paper.cycles]).toEqual([expected, []]);
+});
+
 test('a class outside the paper’s folder is passed over, and any other file there is refused', async () => {
   const shared = written('\\newcommand{\\secret}{hidden}', 'shared.cls').replace('.cls', '');
   const path = written(`\\documentclass{${shared}}\\begin{document}${lemma('a', '\\secret')}\\end{document}`);
