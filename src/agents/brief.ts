@@ -43,7 +43,7 @@ export type Brief = Pick<CallStarted, 'prompt' | 'shown'>;
 
 function sandboxNote(state: State, job: Job): string {
   const offer = ROLES[job.role].tools?.includes('python') ? campaignOf(state).sandbox : undefined;
-  return paragraphs(offer?.text, offer?.long);
+  return paragraphs(offer?.text, offer?.long, offer?.material);
 }
 
 /** The paper is the prefix that all of a review's requests share. What is a job's own comes after it. */

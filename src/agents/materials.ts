@@ -11,6 +11,7 @@ import { isUsable } from '../campaign/sources/model.ts';
 import { scoutReport } from '../campaign/sources/scout-report.ts';
 import { campaignOf, jobsOf, must, type State } from '../campaign/state.ts';
 import { oneLine, paragraphs, titled } from '../text/format.ts';
+import { importedResults } from './imported.ts';
 import { ledgerFor } from './ledger.ts';
 
 /** What a role is shown stays bounded as the campaign grows: the newest, and whatever is named by id. */
@@ -43,9 +44,13 @@ export function hintsFor({ state, claim }: Scene): string[] {
   ].map(({ text }) => text);
 }
 
-function recentOrNamed<Row extends { id: string }>(scene: Scene, rows: Row[], count: number): Row[] {
+function idsNamedIn(scene: Scene): Set<string> {
   const texts = [scene.claim.statement, ...hintsFor(scene), ...Object.values(scene.job.given).map(({ text }) => text)];
-  const named = new Set(texts.flatMap(citableIdsIn));
+  return new Set(texts.flatMap(citableIdsIn));
+}
+
+function recentOrNamed<Row extends { id: string }>(scene: Scene, rows: Row[], count: number): Row[] {
+  const named = idsNamedIn(scene);
   return rows.filter((row, index) => index >= rows.length - count || named.has(row.id));
 }
 
@@ -92,14 +97,19 @@ function frozen(scene: Scene): Material {
   );
   const note = (result: Claim): string =>
     result.status === 'conditional' ? '\n(Conditional: whatever cites it is conditional too.)' : '';
+  const imported = importedResults(state, claim, idsNamedIn(scene));
   return {
-    text: paragraphs(...shown.map((result) => citedResult(result, claim) + note(result))),
-    ids: shown.map(({ id }) => id),
+    text: paragraphs(imported.text, ...shown.map((result) => citedResult(result, claim) + note(result))),
+    ids: [...(imported.ids ?? []), ...shown.map(({ id }) => id)],
   };
 }
 
 function cards(scene: Scene): Material {
-  const shown = recentOrNamed(scene, scene.state.cards.all().filter(isUsable), RECENT.cards);
+  const shown = recentOrNamed(
+    scene,
+    scene.state.cards.all().filter((card) => isUsable(card) && !card.imported?.result),
+    RECENT.cards,
+  );
   return { text: paragraphs(...shown.map(({ id, text }) => `### ${id}\n${text}`)), ids: shown.map(({ id }) => id) };
 }
 

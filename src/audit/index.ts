@@ -12,6 +12,7 @@ import { parsedEvent, type Store } from '../store/store.ts';
 import { oneLine } from '../text/format.ts';
 import { CallAuditor, type Report } from './calls.ts';
 import { brokenLink, CUT_OFF } from './chain.ts';
+import { ImportAuditor } from './imports.ts';
 import { digestsOf, tableViolations } from './tables.ts';
 
 export const CAMPAIGN_RULES = ['history', 'verbatim', 'delivered', 'blind', 'tally', 'gates', 'spend'] as const;
@@ -40,11 +41,13 @@ export function auditedRecord(store: Store): { record: RunRecord; violations: Vi
 
   const state = memoryState();
   const calls = new CallAuditor(state, report);
+  const imports = new ImportAuditor(report);
   const examiner = {
     before({ event }: LoggedEvent): void {
       const objection = objectionTo(state, event);
       if (objection) violations.push(objection);
       calls.examine(event);
+      imports.examine(event);
     },
   };
   // A team's record is made from the replayed tables afterwards.

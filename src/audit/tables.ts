@@ -13,7 +13,7 @@ const COMPARED: { [Name in keyof State]?: (keyof RowOf<Name>)[] } = {
   gates: ['status', 'answer'],
   jobs: ['status', 'steps'],
   calls: ['ending', 'costUsd'],
-  cards: ['text'],
+  cards: ['text', 'withdrawn', 'imported'],
   formalizations: ['approvedHash', 'checked'],
 };
 

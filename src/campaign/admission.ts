@@ -4,6 +4,7 @@ import { certificateFor } from './certification/certificate.ts';
 import { certifiedProof, dependentsOf } from './certification/dependencies.ts';
 import { doubtAbout, obstacleToCertifying, obstacleToFreeing } from './certification/freeze.ts';
 import type { Event } from './events.ts';
+import { obstacleToConfirming } from './imports/machine.ts';
 import { obstacleToBadge, obstacleToPinning } from './lean/admission.ts';
 import { type GateKind, STANDING_ORDERS } from './model/gate.ts';
 import { isRightlyClosed } from './review/hearing.ts';
@@ -53,6 +54,10 @@ export function objectionTo(state: State, event: Event): Violation | undefined {
     case 'portion_closed': {
       const message = `What is recorded of part ${event.id} is not what its referee and Triage said.`;
       return breach('tally', event.id, !isRightlyClosed(state, event) && message);
+    }
+    case 'import_confirmed': {
+      const obstacle = obstacleToConfirming(state, event.id);
+      return breach('tally', event.id, obstacle && `${event.id} was marked as refereed here although ${obstacle}.`);
     }
     case 'rules_adopted':
       return breach('tally', 'rules', event.rules <= campaignOf(state).rules && 'The rules were put back.');

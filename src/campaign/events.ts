@@ -2,7 +2,9 @@ import type { RunRecord } from '../record/types.ts';
 import type { AmendEvent } from './amend/model.ts';
 import type { ExternalVerdict, NewProof, Proof } from './certification/model.ts';
 import type { Command } from './commands/command.ts';
+import type { ImportEvent } from './imports/model.ts';
 import type { LeanEvent } from './lean/model.ts';
+import type { OwnMaterial } from './material.ts';
 import type {
   BudgetState,
   Campaign,
@@ -32,6 +34,7 @@ export type CampaignEvent =
   | { type: 'session_ended'; reason: string; alert: boolean }
   | { type: 'policy_changed'; policy: Policy }
   | { type: 'sandbox_described'; offer: SandboxOffer }
+  | { type: 'material_added'; material: OwnMaterial }
   | { type: 'instructions_changed'; role: RoleName; text: string }
   | { type: 'command_received'; id: string; command: Command; refusal?: string }
   | { type: 'cap_set'; capUsd: number }
@@ -152,12 +155,19 @@ export type SourceEvent =
   | { type: 'source_requested'; key: string; request: Omit<SourceRequest, 'status'> }
   | { type: 'source_declined'; id: string }
   | { type: 'document_added'; document: Omit<SourceDocument, 'read'> }
-  | { type: 'cards_added'; cards: Card[]; documentId?: string; lacks?: (Lack & { requestId: string })[] }
+  | {
+      type: 'cards_added';
+      cards: Card[];
+      documentId?: string;
+      lacks?: (Lack & { requestId: string })[];
+      whyNone?: string;
+    }
   | { type: 'card_challenged'; id: string; reason: string }
   | { type: 'card_kept'; id: string }
   | { type: 'card_withdrawn'; id: string; reason: string; suspended: string[] };
 
-export type Event = CampaignEvent | WorkEvent | ClaimEvent | SourceEvent | LeanEvent | AmendEvent | ReviewEvent;
+export type Event =
+  CampaignEvent | WorkEvent | ClaimEvent | SourceEvent | LeanEvent | AmendEvent | ImportEvent | ReviewEvent;
 
 /** Where and when an event stands in the log. */
 export interface Stamp {

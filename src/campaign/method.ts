@@ -9,6 +9,7 @@ import { freeConditional } from './certification/conditions.ts';
 import { hearRechecks } from './certification/older-rules.ts';
 import { signOff } from './certification/sign-off.ts';
 import { pinContract } from './contract/pin.ts';
+import { followRefereedImports } from './imports/machine.ts';
 import { climb } from './ladder/climb.ts';
 import { planLadder } from './ladder/plan.ts';
 import type { Claim } from './model/claim.ts';
@@ -59,6 +60,7 @@ export function runCampaign(agenda: Agenda): void {
   const { campaign, state } = agenda;
   if (campaign.mode === 'prospect') prospect(agenda);
   if (campaign.mode === 'imported' || campaign.mode === 'prospect') return;
+  followRefereedImports(agenda);
   hearAmendment(agenda);
   manageSources(agenda);
   if (['ladder', 'prove', 'verify'].includes(campaign.mode)) climbLadder(agenda);

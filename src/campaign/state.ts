@@ -1,5 +1,6 @@
 import type { Proof } from './certification/model.ts';
 import type { Formalization } from './lean/model.ts';
+import type { OwnMaterial } from './material.ts';
 import type { Campaign, Done, Errand, Hint, News, Receipt, Spending } from './model/campaign.ts';
 import type { Claim, KeptLemma, Weakening } from './model/claim.ts';
 import type { Gate } from './model/gate.ts';
@@ -21,6 +22,7 @@ interface Rows {
   requests: SourceRequest;
   documents: SourceDocument;
   cards: Card;
+  material: OwnMaterial & { id: string };
   hints: Hint;
   errands: Errand;
   formalizations: Formalization;
@@ -84,7 +86,10 @@ const INDEXES: { [Name in keyof Rows]: Index<Rows[Name]> } = {
   gates: { scope: (gate) => gate.key, isOpen: hasOpenStatus },
   requests: { scope: byClaim, isOpen: (request) => request.status === 'queued' },
   documents: { isOpen: (document) => !document.read },
-  cards: { isOpen: (card) => card.challenge !== undefined },
+  cards: {
+    isOpen: (card) => card.challenge !== undefined || (!card.withdrawn && card.imported?.refereedAs !== undefined),
+  },
+  material: {},
   hints: { scope: (hint) => hint.claimId ?? '' },
   errands: { scope: byClaim, isOpen: (errand) => !errand.done },
   formalizations: { isOpen: (formalization) => formalization.active },

@@ -18,7 +18,7 @@ export interface Manifest {
 }
 
 /** The folders of an archive, and where each lies in a campaign. */
-export const FOLDERS = { lean: 'lean', relay: 'relay', queue: '.run/queue', spool: '.run/spool' };
+export const FOLDERS = { lean: 'lean', material: 'material', relay: 'relay', queue: '.run/queue', spool: '.run/spool' };
 
 /** For a reader. A restored campaign makes its own from the log. */
 export const NOTES = ['LEDGER.md', 'SESSION-ENTRY.md', 'RESUME.md', 'UNRECORDED.md', 'AUDIT.json'] as const;

@@ -12,6 +12,10 @@ export function declare(parent: Command, usage: string, description: string, ...
     );
 }
 
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 /** The options of a command that makes a campaign from the user's files. */
 export function withInputOptions(command: Command): Command {
   return command
@@ -19,5 +23,7 @@ export function withInputOptions(command: Command): Command {
     .option('--config <file>', 'settings (default: ./belay.toml, then ~/.config/belay/belay.toml)')
     .option('--statement <which>', 'which statement: its number in the list, its label, or "all" for the whole file')
     .option('--lines <A-B>', 'the statement is these lines')
+    .option('--from <dir>', 'an earlier campaign, whose frozen results may be cited; may be repeated', repeated)
+    .option('--with <path>', 'data or code that scripts may read; may be repeated', repeated)
     .option('--allow-outside', 'let LaTeX input files from outside its folder');
 }

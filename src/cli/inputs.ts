@@ -19,6 +19,8 @@ export interface InputOptions extends JsonOption {
   statement?: string;
   lines?: string;
   allowOutside?: boolean;
+  from?: string[];
+  with?: string[];
 }
 
 const STARTER_SETTINGS = `# Every setting has a default; docs/settings.md lists them. Belay reads this file again when it changes.

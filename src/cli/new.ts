@@ -11,6 +11,7 @@ import { isCampaign, isSeries, SETTINGS_FILE } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import { withPurse } from '../store/purse.ts';
 import { paragraphs, titled } from '../text/format.ts';
+import { belongingsIn, giveNew, tellOf } from './belongings.ts';
 import { foundSettings, type InputOptions, posedIn } from './inputs.ts';
 import { type JsonOption, print, progress } from './output.ts';
 
@@ -20,8 +21,16 @@ export async function newCampaign(
 ): Promise<string> {
   const settings = foundSettings(options.config);
   const { origin } = await posedIn(file, options);
-  const dir = createCampaign({ ...origin, mode: options.architecture ?? 'ladder', dir: options.dir, settings });
+  const belongings = await belongingsIn(options);
+  const dir = createCampaign({
+    prepare: (writer) => giveNew(writer, belongings),
+    ...origin,
+    mode: options.architecture ?? 'ladder',
+    dir: options.dir,
+    settings,
+  });
   const shown = options.dir ?? relative('.', dir);
+  await tellOf(shown, belongings);
   print(options, { dir, statement: origin.posed, context: origin.context }, () =>
     paragraphs(`Created ${shown}`, origin.posed, `Next:\n  belay start ${shown}\n  belay attach ${shown}`),
   );

@@ -12,6 +12,7 @@ import { parseSettings } from '../orchestrator/settings.ts';
 import { PROOF_PLACES_META, verificationOf, verificationText } from '../reports/verification.ts';
 import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
+import { belongingsIn, giveExisting, giveNew, tellOf } from './belongings.ts';
 import { runHere } from './foreground.ts';
 import { type InputOptions, pinnedIn, settingsFile } from './inputs.ts';
 import { EXIT, print } from './output.ts';
@@ -31,7 +32,16 @@ async function createOrResume(
   const exists = dir !== undefined && isCampaign(dir);
   const file = exists && !options.config ? undefined : settingsFile(options.config);
   if (file) requireKeys(parseSettings(file.text, file.path));
-  if (!exists) return createCampaign({ ...request, dir, settings: file ?? settingsFile(undefined) });
+  const belongings = await belongingsIn(options, exists);
+  if (!exists) {
+    const prepare: Request['prepare'] = (writer) => {
+      giveNew(writer, belongings);
+      request.prepare?.(writer);
+    };
+    const made = createCampaign({ ...request, prepare, dir, settings: file ?? settingsFile(undefined) });
+    await tellOf(made, belongings);
+    return made;
+  }
   await withStore(dir, ({ state }) => {
     const { mode, posed, context, rootId } = campaignOf(state);
     if (state.claims.get(rootId)?.supersedes)
@@ -46,6 +56,7 @@ async function createOrResume(
     }
   });
   if (file) await replaceSettings(dir, file);
+  await giveExisting(dir, belongings);
   return dir;
 }
 
@@ -86,7 +97,9 @@ export async function verify(
       `${statementPath} asks no question; leave out --answer, or write the answer into the statement.`,
     );
   const { text: proof, map, citations } = await readProof(proofPath, statement, options);
-  const sources = (await Promise.all((options.source ?? []).map(documentAt))).map(sourceCommand);
+  const sources = (await Promise.all((options.source ?? []).map((path) => documentAt(path, options)))).map(
+    sourceCommand,
+  );
   const repair = options.repair === true;
   const prepare: Request['prepare'] = (writer) => {
     const works = Object.fromEntries(citations.map(({ key, entry }) => [key, entry]));

@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import { HAS_IMPORTS } from '../campaign/imports/model.ts';
 import { hasStaleBadge } from '../orchestrator/lean-folder.ts';
 import { openStore } from '../store/store.ts';
 import { plainJson } from '../text/terminal.ts';
@@ -14,7 +15,8 @@ const PIPE_BYTES = 4096;
 export function printQuickly(dir: string): boolean {
   try {
     const store = openStore(dir);
-    const status = !store.hasOtherTables() && !hasStaleBadge(store) && liveStatus(store);
+    const status =
+      !store.hasOtherTables() && !hasStaleBadge(store) && !store.state.done.get(HAS_IMPORTS) && liveStatus(store);
     store.close();
     if (!status) return false;
     const text = `${plainJson(status)}\n`;

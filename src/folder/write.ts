@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Event } from '../campaign/events.ts';
+import { originText } from '../campaign/imports/cards.ts';
 import { isCitable } from '../campaign/model/claim.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import { cardFile, claimTexFile, MANIFEST_FILE } from '../reports/file-names.ts';
@@ -15,6 +16,7 @@ import { reviewFile } from '../reports/review/text.ts';
 import { examinationOf } from '../reports/verification.ts';
 import { REPAIRED_FILE, repairedProofFile, reportOn } from '../reports/verification-text.ts';
 import type { Writer } from '../store/writer.ts';
+import { paragraphs } from '../text/format.ts';
 import { sha256 } from '../text/hash.ts';
 import { appendEntries, type Contents, createFile, type Entry, FILES_META, replaceFiles, SESSION_LOG } from './disk.ts';
 import { claimFiles } from './intermediates.ts';
@@ -65,7 +67,11 @@ function followLog(writer: Writer, cursor: Cursor): Set<string> {
       manifest.push({ seq, text: reply.manifestLine });
     }
     for (const card of event.type === 'cards_added' ? event.cards : [])
-      createFile(dir, cardFile(card.id), `# SOURCE CARD ${card.id}: ${inline(card.citation)}\n\n${card.text}\n`);
+      createFile(
+        dir,
+        cardFile(card.id),
+        `# SOURCE CARD ${card.id}: ${inline(card.citation)}\n\n${paragraphs(originText(card), card.text)}\n`,
+      );
     for (const id of claimsTouchedBy(state, event)) touched.add(id);
     if (log.length + manifest.length >= BATCH) flush();
   }

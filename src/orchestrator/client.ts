@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command, Document } from '../campaign/commands/command.ts';
+import type { ReadOptions } from '../documents/read.ts';
 import { BadInput } from '../errors.ts';
 import { writeFiles } from '../folder/write.ts';
 import { explained, isDiskFull, requireWritable } from '../store/disk.ts';
@@ -8,13 +9,19 @@ import { withStore } from '../store/open.ts';
 import { drainQueue, enqueue } from '../store/queue.ts';
 import { settle } from '../store/settle.ts';
 import { whileIdle } from '../store/while-idle.ts';
+import { withHome } from '../system/files.ts';
 import { readDocument } from '../tools/literature/document.ts';
+import { noticeSetbacks } from './setbacks.ts';
 
 const PATIENCE_MS = 15_000;
 
-export async function documentAt(path: string): Promise<Document> {
-  const { text } = await readDocument(resolve(path.replace(/^~(?=\/)/, process.env.HOME ?? '~')));
-  return { name: basename(path), text };
+/** A source in LaTeX comes with its inputs and macros, and without its comments. */
+export async function documentAt(named: string, options: ReadOptions = {}): Promise<Document> {
+  const [path, name] = [resolve(withHome(named)), basename(named)];
+  const { text } = await readDocument(path);
+  if (!/\.(tex|ltx|latex)$/i.test(path)) return { name, text };
+  const { readPaper } = await import('../documents/read.ts');
+  return { name, text: await readPaper(path, { ...options, skipsShared: true }) };
 }
 
 function store(dir: string, command: Command): string {
@@ -48,6 +55,7 @@ export function sendCommand(dir: string, command: Command): Promise<'done' | 'qu
   return withStore(dir, async ({ state }) => {
     const givesFile = command.type === 'answer' && command.choice === 'provide' && command.note;
     requireWritable(dir);
+    await noticeSetbacks(dir);
     const id = store(dir, givesFile ? { ...command, document: await documentAt(givesFile.trim()) } : command);
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(20)) {
       const hasRoom = carryOutIfIdle(dir);

@@ -16,7 +16,7 @@ import { whileIdle } from '../store/while-idle.ts';
 import { type Clock, createWriter, type Writer } from '../store/writer.ts';
 import { writeAtomically } from '../system/files.ts';
 import { slugOf } from '../text/format.ts';
-import { noteHome } from './lineage.ts';
+import { noteBirth, noteHome } from './lineage.ts';
 import { policyOf } from './routes.ts';
 import { recordPolicy } from './session.ts';
 import { parseSettings } from './settings.ts';
@@ -91,7 +91,9 @@ export function createCampaign(request: NewCampaign): string {
         { type: 'claim_added', claim: root, before: null },
       );
       prepare?.(writer);
-      noteHome(writer, join(realpathSync(dirname(dir)), basename(dir)));
+      const home = join(realpathSync(dirname(dir)), basename(dir));
+      noteHome(writer, home);
+      noteBirth(writer, home);
       writeFiles(writer);
     } finally {
       writer.close();

@@ -5,9 +5,11 @@ import { campaignOf } from '../campaign/state.ts';
 import { lastEventIn, markRewinding } from '../folder/disk.ts';
 import { userStateDir } from '../paths.ts';
 import { DATABASE_FILE } from '../store/layout.ts';
+import type { Store } from '../store/store.ts';
 import type { Writer } from '../store/writer.ts';
 import { inodeOf, readNote, writeIfPossible } from '../system/files.ts';
 import { dollars } from '../text/format.ts';
+import { sha256 } from '../text/hash.ts';
 
 const HOME_META = 'home';
 
@@ -50,6 +52,21 @@ function sightingPath(writer: Writer): string {
 /** For a new log, which may still be on its way to `dir`. */
 export function noteHome(writer: Writer, dir: string = realpathSync(writer.dir)): void {
   writer.setMeta(HOME_META, JSON.stringify({ ...homeOf(writer.dir), dir, allowance: allowanceOf(writer) }));
+}
+
+function birthPath({ state }: Store): string {
+  return join(userStateDir(), 'made', sha256(campaignOf(state).uuid));
+}
+
+/** Kept with the user, never in the campaign, so that it cannot arrive with one. */
+export function noteBirth(writer: Writer, dir: string): void {
+  writeIfPossible(birthPath(writer), JSON.stringify({ ...homeOf(writer.dir), dir }));
+}
+
+/** Whether this user made this very log. A copy may have been in other hands. */
+export function isUsersOwn(store: Store): boolean {
+  const made = readNote<Home>(birthPath(store));
+  return made !== undefined && isSameHome(made, homeOf(store.dir));
 }
 
 function copyDoubt(writer: Writer, seen: Sighting | undefined): string | undefined {

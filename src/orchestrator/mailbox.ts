@@ -10,7 +10,7 @@ import type { Writer } from '../store/writer.ts';
 import { readText } from '../system/files.ts';
 import { shortHash } from '../text/hash.ts';
 import { endOfCall } from './calls.ts';
-import { documentAt } from './client.ts';
+import { delivery, isMainLatex, lastChangeIn } from './inbox.ts';
 import { offerPrompt, SETTLING_MS, savedReply, withdrawPrompt } from './relay.ts';
 
 export const VERDICT_FILE = /^(\w+)-audit-response[^/]*\.(md|txt)$/i;
@@ -28,7 +28,7 @@ function reasonOf(error: unknown): string {
   throw error;
 }
 
-/** The files by which a person reaches the campaign: relay replies, sources in `inbox/`, and external verdicts. */
+/** The files by which a person reaches the campaign: relay replies, sources and material in `inbox/`, and external verdicts. */
 export class Mailbox {
   /** Files already dealt with, by their size and time of change. */
   private readonly seen = new Map<string, string>();
@@ -44,7 +44,9 @@ export class Mailbox {
       const names = existsSync(join(this.writer.dir, folder)) ? readdirSync(join(this.writer.dir, folder)) : [];
       const isWanted = (name: string): boolean =>
         folder === 'inbox' ? !/^\.|~$|\.(part|crdownload|tmp)$/i.test(name) : VERDICT_FILE.test(name);
-      for (const name of names.filter(isWanted)) await this.takeFile(folder, name);
+      // A main file goes first, and takes its inputs with it.
+      const rank = (name: string): number => Number(!isMainLatex(join(this.writer.dir, folder, name)));
+      for (const name of names.filter(isWanted).sort((a, b) => rank(a) - rank(b))) await this.takeFile(folder, name);
     }
   }
 
@@ -87,23 +89,29 @@ export class Mailbox {
     const { writer } = this;
     const path = join(writer.dir, folder, name);
     const stats = lstatSync(path, { throwIfNoEntry: false });
-    const version = `${stats?.size}/${stats?.ctimeMs}`;
-    if (!stats?.isFile() || stats.size === 0 || this.seen.get(path) === version) return;
-    if (Math.abs(Date.now() - stats.mtimeMs) < SETTLING_MS) {
-      this.isSettling = true;
-      return;
-    }
+    const isFolder = folder === 'inbox' && stats?.isDirectory() === true;
+    if (!stats || !(isFolder || stats.isFile()) || stats.size === 0) return;
+    let version = `${stats.size}/${stats.ctimeMs}`;
     try {
+      const changedMs = isFolder ? lastChangeIn(path) : stats.mtimeMs;
+      version += `/${changedMs}`;
+      if (this.seen.get(path) === version) return;
+      const isSettling = Math.abs(Date.now() - changedMs) < SETTLING_MS;
+      this.isSettling ||= isSettling;
+      // What is still being written may be a main file, whose inputs must not be taken without it.
+      if (isSettling || (this.isSettling && (isFolder || /\.(tex|sty|cls|bib|bbl)$/i.test(name)))) return;
       const claimId = VERDICT_FILE.exec(name)?.[1];
-      const command: Command = claimId
-        ? { type: 'external-verdict', claimId, text: readText(path) }
-        : { type: 'add-source', document: await documentAt(path) };
+      const { command, names }: { command: Command; names: string[] } = claimId
+        ? { command: { type: 'external-verdict', claimId, text: readText(path) }, names: [name] }
+        : await delivery(writer.dir, path);
       // The id is the content's, so that a file which stays in its folder counts once, across restarts too.
-      const refusal = execute(writer, `file/${shortHash(JSON.stringify(command))}`, command);
+      const id = command.type === 'add-material' ? writer.head().seq : shortHash(JSON.stringify(command));
+      const refusal = execute(writer, `file/${id}`, command);
       if (refusal) throw new BadInput(refusal);
-      if (folder === 'inbox') {
-        mkdirSync(join(writer.dir, 'sources', 'received'), { recursive: true });
-        renameSync(path, join(writer.dir, 'sources', 'received', `${writer.head().seq}-${name.slice(-60)}`));
+      for (const taken of folder === 'inbox' ? names : []) {
+        const received = join(writer.dir, 'sources', 'received');
+        mkdirSync(received, { recursive: true });
+        renameSync(join(writer.dir, folder, taken), join(received, `${writer.head().seq}-${taken.slice(-60)}`));
       }
     } catch (error) {
       complain(writer, `${folder}/${name}`, reasonOf(error));

@@ -27,13 +27,15 @@ import { Lineage } from './lineage.ts';
 import { Mailbox } from './mailbox.ts';
 import { mayCostMoney } from './routes.ts';
 import { beginSession, settingsWatcher, usableSettings } from './session.ts';
+import { followImports } from './setbacks.ts';
 import { type Settings, secretNames } from './settings.ts';
 import { type Company, type Share, shareOf } from './share.ts';
 import { jobsFolder } from './tool.ts';
-import { describeSandbox, runTool } from './tools.ts';
+import { describeSandbox, hasNewMaterial, runTool } from './tools.ts';
 import { watchCampaign } from './watch.ts';
 
 const FILES_EVERY_MS = 1000;
+const IMPORTS_EVERY_MS = 5000;
 const LOST_POLL_MS = 200;
 const LOCK_PATIENCE_MS = 20_000;
 /** In the foreground, a provider is waited for only this long and this often. */
@@ -74,6 +76,7 @@ class Orchestrator {
   private filesWritten = { seq: -1, at: 0 };
   private typesetting: Promise<void> | undefined;
   private isDiskFull = false;
+  private importsFollowedAt = 0;
   private lineage: Lineage | undefined;
 
   constructor(
@@ -227,10 +230,14 @@ class Orchestrator {
     const changed = this.rereadSettings();
     engine.settings = changed ?? engine.settings;
     if (changed) this.followLineage();
-    if (changed) await describeSandbox(writer, changed);
+    if (Date.now() - this.importsFollowedAt >= IMPORTS_EVERY_MS) {
+      await followImports(writer);
+      this.importsFollowedAt = Date.now();
+    }
     drainQueue(writer);
     while (playNextMove(writer, { answersGates: false, isIdle: false }));
     await mailbox.empty();
+    if (changed || hasNewMaterial(writer.state)) await describeSandbox(writer, engine.settings);
     // The mailbox may have taken a while.
     if (this.foothold.loss()) return void this.doorbell.ring();
     syncLeanFolder(writer);

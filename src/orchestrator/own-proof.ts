@@ -1,6 +1,7 @@
 import type { NewProof } from '../campaign/certification/model.ts';
 import { handIn, ownSteps } from '../campaign/certification/submission.ts';
 import type { Command } from '../campaign/commands/command.ts';
+import { importsCitedBy } from '../campaign/imports/cards.ts';
 import { campaignOf, must, type State } from '../campaign/state.ts';
 import { execute } from '../store/queue.ts';
 import type { Writer } from '../store/writer.ts';
@@ -14,7 +15,10 @@ export function ownProof(
   return (writer) => {
     const { state } = writer;
     for (const [index, source] of sources.entries()) execute(writer, `source/${index}`, source);
-    const alsoCites = state.cards.all().map(({ id }) => id);
+    const alsoCites = [
+      ...state.cards.all().flatMap(({ id, imported }) => (imported ? [] : [id])),
+      ...importsCitedBy(state, text),
+    ];
     writer.append(
       ...handIn(state, must(state.claims, campaignOf(state).rootId), {
         ...about,

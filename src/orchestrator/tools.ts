@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { lookUp } from '../campaign/ask/look-up.ts';
+import { materialText } from '../campaign/material.ts';
 import type { SandboxOffer } from '../campaign/model/campaign.ts';
 import {
   type LeanTool,
@@ -13,10 +14,13 @@ import {
 import { campaignOf, type State } from '../campaign/state.ts';
 import { recordedPath, recordingFolder } from '../providers/recording.ts';
 import type { Writer } from '../store/writer.ts';
+import { paragraphs } from '../text/format.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Librarian, Lookup } from '../tools/literature/index.ts';
+import { withMaterial } from '../tools/sandbox/material.ts';
 import { type ComputeSettings, runnerFor } from '../tools/sandbox/settings.ts';
 import { leanTools } from './lean.ts';
+import { materialFolderOf } from './material.ts';
 import { recall } from './recall.ts';
 import type { Settings } from './settings.ts';
 import { jobsFolder, type Tool, type ToolContext } from './tool.ts';
@@ -57,9 +61,27 @@ function paged(input: string): [text: string, page: number] {
   return [(page ? lines.slice(0, -1) : lines).join(' '), Number(page ?? 1)];
 }
 
+function isAskedByReferee(task: Task, state: State): boolean {
+  return state.jobs.open().some((job) => job.role === 'verifier' && toolRuns(job).some(({ key }) => key === task.id));
+}
+
+/** A referee sees only the bundle, unless the person handed the material in with their own proof. */
+const refereesMayRead = (state: State): boolean => campaignOf(state).mode === 'verify';
+
+function withMaterialTold(state: State, offer: SandboxOffer): SandboxOffer {
+  const material = state.material.all();
+  if (material.length === 0) return offer;
+  const text = paragraphs(offer.text, refereesMayRead(state) && materialText(material, false));
+  return { ...offer, text, material: materialText(material, true) };
+}
+
+export function hasNewMaterial(state: State): boolean {
+  const material = state.material.all();
+  return material.length > 0 && campaignOf(state).sandbox?.material !== materialText(material, true);
+}
+
 function secondsFor(task: Task, state: State, { seconds, long_seconds }: ComputeSettings): number {
-  const asker = state.jobs.open().find((job) => toolRuns(job).some(({ key }) => key === task.id));
-  const asked = asker?.role === 'verifier' ? undefined : secondsAsked(task);
+  const asked = isAskedByReferee(task, state) ? undefined : secondsAsked(task);
   return Math.max(seconds, Math.min(asked ?? 0, long_seconds));
 }
 
@@ -72,7 +94,7 @@ export async function describeSandbox(writer: Writer, { compute, providers }: Se
   const key = JSON.stringify([compute, process.env.PATH]);
   const looking = offers.get(key) ?? import('../tools/sandbox/offer.ts').then((module) => module.sandboxOffer(compute));
   offers.set(key, looking);
-  const offer = await looking;
+  const offer = withMaterialTold(writer.state, await looking);
   if (!isDeepStrictEqual(offer, campaignOf(writer.state).sandbox)) writer.append({ type: 'sandbox_described', offer });
 }
 
@@ -89,7 +111,11 @@ export const RECORDED_TOOLS: Record<Exclude<ToolName, LeanTool | 'recall' | 'loo
     const { id, input, claimId } = task;
     const compute = { ...settings.compute, seconds: secondsFor(task, writer.state, settings.compute) };
     const { runPython } = await import('../tools/sandbox/python.ts');
-    const runner = runnerFor(settings.compute, jobsFolder(writer.dir));
+    const mayRead = refereesMayRead(writer.state) || !isAskedByReferee(task, writer.state);
+    const runner = withMaterial(
+      runnerFor(settings.compute, jobsFolder(writer.dir)),
+      mayRead ? materialFolderOf(writer.dir) : undefined,
+    );
     const { ending, output, problem } = await runPython(input, compute, runner, { key: id, signal, onOutput });
     const key = `no-python/${shortHash(problem ?? '')}`;
     if (problem && !writer.state.done.get(key)) {

@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
 
@@ -68,4 +69,9 @@ export function inodeOf(path: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A path that was typed where no shell has expanded it. */
+export function withHome(path: string): string {
+  return path.replace(/^~(?=\/)/, homedir());
 }

@@ -1,4 +1,4 @@
-import { dollars } from '../../text/format.ts';
+import { dollars, plural } from '../../text/format.ts';
 import type { CampaignEvent } from '../events.ts';
 import { nextId, useId } from '../ids.ts';
 import { campaignOf, type State, update, updateCampaign } from '../state.ts';
@@ -77,6 +77,11 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
   }),
   sandbox_described(state, { offer }) {
     updateCampaign(state, { sandbox: offer });
+  },
+  material_added(state, { material }) {
+    const { name, files } = material;
+    state.material.put({ id: name, ...material });
+    return { text: `Scripts can now read ${name} (${plural(files.length, 'file')})` };
   },
   policy_changed(state, { policy }) {
     const before = campaignOf(state).policy;

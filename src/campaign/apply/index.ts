@@ -1,6 +1,7 @@
 import { amendHandlers } from '../amend/apply.ts';
 import { proofHandlers } from '../certification/apply.ts';
 import type { Event, LoggedEvent } from '../events.ts';
+import { importHandlers } from '../imports/machine.ts';
 import { leanHandlers } from '../lean/apply.ts';
 import { reviewHandlers } from '../review/apply.ts';
 import { sourceHandlers } from '../sources/apply.ts';
@@ -19,6 +20,7 @@ const HANDLERS: Handlers<Event> = {
   ...sourceHandlers,
   ...leanHandlers,
   ...amendHandlers,
+  ...importHandlers,
   ...reviewHandlers,
 };
 

@@ -4,6 +4,7 @@ import { findingText } from '../certification/findings.ts';
 import type { Proof, ProofStep } from '../certification/model.ts';
 import { reviewOf } from '../certification/review.ts';
 import { coreText } from '../contract/core.ts';
+import { originText } from '../imports/cards.ts';
 import type { Claim } from '../model/claim.ts';
 import type { Gate } from '../model/gate.ts';
 import { type Call, stepText, toolRuns } from '../model/job.ts';
@@ -104,7 +105,11 @@ const ENTRIES: Record<Reference['table'], (state: State, id: string) => string> 
   },
   cards(state, id) {
     const { citation, text, withdrawn } = must(state.cards, id);
-    return paragraphs(`${id}${withdrawn ? ', which is withdrawn' : ''}: ${citation}`, text);
+    return paragraphs(
+      `${id}${withdrawn ? ', which is withdrawn' : ''}: ${citation}`,
+      originText(must(state.cards, id)),
+      text,
+    );
   },
   weakenings(state, id) {
     const { claimId, statement, assessment } = must(state.weakenings, id);

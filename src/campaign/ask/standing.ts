@@ -82,6 +82,10 @@ export function standingText(state: State): string {
       "THE MATHEMATICIAN'S HINTS",
       state.hints.last(SHOWN.rows).map(({ claimId = 'all', text }) => `For ${claimId}: ${oneLine(text, 400)}`),
     ),
+    list(
+      "THE MATHEMATICIAN'S DATA AND CODE, WHICH SCRIPTS CAN READ",
+      state.material.all().map(({ name }) => name),
+    ),
     list('RECENT CALLS', recentCalls(state), SHOWN.calls),
     list(
       'WORK IN HAND',

@@ -42,7 +42,7 @@ export function stepsMarkup(steps: ProofStep[]): string {
   return steps.map(stepMarkup).join('\n');
 }
 
-const CITED_PARTS = {
+export const CITED_PARTS = {
   definitions: 'Definitions',
   quantifiers: 'Quantifiers',
   conventions: 'Conventions',
@@ -63,9 +63,9 @@ export function citedResult(cited: Claim, reader: Claim, rules: Rules = rulesOf(
 }
 
 /** A statement may say "the conjecture" or "it" in ways that no code can tell, so what it came from always goes with it. */
-function statementsSpokenOf(state: State, claim: Claim, cited: Claim[]): string {
+export function statementsSpokenOf(state: State, claim: Claim, cited: Claim[]): string {
   const { rootId } = campaignOf(state);
-  const speakers = [claim, ...cited].filter(({ id }) => id !== rootId);
+  const speakers = [claim, ...cited].filter(({ id, importId }) => id !== rootId && !importId);
   const ids = speakers.flatMap(({ parentId = rootId, statement }) => [rootId, parentId, ...citableIdsIn(statement)]);
   const present = [claim, ...cited].map(({ id }) => id);
   // A negation quotes what it denies.

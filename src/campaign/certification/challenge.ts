@@ -61,7 +61,9 @@ export function hearChallenge(agenda: Agenda, claim: Claim): void {
 }
 
 export function hearCardChallenges(agenda: Agenda): void {
-  for (const { id, text, challenge: { number, reason } = { number: 0, reason: '' } } of agenda.state.cards.open()) {
+  for (const { id, text, challenge } of agenda.state.cards.open()) {
+    if (!challenge) continue;
+    const { number, reason } = challenge;
     const choice = askToRetract(agenda, `${id}/${number}`, { id, text, reason });
     if (choice === 'retract')
       agenda.record({ type: 'card_withdrawn', id, reason, suspended: dependentsOf(agenda.state, id) });

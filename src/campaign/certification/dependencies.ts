@@ -1,4 +1,5 @@
 import type { Event } from '../events.ts';
+import { conditionsOfCard } from '../imports/model.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import type { Card } from '../sources/model.ts';
 import { must, type State } from '../state.ts';
@@ -27,7 +28,9 @@ export function conditionsOf(state: State, claim: Claim): string[] {
   const named = (one: Claim): string[] => {
     const own = certifiedProof(state, one);
     const through = one.id === claim.id ? '' : ` (through ${one.id})`;
-    return own ? openAssumptions(own).map(({ reference }) => reference + through) : [];
+    if (!own) return [];
+    const assumed = openAssumptions(own).map(({ reference }) => reference);
+    return [...assumed, ...cardsUsedBy(state, own).flatMap(conditionsOfCard)].map((condition) => condition + through);
   };
   return proof ? [...new Set([claim, ...foundationsOf(state, proof)].flatMap(named))] : [];
 }

@@ -1,5 +1,6 @@
 import { withoutSpace } from '../../text/format.ts';
 import { wordingOf } from '../attack/family.ts';
+import { conditionsOfCard } from '../imports/model.ts';
 import { PASSES } from '../limits.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import { verdictOf } from '../model/job.ts';
@@ -59,8 +60,13 @@ function isBeingProved(state: State, claimId: string | undefined): boolean {
 }
 
 function doubtAboutCards(state: State, proof: Proof): string | undefined {
-  const card = cardsUsedBy(state, proof).find((one) => !isUsable(one));
-  return card && `the card ${card.id} is ${card.withdrawn ? 'withdrawn' : 'challenged'}`;
+  const cards = cardsUsedBy(state, proof);
+  const card = cards.find((one) => !isUsable(one));
+  if (card) return `the card ${card.id} is ${card.withdrawn ? 'withdrawn' : 'challenged'}`;
+  return cards
+    .flatMap(({ imported }) => (imported?.confirmed && state.claims.get(imported.refereedAs ?? '')) || [])
+    .map((claim) => doubtAbout(state, claim))
+    .find(Boolean);
 }
 
 /** A certified claim that is challenged, or has an external verdict or a counterexample unheard, carries nothing new. */
@@ -118,7 +124,11 @@ export function obstacleToCertifying(state: State, proof: Proof): string | undef
 }
 
 export function isConditional(state: State, proof: Proof): boolean {
-  return openAssumptions(proof).length > 0 || claimsUsedBy(state, proof).some((used) => used.status !== 'frozen');
+  return (
+    openAssumptions(proof).length > 0 ||
+    claimsUsedBy(state, proof).some((used) => used.status !== 'frozen') ||
+    cardsUsedBy(state, proof).some((card) => conditionsOfCard(card).length > 0)
+  );
 }
 
 /** The road from CONDITIONAL to FROZEN: what still stands in the way, or nothing. */

@@ -60,6 +60,7 @@ export function submit(state: State, claim: Claim, submission: Submission): Subm
   const local = new Set(steps.map((step) => step.id));
   const mayCite = (id: string): boolean =>
     id !== claim.id &&
+    id !== claim.importId &&
     (isCitable(state.claims.get(id)) || isUsable(state.cards.get(id))) &&
     (!shown || shown.includes(id) || alsoCites.includes(id));
   const named = steps.flatMap((step) => [...step.uses, ...citableIdsIn(stepText(step))]);

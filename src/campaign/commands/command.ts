@@ -1,4 +1,6 @@
+import type { Offered } from '../imports/model.ts';
 import type { LeanCommand } from '../lean/commands.ts';
+import type { OwnMaterial } from '../material.ts';
 import type { BudgetState, Errand } from '../model/campaign.ts';
 import type { ReviewCommand } from '../review/model.ts';
 
@@ -37,6 +39,9 @@ export type Command =
   | { type: 'ask'; text: string }
   | { type: 'accept'; proposalId: string }
   | { type: 'amend'; claimId: string; edited: string }
+  | { type: 'import'; offers: Offered[] }
+  | { type: 'vouch'; cardId: string }
+  | { type: 'add-material'; material: OwnMaterial }
   | { type: 'recheck'; claimId: string }
   | { type: 'mark-read'; claimId: string }
   | { type: 'set-repair'; allowed: boolean }

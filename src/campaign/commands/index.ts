@@ -11,6 +11,7 @@ import { recheckEvents } from '../certification/older-rules.ts';
 import { handIn, ownSteps } from '../certification/submission.ts';
 import type { Event } from '../events.ts';
 import { nextId } from '../ids.ts';
+import { importEvents, refereeImportSteps, vouchEvents } from '../imports/commands.ts';
 import { correctionOf } from '../ladder/mismatch.ts';
 import { rungClaim } from '../ladder/rungs.ts';
 import { leanCommandEvents } from '../lean/commands.ts';
@@ -203,7 +204,16 @@ const HANDLERS: { [Type in Command['type']]: (state: State, command: Of<Type>) =
   ask,
   accept,
   amend: (state, { claimId, edited }) => proposalEvents(state, claimId, edited),
-  recheck: (state, { claimId }) => recheckEvents(state, claimNamed(state, claimId, ...CERTIFIED)),
+  import: (state, { offers }) => importEvents(state, offers),
+  vouch: (state, { cardId }) => vouchEvents(state, cardId),
+  'add-material': (state, { material }) =>
+    JSON.stringify(state.material.get(material.name)?.files) === JSON.stringify(material.files)
+      ? []
+      : [{ type: 'material_added', material }],
+  recheck: (state, { claimId }) =>
+    state.cards.get(claimId.toUpperCase())
+      ? refereeImportSteps(state, claimId)
+      : recheckEvents(state, claimNamed(state, claimId, ...CERTIFIED)),
   'mark-read': (state, { claimId }) => [{ type: 'claim_read', id: claimNamed(state, claimId, ...CERTIFIED).id }],
   formalize: leanCommandEvents,
   'certify-statement': (state, { label }) => certifyEvents(state, currentPaper(state), label),

@@ -64,6 +64,8 @@ export interface Policy {
 export interface SandboxOffer {
   text: string;
   long?: string;
+  /** The person's data and code. */
+  material?: string;
 }
 
 export interface Purchase {

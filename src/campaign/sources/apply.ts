@@ -3,6 +3,7 @@ import { suspend } from '../apply/claims.ts';
 import type { Handlers } from '../apply/handlers.ts';
 import type { SourceEvent } from '../events.ts';
 import { useId } from '../ids.ts';
+import { HAS_IMPORTS } from '../imports/model.ts';
 import { update } from '../state.ts';
 
 export const sourceHandlers: Handlers<SourceEvent> = {
@@ -29,7 +30,7 @@ export const sourceHandlers: Handlers<SourceEvent> = {
     if (document.requestId) update(state.requests, document.requestId, { status: 'provided' });
     return { text: `Source received: ${document.name}` };
   },
-  cards_added(state, { cards, documentId, lacks = [] }) {
+  cards_added(state, { cards, documentId, lacks = [], whyNone }) {
     for (const { requestId, ...lack } of lacks)
       update(state.requests, requestId, (request) => ({
         status: 'provided' as const,
@@ -38,6 +39,7 @@ export const sourceHandlers: Handlers<SourceEvent> = {
     for (const card of cards) {
       useId(state, card.id);
       state.cards.put(card);
+      if (card.imported) state.done.put({ id: HAS_IMPORTS });
       if (card.requestId) update(state.requests, card.requestId, { status: 'provided' });
     }
     const document = documentId ? update(state.documents, documentId, { read: true, text: '' }) : undefined;
@@ -47,6 +49,9 @@ export const sourceHandlers: Handlers<SourceEvent> = {
         misses: misses + 1,
       }));
     }
+    if (whyNone) return { text: `${document?.name} gave no card. ${oneLine(whyNone, 1200)}`, alert: 'wait' };
+    const from = cards[0]?.imported?.from.name;
+    if (from) return { text: `Imported as ${cards.map(({ id }) => id).join(', ')}: the results of "${from}"` };
     const text = `${plural(cards.length, 'source card')}${document ? ` from ${document.name}` : ''}`;
     return { text, alert: cards.length === 0 ? 'wait' : undefined };
   },

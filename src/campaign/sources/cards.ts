@@ -71,7 +71,12 @@ function whatWasRead(state: State, document: SourceDocument, job: Job): Event {
     const isThatWork = (document.requestId ?? request?.id) === request?.id;
     return request && need && isThatWork ? [{ requestId: request.id, need, reason: stepText(step) }] : [];
   });
-  return { type: 'cards_added', documentId: document.id, cards: cardsFrom(state, document, job), lacks };
+  const cards = cardsFrom(state, document, job);
+  const said = paragraphs(...job.steps.map(stepText));
+  const reason = said
+    ? `The reader says: ${said}`
+    : `No reply could be used: ${job.turns.at(-1)?.complaint ?? 'it gave no reason'}.`;
+  return { type: 'cards_added', documentId: document.id, cards, lacks, whyNone: cards.length > 0 ? undefined : reason };
 }
 
 function openNeeds(state: State, document: SourceDocument): Material {

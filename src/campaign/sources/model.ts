@@ -1,3 +1,5 @@
+import type { Imported } from '../imports/model.ts';
+
 export interface SourceRequest {
   /** Derived from the citation, so that requests for one work merge. */
   id: string;
@@ -39,6 +41,7 @@ export interface Card {
   origin?: string;
   challenge?: { number: number; reason: string };
   withdrawn?: boolean;
+  imported?: Imported;
 }
 
 /** Whether new work may rest on it. */

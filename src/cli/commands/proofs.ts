@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { declare, withInputOptions } from '../declare.ts';
+import { declare, repeated, withInputOptions } from '../declare.ts';
 
 export function registerProofCommands(program: Command): void {
   registerOneStatement(program);
@@ -50,11 +50,7 @@ function registerOneStatement(program: Command): void {
       'verify theorem.md proof.md --source paper.pdf --repair',
     ),
   )
-    .option(
-      '--source <file>',
-      'a result that the proof cites; may be repeated',
-      (file: string, files: string[] = []) => [...files, file],
-    )
+    .option('--source <file>', 'a result that the proof cites; may be repeated', repeated)
     .option('--answer <text>', 'where the statement is a question: the answer that the proof gives')
     .option('--repair', 'let a model revise the proof, and show the changes; your file is never touched')
     .action(async (statement, proof, options) =>

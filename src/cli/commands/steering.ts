@@ -109,12 +109,14 @@ function registerGuidance(program: Program): void {
     'source <file>',
     'add a paper, from which a model makes checked source cards',
     'mordell.pdf',
-    async (file, { card }) => ({
+    async (file, { card, allowOutside }) => ({
       type: 'add-source',
-      document: await (await import('../../orchestrator/client.ts')).documentAt(file),
+      document: await (await import('../../orchestrator/client.ts')).documentAt(file, { allowOutside }),
       asCard: card,
     }),
-  ).option('--card', 'the file is a card already, and you vouch for it');
+  )
+    .option('--card', 'the file is a card already, and you vouch for it')
+    .option('--allow-outside', 'let LaTeX input files from outside its folder');
   steer(
     program,
     'call',
@@ -189,7 +191,7 @@ function registerEvidence(program: Program): void {
   steer(
     program,
     'recheck <id>',
-    "send a statement that was certified under older rules to today's referees",
+    "send today's referees an imported result, or a statement that was certified under older rules",
     'I02',
     (claimId) => ({ type: 'recheck', claimId }),
   );

@@ -3,6 +3,7 @@ import { declare } from '../declare.ts';
 import { steer } from './steering.ts';
 
 const D = 'campaigns/C001-sums';
+const SHOWS_RESULTS = ['status', 'show', 'export', 'attach'];
 
 export function registerWorkingCommands(program: Command): void {
   declare(
@@ -25,4 +26,34 @@ export function registerWorkingCommands(program: Command): void {
     .option('--draft', "print the statement's Contract, to edit")
     .option('--edited <file>', 'hand in the changed Contract')
     .action(async (dir, id, options) => (await import('../amend.ts')).amend(dir, id, options));
+  declare(
+    program,
+    'material <dir> <paths...>',
+    'add data or code that scripts may read, as --with does for a new campaign',
+    `material ${D} graphs.csv`,
+  ).action(async (dir, paths, options) =>
+    (await import('../belongings.ts')).addBelongings(dir, { ...options, with: paths }),
+  );
+  declare(
+    program,
+    'build-on <dir> <earlier...>',
+    'let it cite the frozen results of earlier campaigns, as --from does for a new one',
+    `build-on campaigns/C002-products ${D}`,
+  ).action(async (dir, from, options) => (await import('../belongings.ts')).addBelongings(dir, { ...options, from }));
+  steer(
+    program,
+    'vouch <id>',
+    `take a result of someone else's campaign, or "all", on your own word`,
+    'S01',
+    (cardId) => ({
+      type: 'vouch',
+      cardId,
+    }),
+  );
+  // An orchestrator and every command that changes a campaign look for themselves.
+  program.hook('preAction', async (_program, command) => {
+    const [dir] = command.args;
+    if (dir && SHOWS_RESULTS.includes(command.name()))
+      await (await import('../../orchestrator/setbacks.ts')).noticeSetbacks(dir);
+  });
 }

@@ -1,4 +1,5 @@
 import { refuterReports } from '../../campaign/attack/briefing.ts';
+import { dependentsOf } from '../../campaign/certification/dependencies.ts';
 import { type Claim, depthOf, isCitable } from '../../campaign/model/claim.ts';
 import { type Job, stepText, verdictOf } from '../../campaign/model/job.ts';
 import type { RoleName } from '../../campaign/model/role.ts';
@@ -125,7 +126,10 @@ function sources(set: Setter, { state, claims }: Overview): string {
   };
   const works = new Map(scouts.flatMap((job) => citedWorks(state, job)).map((work) => [work.citation, work]));
   const body = paragraphs(
-    ...state.cards.all().map(({ id, citation, text }) => paragraphs(lead(set, `[${id}]`, citation), note(set(text)))),
+    ...state.cards
+      .all()
+      .filter(({ id, imported }) => !imported || dependentsOf(state, id).length > 0)
+      .map(({ id, citation, text }) => paragraphs(lead(set, `[${id}]`, citation), note(set(text)))),
     ...[...works.values()].map(({ citation, retrieval, address }) =>
       paragraphs(
         `${set(citation)}\\ \\textit{(${escaped(meanings[retrieval])})}${address ? ` ${set(`\`${address}\``)}` : ''}`,

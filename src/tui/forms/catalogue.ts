@@ -219,7 +219,7 @@ function commandForms(
     recheck: [
       form(
         'recheck',
-        "Send a statement that was certified under older rules to today's referees",
+        "Send today's referees an imported result, or one certified under older rules",
         [claim],
         (claimId) => ({
           type: 'recheck',

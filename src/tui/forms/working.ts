@@ -1,6 +1,9 @@
 import { exchangeOf, proposalHeading, questionsOf } from '../../campaign/ask/conversation.ts';
 import type { Command } from '../../campaign/commands/command.ts';
 import { coreText } from '../../campaign/contract/core.ts';
+import { importedCards } from '../../campaign/imports/cards.ts';
+import { isOnTheirWord } from '../../campaign/imports/model.ts';
+import { withHome } from '../../system/files.ts';
 import { oneLine } from '../../text/format.ts';
 import type { Watch } from '../watch.ts';
 import type { Form } from './form.ts';
@@ -51,10 +54,61 @@ function amendForm({ dir, state, campaign }: Watch, claimId: string): Form[] {
   return [{ id: 'amend', label: `Amend the Contract of ${claim.id}`, caution, fields, run }];
 }
 
-export function workingForms(watch: Watch, claimId: string, send: Send): Record<'ask' | 'accept' | 'amend', Form[]> {
+function materialForm({ dir }: Watch, send: Send): Form {
+  return {
+    id: 'material',
+    label: 'Add data or code that scripts may read',
+    caution: 'It is copied into the campaign, and models can read all of it.',
+    fields: [{ name: 'Path', question: 'The path of a file or folder' }],
+    async run(path) {
+      const { copyMaterial, gatherMaterial } = await import('../../orchestrator/material.ts');
+      const gathered = gatherMaterial(path.trim());
+      const leftOut = gathered.leftOut.length > 0 ? ` Left out: ${oneLine(gathered.leftOut.join(', '), 100)}.` : '';
+      return send(copyMaterial(gathered, dir), `Scripts can read ${gathered.name}.${leftOut}`);
+    },
+  };
+}
+
+function importForm(send: Send): Form {
+  return {
+    id: 'build-on',
+    label: 'Let it cite the frozen results of an earlier campaign',
+    fields: [{ name: 'Folder', question: 'The folder of that campaign' }],
+    opens: { page: 'library' },
+    async run(path) {
+      const { command, doubts } = await (await import('../../orchestrator/imports.ts')).importFrom([
+        withHome(path.trim()),
+      ]);
+      return send(command, ['Its results are imported.', ...doubts].join(' '));
+    },
+  };
+}
+
+function vouchForms({ state }: Watch, send: Send): Form[] {
+  const theirs = importedCards(state).filter(({ imported }) => isOnTheirWord(imported));
+  const options = [
+    ...theirs.map(({ id, citation }) => ({ id, label: citation })),
+    { id: 'all', label: 'all of these' },
+  ];
+  const form: Form = {
+    id: 'vouch',
+    label: "Take a result of someone else's campaign on your own word",
+    caution: 'What cites it can then be frozen, with no referee here having read its proof.',
+    fields: [{ name: 'Result', options }],
+    run: (cardId) => send({ type: 'vouch', cardId }),
+  };
+  return theirs.length > 0 ? [form] : [];
+}
+
+type Covered = 'ask' | 'accept' | 'amend' | 'add-material' | 'import' | 'vouch';
+
+export function workingForms(watch: Watch, claimId: string, send: Send): Record<Covered, Form[]> {
   return {
     ask: [askForm(watch)],
     accept: acceptForms(watch, send),
     amend: amendForm(watch, claimId),
+    'add-material': [materialForm(watch, send)],
+    import: [importForm(send)],
+    vouch: vouchForms(watch, send),
   };
 }

@@ -1,9 +1,10 @@
+import { originText } from '../../campaign/imports/cards.ts';
 import type { News, Spending } from '../../campaign/model/campaign.ts';
 import { type Call, stepText } from '../../campaign/model/job.ts';
 import { must } from '../../campaign/state.ts';
 import { chainOf } from '../../campaign/status.ts';
 import { amountText, spendingText } from '../../campaign/work/budget.ts';
-import { dollars, oneLine, plural } from '../../text/format.ts';
+import { dollars, oneLine, paragraphs, plural } from '../../text/format.ts';
 import { span } from '../draw/lines.ts';
 import { glyph } from '../draw/look.ts';
 import type { Entry, Page, Route } from '../page.ts';
@@ -93,7 +94,12 @@ export function cardLink(watch: Watch, id: string): Entry {
 
 export function cardPage(watch: Watch, id: string): Page {
   const { citation, text } = must(watch.state.cards, id);
-  return document(id, `${id}: ${citation}`, () => prose(watch, text), { source: () => text });
+  return document(
+    id,
+    `${id}: ${citation}`,
+    () => prose(watch, paragraphs(originText(must(watch.state.cards, id)), text)),
+    { source: () => text },
+  );
 }
 
 export function libraryPage(watch: Watch): Page {
@@ -106,8 +112,12 @@ export function libraryPage(watch: Watch): Page {
   );
   const sections = (): Entry[] => [
     ...section(
-      'Source cards',
+      'Source cards and imported results',
       state.cards.last(MOST_LISTED).map(({ id }) => cardLink(watch, id)),
+    ),
+    ...section(
+      'Your material, which scripts can read',
+      state.material.all().map(({ name, files }) => item(name, plural(files.length, 'file'))),
     ),
     ...section(
       'Sources asked for',
