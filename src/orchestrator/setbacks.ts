@@ -1,5 +1,5 @@
 import { cardsUsedBy, certifiedProof, conditionsOf, foundationsOf } from '../campaign/certification/dependencies.ts';
-import { doubtAbout, doubtUnder } from '../campaign/certification/freeze.ts';
+import { doubtOf } from '../campaign/certification/freeze.ts';
 import { type ImportedCard, importedCards } from '../campaign/imports/cards.ts';
 import { type Setback, setbackEvents } from '../campaign/imports/machine.ts';
 import type { Imported } from '../campaign/imports/model.ts';
@@ -33,7 +33,7 @@ function standingIn(state: State, { id, from, result, assumptions }: Imported): 
   if (claim.statement !== result.statement) return setback('fallen', `${id} now says something else`);
   const assumed = conditionsOf(state, claim).find((one) => !assumptions.includes(one));
   if (assumed) return setback('fallen', `${id} now assumes ${assumed}`);
-  const doubt = doubtAbout(state, claim) ?? doubtUnder(state, proof);
+  const doubt = doubtOf(state, claim);
   const doubted =
     doubt !== undefined && setback('doubted', claim.challenge ? `${doubt}: ${claim.challenge.reason}` : doubt);
   const proofs = [proof, ...foundationsOf(state, proof).flatMap((one) => certifiedProof(state, one) ?? [])];

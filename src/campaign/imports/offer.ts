@@ -2,7 +2,7 @@ import { paragraphs, titled, withLowerHeadings } from '../../text/format.ts';
 import { backingText } from '../certification/backing.ts';
 import { CITED_PARTS, statementsSpokenOf } from '../certification/bundle.ts';
 import { cardsUsedBy, certifiedProof, conditionsOf } from '../certification/dependencies.ts';
-import { doubtAbout, doubtUnder } from '../certification/freeze.ts';
+import { doubtOf } from '../certification/freeze.ts';
 import type { Proof } from '../certification/model.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import type { State } from '../state.ts';
@@ -42,7 +42,7 @@ function offered(state: State, claim: Claim, proof: Proof, from: Provenance): Of
 export function offerOf(state: State, from: Provenance): { offers: Offered[]; doubts: string[] } {
   const certified = state.claims.all().flatMap((claim) => {
     const proof = isCitable(claim) ? certifiedProof(state, claim) : undefined;
-    return proof ? [{ claim, proof, doubt: doubtAbout(state, claim) ?? doubtUnder(state, proof) }] : [];
+    return proof ? [{ claim, proof, doubt: doubtOf(state, claim) }] : [];
   });
   const sound = certified.filter(({ doubt }) => !doubt);
   const cards = new Map(sound.flatMap(({ proof }) => cardsUsedBy(state, proof)).map((card) => [card.id, card]));
