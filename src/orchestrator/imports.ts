@@ -9,6 +9,7 @@ import { isCampaign, isSeries } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import { withPurse } from '../store/purse.ts';
 import { isUsersOwn } from './lineage.ts';
+import { outdatedTest } from './outdated.ts';
 import { noticeSetbacks } from './setbacks.ts';
 
 interface Offer {
@@ -18,12 +19,17 @@ interface Offer {
 
 async function offerIn(dir: string): Promise<Offer> {
   await noticeSetbacks(dir);
-  return withStore(dir, (store) => {
+  return withStore(dir, async (store) => {
+    const isOutdated = await outdatedTest(store.state);
     // It is read first, so that the audit covers all that was read, even beside an orchestrator.
     const offer = store.snapshot((state) => {
       const { uuid, name } = campaignOf(state);
       const { seq, hash } = store.head();
-      return offerOf(state, { uuid, name, dir: realpathSync(dir), lastEvent: { seq, hash }, isOwn: isUsersOwn(store) });
+      return offerOf(
+        state,
+        { uuid, name, dir: realpathSync(dir), lastEvent: { seq, hash }, isOwn: isUsersOwn(store) },
+        isOutdated,
+      );
     });
     // That rule is about R's own verdict, which is never imported.
     const violation = auditCampaign(store).find(({ rule }) => rule !== 'support-checked');

@@ -2,7 +2,7 @@ import { cardsUsedBy, certifiedProof, conditionsOf, foundationsOf } from '../cam
 import { doubtOf } from '../campaign/certification/freeze.ts';
 import { type ImportedCard, importedCards } from '../campaign/imports/cards.ts';
 import { type Setback, setbackEvents } from '../campaign/imports/machine.ts';
-import type { Imported } from '../campaign/imports/model.ts';
+import type { Imported, Provenance } from '../campaign/imports/model.ts';
 import { isCitable } from '../campaign/model/claim.ts';
 import type { Card } from '../campaign/sources/model.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
@@ -12,6 +12,10 @@ import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import type { Writer } from '../store/writer.ts';
 import { oneLine } from '../text/format.ts';
+import { outdatedTest } from './outdated.ts';
+
+/** Of campaigns that build on each other in turn. */
+const MAX_DEPTH = 32;
 
 /** How something stands in its own campaign, and the cards there that it rests on. */
 function standingIn(state: State, { id, from, result, assumptions }: Imported): { setback?: Setback; under: Card[] } {
@@ -40,40 +44,62 @@ function standingIn(state: State, { id, from, result, assumptions }: Imported): 
   return { ...doubted, under: proofs.flatMap((one) => cardsUsedBy(state, one)) };
 }
 
-/** It follows imports of imports too, since the campaigns between may not have been opened since. */
-async function setbackOf(imported: Imported, seen: Set<string>): Promise<Setback | undefined> {
-  const { from, id } = imported;
-  if (seen.has(`${from.uuid}/${id}`)) return undefined;
-  seen.add(`${from.uuid}/${id}`);
-  const unreachable = (cause: string): { setback: Setback; under: Card[] } => {
+type Standing = ReturnType<typeof standingIn>;
+
+/** How each of these stands in the one log that they all came from, which is opened once. */
+function standingsIn(from: Provenance, all: Imported[]): Promise<Standing[]> {
+  const unreachable = (cause: string): Standing[] => {
     const reason = `A retraction in "${from.name}" would not be noticed: ${cause} If it has moved, name its place with \`belay build-on\`.`;
-    return { setback: { kind: 'unreachable', reason }, under: [] };
+    return all.map(() => ({ setback: { kind: 'unreachable', reason }, under: [] }));
   };
-  const { setback, under } = await withStore(from.dir, (store) =>
-    store.snapshot((state) =>
-      campaignOf(state).uuid === from.uuid
-        ? standingIn(state, imported)
-        : unreachable(`${from.dir} holds another campaign.`),
-    ),
-  ).catch((error) => unreachable(messageOf(error)));
-  let gravest = setback;
-  for (const card of under) {
-    const deeper = card.imported && !card.imported.confirmed && (await setbackOf(card.imported, seen));
-    if (deeper && deeper.kind === 'fallen') return deeper;
-    if (deeper && deeper.kind === 'doubted') gravest ??= deeper;
+  return withStore(from.dir, async (store) => {
+    if (campaignOf(store.state).uuid !== from.uuid) return unreachable(`${from.dir} holds another campaign.`);
+    const isOutdated = await outdatedTest(store.state);
+    const reason = (title: string): string =>
+      `the paper "${from.name}" has changed, or has a finding, so that ${title} is no longer certified in it`;
+    return store.snapshot((state) =>
+      all.map((imported): Standing => {
+        const { setback, under } = standingIn(state, imported);
+        const isDoubted = !setback && imported.result && isOutdated(imported.id);
+        return { under, setback: isDoubted ? { kind: 'doubted', reason: reason(imported.title) } : setback };
+      }),
+    );
+  }).catch((error) => unreachable(messageOf(error)));
+}
+
+/** By card. It follows imports of imports too, since the campaigns between may not have been opened since. */
+async function setbacksOf(cards: Card[], depth = 0): Promise<Map<string, Setback>> {
+  const found = new Map<string, Setback>();
+  const held = cards.filter((card): card is ImportedCard => card.imported !== undefined);
+  const placeOf = ({ imported: { from } }: ImportedCard): string => `${from.uuid}/${from.dir}`;
+  for (const [place, { imported }] of new Map(held.map((card) => [placeOf(card), card]))) {
+    const fromThere = held.filter((card) => placeOf(card) === place);
+    const standings = await standingsIn(
+      imported.from,
+      fromThere.map((card) => card.imported),
+    );
+    const below = new Map(standings.flatMap(({ under }) => under).map((card) => [card.id, card]));
+    const unconfirmed = [...below.values()].filter((card) => !card.imported?.confirmed);
+    const deeper = await setbacksOf(depth < MAX_DEPTH ? unconfirmed : [], depth + 1);
+    for (const [index, { id }] of fromThere.entries()) {
+      const { setback, under = [] } = standings[index] ?? {};
+      const heard = under.flatMap((card) => deeper.get(card.id) ?? []).filter(({ kind }) => kind !== 'unreachable');
+      const gravest = heard.find(({ kind }) => kind === 'fallen') ?? setback ?? heard[0];
+      if (gravest) found.set(id, gravest);
+    }
   }
-  return gravest;
+  return found;
 }
 
 type News = { card: ImportedCard; setback: Setback }[];
 
 async function unheardSetbacks(state: State): Promise<News> {
-  const news: News = [];
-  for (const card of importedCards(state)) {
-    const setback = await setbackOf(card.imported, new Set());
-    if (setback && setbackEvents(state, card, setback).length > 0) news.push({ card, setback });
-  }
-  return news;
+  const cards = importedCards(state);
+  const setbacks = await setbacksOf(cards);
+  return cards.flatMap((card) => {
+    const setback = setbacks.get(card.id);
+    return setback && setbackEvents(state, card, setback).length > 0 ? [{ card, setback }] : [];
+  });
 }
 
 function record(writer: Writer, news: News): void {

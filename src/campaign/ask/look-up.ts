@@ -10,6 +10,7 @@ import type { Gate } from '../model/gate.ts';
 import { type Call, stepText, toolRuns } from '../model/job.ts';
 import { campaignOf, must, type State } from '../state.ts';
 import { answerText, exchangeOf, servesQuestion } from './conversation.ts';
+import { paperEntry } from './paper.ts';
 import { claimSummary } from './standing.ts';
 
 const PAGE_CHARACTERS = 16_000;
@@ -157,7 +158,7 @@ export function lookUp(state: State, query: string, page: number): string {
     .map((name) => referenceTo(state, name));
   const text = references.every((one) => one !== undefined)
     ? paragraphs(...references.map((one) => entryOf(state, one)))
-    : search(state, query.trim());
+    : (paperEntry(state, query.trim()) ?? search(state, query.trim()));
   const pages = Math.ceil(text.length / PAGE_CHARACTERS);
   const part = text.slice((page - 1) * PAGE_CHARACTERS, page * PAGE_CHARACTERS);
   return pages > 1 || page !== 1 ? paragraphs(part, `[Page ${page} of ${pages}.]`) : part;

@@ -11,6 +11,7 @@ import { campaignOf, must, type State } from '../state.ts';
 import { chainOf } from '../status.ts';
 import { budgetState, spendingText } from '../work/budget.ts';
 import { answerText, exchangeOf, questionKey, questionsOf, servesQuestion } from './conversation.ts';
+import { paperSummary } from './paper.ts';
 
 /** The summary stays bounded as the campaign grows. Whatever it leaves out can be looked up. */
 const SHOWN = { claims: 60, failing: 6, attempts: 4, rows: 24, calls: 40, exchanges: 8, contract: 16_000 };
@@ -58,6 +59,7 @@ export function standingText(state: State): string {
       `## STATEMENTS (${shown.length} of ${claims.length})`,
       paragraphs(...shown.map((claim) => claimSummary(state, claim))),
     ),
+    paperSummary(state),
     ...failing
       .slice(-SHOWN.failing)
       .map((claim) =>

@@ -39,9 +39,13 @@ function offered(state: State, claim: Claim, proof: Proof, from: Provenance): Of
 }
 
 /** What a campaign can lend another: its certified results that are in no doubt, and the cards that they cite. */
-export function offerOf(state: State, from: Provenance): { offers: Offered[]; doubts: string[] } {
+export function offerOf(
+  state: State,
+  from: Provenance,
+  isOutdated: (claimId: string) => boolean,
+): { offers: Offered[]; doubts: string[] } {
   const certified = state.claims.all().flatMap((claim) => {
-    const proof = isCitable(claim) ? certifiedProof(state, claim) : undefined;
+    const proof = isCitable(claim) && !isOutdated(claim.id) ? certifiedProof(state, claim) : undefined;
     return proof ? [{ claim, proof, doubt: doubtOf(state, claim) }] : [];
   });
   const sound = certified.filter(({ doubt }) => !doubt);
