@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Exchange, exchangeOf, questionKey, questionsOf } from '../campaign/ask/conversation.ts';
 import { providerHold } from '../campaign/holds.ts';
-import type { Errand } from '../campaign/model/campaign.ts';
+import type { Campaign, Errand } from '../campaign/model/campaign.ts';
 import { campaignOf, must, type State } from '../campaign/state.ts';
-import { budgetState, spendingText } from '../campaign/work/budget.ts';
+import { barTo, budgetState, spendingText } from '../campaign/work/budget.ts';
 import { standingTrouble } from '../campaign/work/jobs.ts';
 import { BadInput, Waiting } from '../errors.ts';
 import { relayPath } from '../store/layout.ts';
@@ -42,19 +42,26 @@ function obstacleTo(dir: string, state: State, errand: Errand): string | undefin
         key.startsWith(`reply/${job.id}/`) || (isHeld && ['budget', 'discrepancy', 'provider'].includes(kind)),
     );
   if (gate) return `Answer ${gate.id} first: ${gate.question}`;
+  if (barTo(campaign, false) || campaign.shortfall?.waiting === job.label) return moneyText(campaign);
   const trouble = standingTrouble(campaign, job);
   if (trouble && !trouble.retryAt) return `The provider "${trouble.provider}" turned it down: ${trouble.message}`;
   return undefined;
+}
+
+function moneyText(campaign: Campaign): string {
+  return `The budget does not allow its call (${budgetState(campaign)}, ${spendingText(campaign)}); \`belay budget\` raises the cap.`;
 }
 
 function lastResort(state: State, errand: Errand): string {
   const campaign = campaignOf(state);
   const job = state.jobs.get(questionKey(errand));
   const hold = (job && providerHold(job)?.text) ?? campaign.heldBySeries;
-  if (hold) return `${hold}.`;
-  if (state.calls.open().some(({ providerKind }) => providerKind !== 'relay'))
-    return 'It waits for running calls to end.';
-  return `The budget does not allow its call (${budgetState(campaign)}, ${spendingText(campaign)}); \`belay budget\` raises the cap.`;
+  return hold ? `${hold}.` : moneyText(campaign);
+}
+
+/** The question's own call runs, or one whose end may give it its turn or its money. */
+function isStreaming(state: State): boolean {
+  return state.calls.open().some(({ providerKind, batch }) => providerKind !== 'relay' && !batch);
 }
 
 /** Follows a running orchestrator for as long as it is at work on the question. */
@@ -62,9 +69,7 @@ async function awaitAnswer(dir: string, state: State, errand: Errand, signal?: A
   let deadline = Date.now() + PATIENCE_MS;
   while (!must(state.errands, errand.id).done && isRunning(dir) && !signal?.aborted && Date.now() < deadline) {
     if (obstacleTo(dir, state, errand)) return;
-    const { shortfall, reservedUsd } = campaignOf(state);
-    const isInLine = reservedUsd > 0 && !shortfall;
-    if (isInLine || state.jobs.get(questionKey(errand))?.runningCall) deadline = Date.now() + PATIENCE_MS;
+    if (isStreaming(state)) deadline = Date.now() + PATIENCE_MS;
     await sleep(POLL_MS);
   }
 }

@@ -90,6 +90,7 @@ test('what rests on an amended rung is open until that is certified again', asyn
   await campaign.answer('amendment', 'amend');
   expect(statuses(campaign)).toMatchObject({ root: 'frozen', I02: 'frozen', I04: 'frozen' });
   expect(campaign.state.proofs.get(campaign.state.claims.get('I02').proofId).cites).toEqual(['I04']);
+  expect([campaign.summary().outcome, campaign.openGates()]).toEqual(['open', ['sign-off']]);
   expect(auditCampaign(campaign.store)).toEqual([]);
 });
 
@@ -133,4 +134,37 @@ test('a Contract that is not yet approved is edited at its gate', async () => {
     stderr: expect.stringMatching(/Contract gate/),
   });
   expect((await belayHere('amend', dir, 'root')).exitCode).toBe(2);
+});
+
+test('after a direct proof, an amendment that is taken back buys no pass again, but needs a new signature', async () => {
+  const campaign = scriptedCampaign({ settings: '[strategy]\ndirect = true', rulesOnly: true });
+  await campaign.run();
+  await campaign.answer('contract', 'reading-1');
+  await campaign.answer('sign-off', 'waive', 'A test.');
+  for (const [from, to] of [
+    [OLD, NEW],
+    [NEW, OLD],
+  ]) {
+    await propose(campaign, 'root', from, to);
+    await campaign.answer('amendment', 'amend');
+    expect([campaign.summary().outcome, campaign.openGates()]).toEqual(['open', ['sign-off']]);
+  }
+  expect(['prover', 'planner', 'verifier'].map((role) => campaign.asked(role).length)).toEqual([1, 0, 10]);
+  await campaign.answer('sign-off', 'waive', 'Again.');
+  expect(auditCampaign(campaign.store)).toEqual([]);
+});
+
+test('a card that gave an assumption is matched again under the new meaning', async () => {
+  const campaign = scriptedCampaign({ proof: 'By [MEMORY: the zorp theorem], it holds.', rulesOnly: true });
+  await campaign.run();
+  await campaign.send({
+    type: 'add-source',
+    document: { name: 'the zorp theorem', text: 'Zorps hold.' },
+    asCard: true,
+  });
+  expect(campaign.statusOf('I01')).toBe('frozen');
+  campaign.script.matcher = reply(verdict('differs'));
+  await propose(campaign, 'I01', '## WHAT', '## DEFINITIONS\nZorps are odd.\n\n## WHAT');
+  await campaign.answer('amendment', 'amend');
+  expect(campaign.statusOf('I02')).toBe('conditional');
 });

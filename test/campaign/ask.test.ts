@@ -100,3 +100,9 @@ test('by relay it names the prompt, and prints the reply when asked again', asyn
   expect((await belayHere('show', dir, 'E1')).stdout).toContain('Pasted.');
   expect((await belayHere('ask', dir, ' ')).exitCode).toBe(2);
 });
+
+test('a team of another architecture can be asked about', async () => {
+  const campaign = scriptedCampaign({ mode: 'paired', script: { colleague: reply(verdict('proved', 'Not begun.')) } });
+  expect((await asking(campaign, 'Well?')).answer).toContain('Not begun.');
+  expect([campaign.requests.length, auditCampaign(campaign.store)]).toEqual([1, []]);
+});

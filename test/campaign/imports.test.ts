@@ -7,9 +7,10 @@ import { giveNew } from '../../src/cli/belongings.ts';
 import { importFrom } from '../../src/orchestrator/imports.ts';
 import { ownProof } from '../../src/orchestrator/own-proof.ts';
 import { openWriter } from '../../src/store/writer.ts';
+import { paperWorkspace } from '../review/support.ts';
 import { belayHere } from '../support/belay-here.ts';
 import { SCRIPTED_SETTINGS, scriptedCampaign } from '../support/campaign.ts';
-import { defects, objection, proof, reply, verdict } from '../support/replies.ts';
+import { clean, defects, objection, proof, reply, verdict } from '../support/replies.ts';
 import { scratch } from '../support/scratch.ts';
 
 async function earlier(text = 'SECRET METHOD: it holds.') {
@@ -96,6 +97,10 @@ test("someone else's result is conditional until the person vouches, and the aud
   await belayHere('vouch', second.dir, 's01');
   expect([second.statusOf('I01'), auditCampaign(second.store)]).toEqual(['frozen', []]);
 
+  expect((await belayHere('show', second.dir, 'I01')).stdout).toMatch(
+    /builds on S01, .*someone else's .*on the person's word/,
+  );
+
   const writer = openWriter(forged.dir);
   expect(() => writer.append({ type: 'claim_freed', id: 'I01' })).toThrow(/Refused/);
   expect(() => writer.append({ type: 'import_confirmed', id: 'S01' })).toThrow(/Refused/);
@@ -146,4 +151,22 @@ test('a log that fails its audit makes no campaign', async () => {
   writer.close();
   expect(await run(dir)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('fails its audit') });
   expect((await belayHere('status', dir)).exitCode).toBe(2);
+});
+
+test('a reviewed paper lends what is certified in its present text, and can be asked about', async () => {
+  const colleague = (text) => (text.includes('a convention') ? 'Read.' : '<tool name="lookup">l:0</tool>');
+  const { review, edit, dir, server, violations } = await paperWorkspace({ script: { verifier: clean, colleague } });
+  await review('--certify', 'l:square');
+  expect((await belayHere('ask', dir, 'Well?', '--json')).json.answer).toBe('Read.');
+  expect([server.requests.at(-1).text.includes('That is a convention'), await violations()]).toEqual([true, []]);
+  const second = await later(dir, { script: { prover: proof('By S02.', { uses: 'S02' }) } });
+  expect(second.statusOf('I01')).toBe('frozen');
+  expect(second.asked('verifier')[0].text).toMatch(/Four is tame[\s\S]*if it is a square/);
+
+  edit('parts/lemmas.tex', 'Four is tame.', 'Nine is tame.');
+  await review();
+  expect((await importFrom([dir])).command.offers.map(({ title }) => title)).toEqual(['l:0']);
+  expect((await belayHere('status', second.dir, '--json')).json.gates).toMatchObject([
+    { question: 'S02 is challenged. Retract it?' },
+  ]);
 });

@@ -39,7 +39,7 @@ export const amendHandlers: Handlers<AmendEvent> = {
   },
   contract_amended(state, { id, superseded, reopened, lemmas }, stamp) {
     const reason = `The Contract of ${id} was amended`;
-    updateCampaign(state, { amendment: undefined });
+    updateCampaign(state, ({ amendments = 0 }) => ({ amendment: undefined, amendments: amendments + 1 }));
     for (const succession of superseded) supersede(state, succession, reason, stamp.at);
     for (const { id: user, oldProofId } of reopened) {
       claimHandlers.claim_revived(state, { type: 'claim_revived', id: user, reason }, stamp);

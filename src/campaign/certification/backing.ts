@@ -1,10 +1,11 @@
 import { plural } from '../../text/format.ts';
+import { HAS_IMPORTS } from '../imports/model.ts';
 import { leanBadge } from '../lean/badge.ts';
 import { PASSES } from '../limits.ts';
 import { type Claim, isCitable } from '../model/claim.ts';
 import { type RulesVersion, TODAYS_RULES } from '../rules.ts';
 import type { State } from '../state.ts';
-import { certifiedProof, conditionsOf } from './dependencies.ts';
+import { cardsUsedBy, certifiedProof, conditionsOf, foundationsOf } from './dependencies.ts';
 
 /** What stands behind a certified claim. None of it is a guarantee, and each part means something else. */
 export interface Backing {
@@ -37,6 +38,20 @@ export function backingOf(state: State, claim: Claim): Backing | undefined {
   };
 }
 
+/** The results of other campaigns that it rests on, however far down. */
+function importsUnder(state: State, claim: Claim): string[] {
+  const proof = state.done.get(HAS_IMPORTS) && certifiedProof(state, claim);
+  if (!proof) return [];
+  const proofs = [proof, ...foundationsOf(state, proof).flatMap((one) => certifiedProof(state, one) ?? [])];
+  const texts = proofs
+    .flatMap((one) => cardsUsedBy(state, one))
+    .flatMap(({ id, citation, imported }) => {
+      const word = imported?.confirmed ? ', refereed here too' : imported?.vouched ? ", on the person's word" : '';
+      return imported ? [`builds on ${id}, ${citation}${word}`] : [];
+    });
+  return [...new Set(texts)];
+}
+
 export function backingText(state: State, claim: Claim): string {
   const backing = backingOf(state, claim);
   if (!backing) return 'not certified';
@@ -50,5 +65,6 @@ export function backingText(state: State, claim: Claim): string {
       ? `statement ${backing.lean}, by a proof of its own that says nothing of the written one`
       : 'not Lean-checked',
     backing.readByPerson ? 'read by the person' : 'not read by the person',
+    ...importsUnder(state, claim),
   ].join('; ');
 }

@@ -59,7 +59,9 @@ export function freeConditional(agenda: Agenda, claim: Claim): void {
     agenda.record(...recheckEvents(state, claim));
   hearLack(agenda, claim, proof);
   for (const assumption of openAssumptions(proof)) {
-    const wanted = { id: assumption.id, text: paragraphs(`The mark names: ${assumption.reference}`, assumption.text) };
+    // After an amendment the same words may mean something else, so no earlier match counts.
+    const id = claim.supersedes ? `${assumption.id}-${claim.id}` : assumption.id;
+    const wanted = { id, text: paragraphs(`The mark names: ${assumption.reference}`, assumption.text) };
     for (const evidence of evidenceFor(state, claim, assumption)) {
       if (askMatchers(agenda, claim, `Check ${evidence.id} against what ${claim.id} assumes`, { wanted, evidence }))
         agenda.record({

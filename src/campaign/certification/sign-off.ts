@@ -73,7 +73,8 @@ export function signOff(agenda: Agenda): void {
   if (search === undefined || campaign.outcome !== 'open' || doubtOf(state, claim)) return;
   const outcome = claim.kind === 'negation' ? 'refuted' : 'proved';
   const isAudited = proof.externalsClean > 0;
-  const answer = agenda.gate(`sign-off/${proof.hash}/${claim.challenges}/${proof.externalsClean}`, () => ({
+  const amended = campaign.amendments ? `/amended-${campaign.amendments}` : '';
+  const answer = agenda.gate(`sign-off/${proof.hash}/${claim.challenges}/${proof.externalsClean}${amended}`, () => ({
     kind: 'sign-off',
     claimId: claim.id,
     question: `Sign that ${resolutionWords(proof, outcome)}?${isAudited ? '' : ' No external audit has been made yet.'}`,

@@ -123,6 +123,8 @@ export interface Campaign extends Origin {
   signature?: { claimId: string; waiver?: string; at: string };
   /** A changed Contract that waits at its gate, with the event that proposed it. */
   amendment?: { claimId: string; statement: string; core: Core; seq: number };
+  /** How many have been made. A signature from before one is never used again. */
+  amendments?: number;
   ladderApproved: boolean;
   /** The claims that are worked one at a time, in order. */
   ladder: string[];
