@@ -87,15 +87,22 @@ function statusFiles(writer: Writer, cursor: Cursor): Contents {
   const { state } = writer;
   const overview = overviewOf(state);
   const { mode } = campaignOf(state);
+  const ledger = ledgerText(overview, cursor.artifacts, writer.now());
+  // A review has no conjecture to make progress on.
+  if (mode === 'review') {
+    const review = reviewFile(state);
+    return new Map([
+      ['PROGRESS.md', review],
+      ['REPORT.md', review],
+      [LEDGER_FILE, ledger],
+    ]);
+  }
   const examination = (mode === 'verify' || mode === 'prove') && overview.root ? examinationOf(writer) : undefined;
   return new Map([
     ['PROGRESS.md', progressText(overview)],
-    [
-      'REPORT.md',
-      examination ? reportOn(state, examination) : mode === 'review' ? reviewFile(state) : reportText(overview),
-    ],
+    ['REPORT.md', examination ? reportOn(state, examination) : reportText(overview)],
     [REPAIRED_FILE, examination && repairedProofFile(examination)],
-    [LEDGER_FILE, ledgerText(overview, cursor.artifacts, writer.now())],
+    [LEDGER_FILE, ledger],
   ]);
 }
 

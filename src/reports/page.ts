@@ -66,7 +66,7 @@ function sectionsOf(state: State): Section[] {
       heading: 'Chain',
       note: 'Frozen means five clean passes by model referees. That is evidence, not a guarantee.',
       blocks: claims
-        .filter((claim) => mode !== 'review' || claim !== root)
+        .filter((claim) => mode !== 'review' || claim.kind !== 'root')
         .flatMap((claim) => claimBlocks(state, claim, certified.get(claim))),
     },
     {

@@ -55,6 +55,21 @@ test.each([
     { a: [], b: [3] },
   ],
   ['of a claim in a proof', [lemma('a'), '\\begin{proof}', lemma('b'), proof(), '\\end{proof}'], { a: [2], b: [4] }],
+  [
+    'that names only a kind',
+    ['\\begin{theorem}\\label{t}X\\end{theorem}', lemma('a'), proof('So.', '[Proof of Theorem 1]')],
+    { t: [3], a: [] },
+  ],
+  [
+    'of neither of two that it may mean',
+    [lemma('a'), lemma('b'), lemma('c'), proof(), proof('So.', '[Proof of Lemma 1]')],
+    { a: [], b: [], c: [4] },
+  ],
+  [
+    'of the main one',
+    [lemma('l:main'), lemma('b'), lemma('c'), proof(), proof('So.', '[Proof of the main lemma]')],
+    { 'l:main': [5], b: [], c: [4] },
+  ],
 ])('finds a proof %s', async (_, lines, expected) => {
   expect(proofLines(await planOf(...lines))).toEqual(expected);
 });

@@ -16,7 +16,7 @@ test('the screen leads from the table and the tree to a finding, its line and it
   const store = openStore(dir);
   onTestFinished(() => store.close());
   const { sees, press } = openScreen({ store });
-  await sees(/l:square lemma +major[\s\S]*t:main theorem +rests on 1 passed/);
+  await sees(/l:square lemma +major[\s\S]*t:main theorem +1 doubt below +passed/);
   await press('t');
   await sees(/\S t:main.*\n.* {3}\S l:square.*\n.* {5}\S l:0/);
   await press('Down', 'Enter');

@@ -12,6 +12,7 @@ import {
 } from '../../reports/review/index.ts';
 import { proseOf } from '../../reports/review/prose.ts';
 import { dependantsOf, tallyText } from '../../reports/review/text.ts';
+import { plural } from '../../text/format.ts';
 import type { Place } from '../../text/traced.ts';
 import { span } from '../draw/lines.ts';
 import { glyph, type Tone } from '../draw/look.ts';
@@ -28,6 +29,7 @@ const SIGNS: Record<ItemStatus, [symbol: string, tone?: Tone]> = {
   conditional: [glyph.hollow, 'urgent'],
   frozen: [glyph.square, 'good'],
 };
+const PROOF_EDGES = /^\\begin\{\w+\}|\\end\{\w+\}$/g;
 const DEEPEST_INDENT = 12;
 
 interface Reviewed {
@@ -72,7 +74,7 @@ function itemRow(watch: Watch, item: ReportedItem, depth = 0): Entry {
       span(` ${label} `, 'bold'),
       span(kind, 'dim'),
     ],
-    right: [span(restsOn.length > 0 ? `rests on ${restsOn.length} ` : '', 'urgent'), span(status, tone)],
+    right: [span(restsOn.length > 0 ? `${plural(restsOn.length, 'doubt')} below  ` : '', 'urgent'), span(status, tone)],
   };
 }
 
@@ -125,7 +127,7 @@ export function itemPage(watch: Watch, label: string): Page {
     ...rows('It rests on these doubts', item.restsOn),
     ...rows('It uses', item.uses),
     ...rows('What rests on it', dependantsOf(report, label)),
-    ...written.proofs.flatMap((proof) => proseSection(watch, 'Proof', proseOf(paper, proof))),
+    ...written.proofs.flatMap((proof) => proseSection(watch, 'Proof', proseOf(paper, proof).replace(PROOF_EDGES, ''))),
   ];
   const title = dotted(label, item.status, `${item.file}:${item.line}`);
   const more = { place: placeOf(report, item.findings[0] ?? item), source: () => textAt(paper, written) };
