@@ -58,7 +58,8 @@ test('definitions and running text are read, and findings at one place are merge
   const { review } = await paperWorkspace({
     script: {
       verifier: objectingTo('if it is a square', 'is a square', 'We study squares'),
-      triage: (text) => ruling(text, 'upheld', { severity: 'minor' }),
+      triage: (text) =>
+        ruling(text, 'upheld', { severity: 'minor' }).replaceAll('</step>', '<argument>Write it so.</argument></step>'),
     },
   });
   const { statements, exitCode } = await review();
