@@ -13,7 +13,7 @@ import { sendCommand } from './client.ts';
 import { orchestrate, type RunOptions } from './orchestrate.ts';
 import { savedReply } from './relay.ts';
 import { routeFor } from './routes.ts';
-import { usableSettings } from './session.ts';
+import { settingsIn, usableSettings } from './session.ts';
 
 const POLL_MS = 100;
 /** How long a running orchestrator may leave a question untouched before the person is told. */
@@ -78,7 +78,9 @@ async function awaitAnswer(dir: string, state: State, errand: Errand, signal?: A
 export function askQuestion(dir: string, question: string, options: RunOptions = {}): Promise<Exchange> {
   return withStore(dir, async (store) => {
     const { state } = store;
-    if (!isRunning(dir) && routeFor(usableSettings(store), 'colleague').provider.kind === 'replay')
+    // A running orchestrator has its own keys.
+    const settings = isRunning(dir) ? settingsIn(dir) : usableSettings(store);
+    if (routeFor(settings, 'colleague').provider.kind === 'replay')
       throw new BadInput('A replay has no model to ask; `belay new` starts your own campaign.');
     const text = question.trim();
     if (!questionResumed(state, text) && (await sendCommand(dir, { type: 'ask', text })) === 'queued')
