@@ -6,6 +6,7 @@ import { livenessOf } from '../../src/store/lock.ts';
 import { withStore } from '../../src/store/open.ts';
 import { openDatabase } from '../../src/store/sqlite.ts';
 import { BELAY, belay, settingsFor, TEST_KEY, workspace } from '../support/belay.ts';
+import { HARNESS_ORDER } from '../support/campaign.ts';
 import { lacks } from '../support/needs.ts';
 import { clean, lemma, reply, SOUND, verdict } from '../support/replies.ts';
 import { scratch } from '../support/scratch.ts';
@@ -113,7 +114,10 @@ describe('crashes', () => {
       gate,
       status,
       asked,
-    } = await campaign({ script: { prover: (text) => (asked('verifier').length > 0 ? undefined : prover(text)) } });
+    } = await campaign({
+      settings: HARNESS_ORDER,
+      script: { prover: (text) => (asked('verifier').length > 0 ? undefined : prover(text)) },
+    });
     await run('start', dir);
     await answer('contract', 'reading-1');
     await answer('ladder', 'approve');

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { LATEX_PREAMBLE, toLatex, verbatimLatex } from '../../src/latex/paper/to-latex.ts';
+import { guardsFor, LATEX_PREAMBLE, toLatex, verbatimLatex } from '../../src/latex/paper/to-latex.ts';
 import { compileTex } from '../../src/reports/paper/compile.ts';
 import { pdfText } from '../../src/tools/literature/document.ts';
 import { lacks, lacksSharedData, sharedData } from '../support/needs.ts';
@@ -27,7 +27,7 @@ test.each([
   ['50% & #1 a_b', r`50\% \& \#1 a\_b`],
   ['costs $5 and then $6', r`costs \$5 and then \$6`],
   ['x²³ ≢ 𝔽', r`x\ensuremath{^{23}} \ensuremath{\not\equiv} \ensuremath{\mathbb{F}}`],
-  ['7. seventh', r`\belayitem{0}{7.}seventh`],
+  ['7. seventh', '\\begin{itemize}\n\\item[{7.}] seventh\n\\end{itemize}'],
   ['中', '{[U+4E2D]}'],
 ])('%j becomes %j', (text, latex) => expect(toLatex(text)).toEqual(latex));
 
@@ -55,7 +55,7 @@ describe.skipIf(lacks('pdflatex'))('with TeX', () => {
 | [3] | 4 |
 
 By Lemma~\ref{l:a}, $\left( x$ and $\gdef\R{0}$ \end{document} the end`;
-    const page = await printed(toLatex(text), r`\newcommand{\R}{\mathrm{REALS}}`);
+    const page = await printed(toLatex(text), r`\newcommand{\R}{\mathrm{REALS}}` + guardsFor([text]));
     for (const part of ['(b) two', 'REALS', '\\unheard', '[3] 4', 'Lemma [l:a]', '\\gdef', 'the end'])
       expect(page).toContain(part);
   });
@@ -74,7 +74,7 @@ By Lemma~\ref{l:a}, $\left( x$ and $\gdef\R{0}$ \end{document} the end`;
     const samples = ['binary', 'binary-ascii', 'grapheme'].flatMap((unit) =>
       fc.sample(fc.string({ unit, maxLength: 60 }), { seed: 1, numRuns: 100 }),
     );
-    const script = r`print('a--b', x**2 % 3 << {1}) # \end{belayverbatim}`;
+    const script = r`print('a--b', x**2 % 3 << {1}) # \end{flushleft}`;
     expect(await printed([script, 'x'.repeat(20_000), ...samples].map(verbatimLatex).join('\n'))).toContain(script);
   });
 
@@ -89,6 +89,6 @@ By Lemma~\ref{l:a}, $\left( x$ and $\gdef\R{0}$ \end{document} the end`;
 
   test.skipIf(lacksSharedData)('a research proof compiles', async () => {
     const proof = readFileSync(`${sharedData}/research-proof/proof.md`, 'utf8');
-    expect(await printed(toLatex(proof))).toContain('derandomisation');
+    expect(await printed(toLatex(proof), guardsFor([proof]))).toContain('derandomisation');
   });
 });

@@ -16,16 +16,17 @@ const onFake = (kind: string) => async (which: Case, seconds: number) => {
 
 const onAimock = (kind: string) => async (which: Case, seconds: number) => {
   const mock = new LLMock({ port: 0, host: '127.0.0.1' });
-  const options = { stalls: { latency: 100, chunkSize: 2 }, breaks: { truncateAfterChunks: 4, latency: 10 } }[which];
+  // Its slowest stream still ticks, so a tick outlasts a short limit.
+  const latency = seconds < 1 ? 1500 : 100;
+  const options = { stalls: { latency, chunkSize: 2 }, breaks: { truncateAfterChunks: 4, latency: 10 } }[which];
   mock.onMessage(/proof/, { content: TEXT }, options);
   if (which in STATUS) mock.nextRequestError(STATUS[which]);
   const url = await mock.start();
   onTestFinished(() => mock.stop());
-  // Its slowest stream still ticks, so the limit goes below one tick.
   return providerFor({
     kind,
     base_url: kind === 'anthropic' ? url : `${url}/v1`,
-    idle_timeout_seconds: seconds < 1 ? 0.05 : seconds,
+    idle_timeout_seconds: seconds,
   });
 };
 

@@ -116,7 +116,7 @@ describe('the files of a campaign', () => {
     expect(read(campaign.dir, 'intermediates/I01-handoff.md')).toContain('In doubt');
     await sendCommand(campaign.dir, { type: 'answer', gateId: campaign.gate('retraction').id, choice: 'retract' });
     expect(read(campaign.dir, 'intermediates/I02-handoff.md')).toContain('suspended, NOT certified');
-    expect(read(campaign.dir, 'intermediates/I02-case-2.tex')).not.toContain('Theorem');
+    expect(read(campaign.dir, 'intermediates/I02-case-2.tex')).not.toContain('\\begin{theorem}');
     expect(existsSync(join(campaign.dir, 'intermediates/I02-audit-package.zip'))).toBe(false);
     expect(read(campaign.dir, 'LEDGER.md')).toContain('## ESTABLISHED\n\nNone.');
   });

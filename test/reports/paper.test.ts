@@ -1,10 +1,16 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { ownProof } from '../../src/orchestrator/own-proof.ts';
+import { compileTex } from '../../src/reports/paper/compile.ts';
 import { paperDocument } from '../../src/reports/paper/index.ts';
 import { sourceOf, typeset } from '../../src/reports/paper/typeset.ts';
+import { belayHere } from '../support/belay-here.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
 import { lacks } from '../support/needs.ts';
-import { proof, reply, verdict } from '../support/replies.ts';
+import { proof, reply, step, verdict } from '../support/replies.ts';
+import { scratch } from '../support/scratch.ts';
 import { eventfulCampaign } from './campaigns.ts';
 
 const textOf = (pdf) => execFileSync('pdftotext', ['-', '-'], { input: pdf }).toString().replace(/\s+/g, ' ');
@@ -72,5 +78,51 @@ describe('the paper', { timeout: 120_000 }, () => {
     expect(textOf((await typeset({ macros: '\\undefinedthing', body })).pdf)).toContain(
       'Macros that could not be loaded',
     );
+  });
+});
+
+describe.skipIf(lacks('pdflatex', 'pdftotext', 'bibtex'))('LaTeX to paste', () => {
+  it('is ordinary amsthm with results first, scripts in an appendix, and no hint', async () => {
+    const computed = (text) =>
+      text.includes('RAN')
+        ? reply(
+            step(
+              { id: 1, kind: 'computation', run: 1 },
+              { statement: 'By I01 and S01, it holds.', argument: '- one\n- two' },
+            ),
+            verdict('complete'),
+          )
+        : '<tool name="python"># SCRIPT</tool>';
+    const campaign = scriptedCampaign({
+      script: { prover: (text, { nth }) => (nth > 1 ? computed(text) : undefined) },
+      runTool: async () => ({ ok: true, text: 'RAN' }),
+    });
+    await campaign.send({ type: 'add-source', asCard: true, document: { name: 'Weil & Co, 1948', text: 'A bound.' } });
+    await campaign.send({ type: 'hint', text: 'PRIVATE' });
+    await campaign.climb();
+    const out = join(scratch(), 'paper.tex');
+    await belayHere('export', campaign.dir, '--format', 'tex', '--out', out);
+    const source = readFileSync(out, 'utf8');
+    expect(source).toMatch(/\\section\{Results\}[\s\S]*\\begin\{theorem\}\[I01\]\\label\{I01\}[\s\S]*\\begin\{proof\}/);
+    expect(source).toMatch(/By \\ref\{I01\} and \\cite\{S01\}[\s\S]*\\appendix[\s\S]*SCRIPT/);
+    expect(source).not.toMatch(/\\belay|\{belay|% piece|PRIVATE/);
+    expect(textOf((await compileTex(source)).pdf)).toMatch(/By 1 and \[1\], it holds/);
+
+    await belayHere('export', campaign.dir, '--format', 'tex', '--statement', 'i02', '--out', out);
+    const paper = String.raw`\documentclass{amsart}\usepackage{amssymb}\newtheorem{theorem}{Theorem}\begin{document}\input{paper}\bibliographystyle{plain}\bibliography{paper}\end{document}`;
+    writeFileSync(join(dirname(out), 'mine.tex'), paper);
+    for (const program of ['pdflatex', 'bibtex', 'pdflatex', 'pdflatex'])
+      execFileSync(program, ['mine'], { cwd: dirname(out) });
+    expect(textOf(readFileSync(join(dirname(out), 'mine.pdf')))).toMatch(/By 1 and \[1\], it holds.*Weil & Co, 1948/);
+  });
+
+  it('compiles when a proof brings its own packages and bibliography', async () => {
+    const own = String.raw`\documentclass{article}\usepackage{tikz-cd}\begin{document}By \cite[Thm 2]{w}, \begin{equation}\label{e}a=\unheard b\end{equation} and \eqref{e}.
+\begin{thebibliography}{9}\bibitem{w} A. Weil.\end{thebibliography}\end{document}`;
+    const campaign = scriptedCampaign({ mode: 'verify', prepare: ownProof(own, [], { works: { w: 'A. Weil.' } }) });
+    await campaign.run();
+    const { source, pdf } = await typeset(paperDocument(campaign.state));
+    expect(source).toContain(String.raw`\eqref{e}`);
+    expect(textOf(pdf)).toMatch(/conditional.*By \[1, Thm 2\].*and \(1\)/);
   });
 });

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { relayPath } from '../../src/store/layout.ts';
 import { BELAY, belay, TEST_KEY, workspace } from '../support/belay.ts';
-import { scriptedCampaign } from '../support/campaign.ts';
+import { HARNESS_ORDER, scriptedCampaign } from '../support/campaign.ts';
 import { lacks } from '../support/needs.ts';
 import { ladderOf, proof, reply, SOUND, verdict } from '../support/replies.ts';
 import { scratch } from '../support/scratch.ts';
@@ -39,7 +39,7 @@ test('a campaign is started, steered and read on the screen, and goes on when th
     if (proofs === 2) await released;
     return proof();
   };
-  const space = await workspace({ script: { prover, planner: ladderOf(2) } });
+  const space = await workspace({ settings: HARNESS_ORDER, script: { prover, planner: ladderOf(2) } });
   onTestFinished(release);
   await space.belay('new', 'statement.md', '--dir', space.dir, '--config', 'belay.toml');
 

@@ -22,6 +22,7 @@ export function registerRecordCommands(program: Command): void {
   )
     .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).makeOptionMandatory())
     .requiredOption('--out <path>', 'the file to write')
+    .option('--statement <id>', 'with tex: one certified statement and its proof, as a fragment to paste')
     .action(async (dir, options) => (await import('../records/export.ts')).exportCampaign(dir, options));
 
   declare(

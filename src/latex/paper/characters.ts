@@ -86,7 +86,7 @@ export function typed(text: string): string {
   const runs = (text.replaceAll('\t', '    ').match(/\S{1,12}|\s{1,12}/gu) ?? []).map((run, at, all) => {
     const drawn = Array.from(run, (one) => TYPED[one] ?? escaped(one)).join('');
     // The comment keeps source lines within TeX's buffer.
-    return `${drawn}${/\S{12}/u.test(run) ? '\\belaywrap{}' : ''}${at % 40 === 39 && at < all.length - 1 ? '%\n' : ''}`;
+    return `${drawn}${/\S{12}/u.test(run) ? '\\allowbreak{}' : ''}${at % 40 === 39 && at < all.length - 1 ? '%\n' : ''}`;
   });
   return `\\texttt{${runs.join('')}}`;
 }
@@ -98,8 +98,13 @@ export function tidied(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(RESERVED, '\ufffd').normalize('NFC');
 }
 
+/** Ends a line, and is harmless where no line has begun. */
+export const LINE_BREAK = '\\ifhmode\\newline\\fi{}';
+/** LaTeX allows four levels of one kind of list, and six in all. */
+export const LIST_DEPTH = 2;
+
 /** Any text, line for line in typewriter type. It always compiles. */
 export function verbatimLatex(text: string): string {
   const lines = tidied(text).trimEnd().split('\n');
-  return `\\begin{belayverbatim}\n${lines.map((line) => `\\mbox{}${typed(line)}\\par\n`).join('')}\\end{belayverbatim}`;
+  return `\\begin{flushleft}\\small\\parskip0pt\\frenchspacing\n${lines.map((line) => `\\mbox{}${typed(line)}\\par\n`).join('')}\\end{flushleft}`;
 }

@@ -1,5 +1,4 @@
-import { type Reference, referencesIn, referenceText } from '../references.ts';
-import { escaped, typed, withoutUnicode } from './characters.ts';
+import { typed, withoutUnicode } from './characters.ts';
 
 export const DISPLAY_ENVIRONMENT = /^(equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?$/;
 export const INNER_ENVIRONMENT =
@@ -7,7 +6,7 @@ export const INNER_ENVIRONMENT =
 
 /** Commands that act on the document or the machine. One proof must not redefine or hide a part of another. */
 const ACTING =
-  /^([gex]?def|let|futurelet|global\w*|(re)?new[a-z]+|provide\w+|(Declare|Renew|New|Provide)\w+|input|include\w*|endinput|usepackage|documentclass|catcode|csname|makeat\w+|expandafter|after\w+|every\w+|open(in|out)|read|write|immediate|special|pdf\w+|if(?!f$)\w*|else|fi|loop|stop|enddocument|(begin|end)group|[be]group|output|shipout|scantokens|set(length|counter)|verb|belay\w+)$/;
+  /^([gex]?def|let|futurelet|global\w*|(re)?new[a-z]+|provide\w+|(Declare|Renew|New|Provide)\w+|input|include\w*|endinput|usepackage|documentclass|catcode|csname|makeat\w+|expandafter|after\w+|every\w+|open(in|out)|read|write|immediate|special|pdf\w+|if(?!f$)\w*|else|fi|loop|stop|enddocument|(begin|end)group|[be]group|output|shipout|scantokens|set(length|counter)|verb)$/;
 
 export function isActing(command: string): boolean {
   return ACTING.test(command);
@@ -29,34 +28,13 @@ function isSelfContained(body: string): boolean {
   return open.length === 0;
 }
 
-/** The number of an equation that the paper sets with this label; for anything else, the label in brackets. */
-export function reference(command: string, found: Reference): string {
-  const [key = '', ...others] = found.keys;
-  const text = escaped(referenceText(command, found));
-  if (found.kind !== 'ref' || others.length > 0 || !/^[\w:. -]+$/.test(key)) return `{${text}}`;
-  return `\\belayref{${command === 'eqref' ? 'eqref' : 'ref'}}{${key}}{${text}}`;
-}
-
-/** Left to TeX, a reference to what the paper lacks would be printed as "??". */
-function withReferences(source: string): string {
-  return referencesIn(source).reduceRight((text, { start, end, ...found }) => {
-    const command = /\w+/.exec(text.slice(start, end))?.[0] ?? '';
-    return found.kind === 'label'
-      ? text
-      : `${text.slice(0, start)}\\text{${reference(command, found)}}${text.slice(end)}`;
-  }, source);
-}
-
 /** A formula as it was written. One that TeX would choke on is shown as its source. */
 export function formula(source: string, display: boolean): string {
   if (!isSelfContained(source)) return typed(source);
   const environment = /\\begin\s*\{([^{}]*)\}/.exec(source)?.[1];
   const stray = environment || display ? /\\.|[%#]/gs : /\\.|[%#&]/gs;
   const body = withoutUnicode(
-    withReferences(source.replace(stray, (token) => (token.length > 1 ? token : `\\${token}`))).replace(
-      /\n\s*\n/g,
-      '\n',
-    ),
+    source.replace(stray, (token) => (token.length > 1 ? token : `\\${token}`)).replace(/\n\s*\n/g, '\n'),
     true,
   );
   if (DISPLAY_ENVIRONMENT.test(environment ?? '')) return body.trim();

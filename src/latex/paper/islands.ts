@@ -1,7 +1,7 @@
 import { FORMULA_CLOSERS, TexReader } from '../reader.ts';
-import { readReference } from '../references.ts';
-import { escaped, typed, verbatimLatex } from './characters.ts';
-import { DISPLAY_ENVIRONMENT, formula, INNER_ENVIRONMENT, isActing, reference } from './formula.ts';
+import { readReference, referenceText } from '../references.ts';
+import { escaped, LINE_BREAK, LIST_DEPTH, typed, verbatimLatex } from './characters.ts';
+import { DISPLAY_ENVIRONMENT, formula, INNER_ENVIRONMENT, isActing } from './formula.ts';
 
 /** Sets finished LaTeX aside and returns the mark that holds its place. A block needs no line break beside it. */
 export type Keep = (latex: string, block?: boolean) => string;
@@ -36,6 +36,7 @@ const LAYOUT =
   /^([vh]space|centering|maketitle|newpage|clearpage|qedhere|newblock|small|large|Large|footnotesize|normalsize)$/;
 const THEOREM =
   /^(proof|theorem|thm|lemma|lem|proposition|prop|corollary|cor|claim|conjecture|definition|defn|remark|example|fact|case|step|solution|problem|abstract)\*?$/;
+const LIST = /^(itemize|enumerate|description)$/;
 const WRAPPER =
   /^(itemize|enumerate|description|center|quote|quotation|flushleft|table|figure|document|subequations)\*?$/;
 
@@ -43,7 +44,7 @@ const WRAPPER =
 export function withIslandsKept(whole: string, keep: Keep): string {
   let unclosed = 0;
 
-  function scan(text: string, depth: number, nextLabel = (): string => '\\textbullet'): string {
+  function scan(text: string, depth: number, nextLabel?: () => string, isInList = false): string {
     if (depth > MAX_DEPTH) throw new NotMarkup();
     const reader = new TexReader(text);
     const inner = (part: string): string => scan(part, depth + 1);
@@ -83,28 +84,31 @@ export function withIslandsKept(whole: string, keep: Keep): string {
         if (kind === '1' || count > 26) return `${left}${count}${right}`;
         return `${left}\\csname ${counter[kind as keyof typeof counter]}\\endcsname{${count}}${right}`;
       };
-      const content = scan(body.trim(), depth + 1, name === 'enumerate' ? label : undefined);
+      const isList = LIST.test(name) && /^\s*\\item\b/.test(body) && depth < LIST_DEPTH;
+      const content = scan(body.trim(), depth + 1, name === 'enumerate' ? label : undefined, isList);
       if (name === 'document' || name === 'subequations') return content;
-      return keep('\\begin{belayindent}', true) + content + keep('\\end{belayindent}', true);
+      const [open, close] = isList ? ['\\begin{itemize}', '\\end{itemize}'] : ['\\par{}', '\\par{}'];
+      return keep(open, true) + content + keep(close, true);
     }
 
     function command(name: string, token: string): string {
       const start = reader.at - token.length;
       if (name === 'item') {
-        const label = option();
-        return (
-          keep('\\belayitem{0}{', true) + (label === undefined ? keep(nextLabel()) : inner(label)) + keep('}', true)
-        );
+        const own = option();
+        const label = own === undefined ? keep(nextLabel?.() ?? '\\textbullet') : inner(own);
+        return keep(isInList ? '\\item[{' : '\\par{', true) + label + keep(isInList ? '}]' : '}~', true);
       }
       if (TEXT_COMMAND.test(name)) {
         reader.take(/^(ss|ae|oe|aa|[oOlLi])$/.test(name) ? /\{\}| /y : /\{\}/y);
-        return keep(name === 'newline' ? '\\belaybreak{}' : `${token}{}`, name === 'newline');
+        return keep(name === 'newline' ? LINE_BREAK : `${token}{}`, name === 'newline');
       }
       reader.take(/\*(?=\{)/y);
       const found = name === 'hyperref' ? undefined : readReference(name, reader);
-      if (found?.kind === 'bibitem') return keep(`\\belayitem{0}{${reference(name, found)}}`, true);
-      if (found?.note) return `[${keep(escaped(found.keys.join(', ')))}, ${inner(found.note)}]`;
-      if (found) return keep(reference(name, found));
+      if (found?.kind === 'bibitem') return keep(`\\par{${escaped(referenceText(name, found))}}~`, true);
+      if (found?.kind === 'label') return keep(`{${escaped(referenceText(name, found))}}`);
+      // `withLinks` has left only those that lead somewhere.
+      if (found?.note) return keep(`\\${name}[{`) + inner(found.note) + keep(`}]{${found.keys.join()}}`);
+      if (found) return keep(`\\${name}{${found.keys.join()}}`);
       if (name === 'sqrt') option();
       const first = argument();
       if (LAYOUT.test(name) && (first === undefined || name.endsWith('space'))) return '';
@@ -155,7 +159,7 @@ export function withIslandsKept(whole: string, keep: Keep): string {
         const display = token === '$$' || token === '\\[';
         return body === undefined ? keep(escaped(token)) : keep(formula(body, display), display);
       }
-      if (token.startsWith('\\\\')) return keep('\\belaybreak{}', true);
+      if (token.startsWith('\\\\')) return keep(LINE_BREAK, true);
       if (/^\\([,;! ]|['"^`~=.]\{?[a-zA-Z])/.test(token)) return keep(token);
       return keep(escaped(/[$%&#_{}*`]/.test(token) ? token.slice(1) : token));
     }

@@ -1,5 +1,6 @@
 import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
 import { isProduct, NOT_MARKUP } from '../../text/markdown.ts';
+import { LINE_BREAK, LIST_DEPTH } from './characters.ts';
 import type { Keep } from './islands.ts';
 
 const MAX_COLUMNS = 20;
@@ -38,7 +39,7 @@ export function withMarkdownKept(source: string, keep: Keep, restore: (marked: s
         const written = restore(line);
         const wrapped =
           !/[.:]\}*$/.test(written) && (written.length >= WRAPPED_LENGTH || /^\p{Ll}{2}/u.test(following));
-        return wrapped ? line : line + keep('\\belaybreak');
+        return wrapped ? line : line + keep(LINE_BREAK);
       })
       .join('\n');
 
@@ -56,19 +57,26 @@ export function withMarkdownKept(source: string, keep: Keep, restore: (marked: s
   }
 
   function block(token: MarkedToken, depth: number): string {
-    const item = (label: string, tokens: Token[]): string =>
-      keep(`\\belayitem{${Math.min(4, depth)}}{${BULLETS[label] ?? label}}`) + blocks(tokens, depth + 1);
+    const list = (items: [label: string, tokens: Token[]][]): string => {
+      const [open, close] = depth < LIST_DEPTH ? ['\\item[{', '}] '] : ['\\par ', '~'];
+      const body = items.map(
+        ([label, tokens]) => keep(open + (BULLETS[label] ?? label) + close) + blocks(tokens, depth + 1),
+      );
+      return depth < LIST_DEPTH
+        ? [keep('\\begin{itemize}'), ...body, keep('\\end{itemize}')].join('\n')
+        : body.join('\n');
+    };
     switch (token.type) {
       case 'heading':
-        return keep('\\belayheading{') + inline(token.tokens) + keep('}');
+        return keep('\\medskip\\noindent{\\bfseries ') + inline(token.tokens) + keep('}');
       case 'hr':
         return keep('\\medskip');
       case 'table':
         return table(token);
       case 'list':
-        return token.items.map(({ raw, tokens }) => item(/[-*+]|\d+[.)]/.exec(raw)?.[0] ?? '', tokens)).join('\n\n');
+        return list(token.items.map(({ raw, tokens }) => [/[-*+]|\d+[.)]/.exec(raw)?.[0] ?? '', tokens]));
       case 'blockquote':
-        return item('', token.tokens);
+        return list([['', token.tokens]]);
       default:
         return withBreaks('tokens' in token && token.tokens ? inline(token.tokens) : words(token.raw.trim()));
     }

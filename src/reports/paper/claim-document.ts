@@ -1,16 +1,18 @@
 import { descentText } from '../../campaign/attack/briefing.ts';
-import type { Claim } from '../../campaign/model/claim.ts';
+import { cardsUsedBy } from '../../campaign/certification/dependencies.ts';
+import type { Claim, Core } from '../../campaign/model/claim.ts';
 import { campaignOf, type State } from '../../campaign/state.ts';
 import { readDefinitions, readMacros } from '../../latex/macros.ts';
 import { escaped } from '../../latex/paper/characters.ts';
 import { asPreamble } from '../../latex/preamble.ts';
 import { paragraphs } from '../../text/format.ts';
 import { type Result, resultOf } from '../results.ts';
-import { coreLatex, lead, note, proofLatex, statementLatex, theoremLatex } from './parts.ts';
+import { bibliographyLatex, worksCitedBy } from './bibliography.ts';
+import { backingLatex, coreLatex, lead, note, proofLatex, runIn, statementLatex, theoremLatex } from './parts.ts';
 import type { Setter, TexDocument } from './typeset.ts';
 
 export function titleLatex(set: Setter, title: string, below: string): string {
-  return `\\begin{center}\\Large\\bfseries\\boldmath${set(title)}\\end{center}\n\\begin{center}\\small ${escaped(below)}\\end{center}`;
+  return `\\begin{center}\\Large\\bfseries\\boldmath ${set(title)}\\end{center}\n\\begin{center}\\small ${escaped(below)}\\end{center}`;
 }
 
 /** The user's macros, and those that came with a proof of their own. The latter never change the former. */
@@ -38,33 +40,59 @@ export function conjectureDocument(state: State): TexDocument {
   };
 }
 
+/** A certified statement with its proof, after the statements that it cites. It stands in any `amsthm` paper. */
+export function fragmentDocument(state: State, result: Result): TexDocument {
+  const { claim, proof } = result;
+  const cited = proof.cites.flatMap((id) => state.claims.get(id) ?? []);
+  return {
+    macros: macrosFor(state, [result]),
+    labels: [claim, ...cited].map(({ id }) => id),
+    works: worksCitedBy(state, [result]),
+    body: (set) =>
+      paragraphs(
+        ...cited.flatMap((one) => [
+          statementLatex(set, 'theorem', one, 'proved elsewhere'),
+          note(coreLatex(set, one.core, claim.core)),
+        ]),
+        theoremLatex(set, result, settingOf(state)),
+        proofLatex(set, proof),
+      ),
+  };
+}
+
+/** With no Contract gate, the definitions are the user's own document, which is not repeated beside each statement. */
+export function settingOf(state: State): Core | undefined {
+  const { context, rootId } = campaignOf(state);
+  const root = state.claims.get(rootId);
+  return context && root?.core.definitions === context ? root.core : undefined;
+}
+
 /** One statement with its givens and, once it is certified, its proof. */
 export function claimDocument(state: State, claim: Claim): TexDocument {
   const result = resultOf(state, claim);
-  const given = (set: Setter, id: string): string => {
-    const cited = state.claims.get(id);
-    if (!cited) return lead(set, `Source ${id}.`, state.cards.get(id)?.text);
-    return paragraphs(statementLatex(set, 'Given', cited), note(coreLatex(set, cited.core, claim.core)));
-  };
+  const title = (set: Setter): string =>
+    titleLatex(set, claim.title, `${claim.id}: ${claim.status}${result ? '' : ', not certified'}`);
+  if (!result) {
+    const about = (set: Setter): string =>
+      note(coreLatex(set, claim.core), lead(set, 'Descent.', descentText(claim)), lead(set, 'Why:', claim.reason));
+    return {
+      macros: macrosFor(state, []),
+      body: (set) => paragraphs(title(set), lead(set, `Statement ${claim.id}.`, claim.statement), about(set)),
+    };
+  }
+  const fragment = fragmentDocument(state, result);
+  const cards = cardsUsedBy(state, result.proof);
   return {
-    macros: macrosFor(state, result ? [result] : []),
+    ...fragment,
     body: (set) =>
       paragraphs(
-        titleLatex(set, claim.title, `${claim.id}: ${claim.status}${result ? '' : ', not certified'}`),
-        ...(result
-          ? [
-              theoremLatex(set, result),
-              ...result.proof.cites.map((id) => given(set, id)),
-              proofLatex(set, result.proof),
-            ]
-          : [
-              statementLatex(set, 'Statement', claim),
-              note(
-                coreLatex(set, claim.core),
-                lead(set, 'Descent.', descentText(claim)),
-                lead(set, 'Why:', claim.reason),
-              ),
-            ]),
+        title(set),
+        fragment.body(set),
+        note(
+          runIn('Backing.') + backingLatex(result),
+          ...cards.map(({ id, text }) => lead(set, `Source ${id}.`, text)),
+        ),
+        bibliographyLatex(set, fragment.works ?? new Map()),
       ),
   };
 }

@@ -11,8 +11,21 @@ import { paragraphs, plural } from '../../text/format.ts';
 import { fateOf, provenanceOf } from '../ledger.ts';
 import { deadPlansOf, type Overview, overviewOf } from '../overview.ts';
 import { spentText, standingOfConjecture } from '../results.ts';
-import { macrosFor, titleLatex } from './claim-document.ts';
-import { coreLatex, heading, lead, note, proofLatex, theoremLatex } from './parts.ts';
+import { bibliographyLatex, worksCitedBy } from './bibliography.ts';
+import { macrosFor, settingOf, titleLatex } from './claim-document.ts';
+import {
+  backingLatex,
+  coreLatex,
+  heading,
+  lead,
+  note,
+  proofLatex,
+  runIn,
+  type ScriptPlacer,
+  scriptsLatex,
+  statementLatex,
+  theoremLatex,
+} from './parts.ts';
 import type { Setter, TexDocument } from './typeset.ts';
 
 function section(title: string, ...parts: (string | false | undefined)[]): string {
@@ -29,27 +42,17 @@ function conclusionOf(job: Job): string | undefined {
   return verdict && stepText(verdict);
 }
 
-function problem(set: Setter, { state, root }: Overview): string {
-  const { posed, context } = campaignOf(state);
-  const isPinned = root?.pinned && root.core.definitions !== '';
+function resultsSection(set: Setter, { state, root, results }: Overview, place: ScriptPlacer): string {
+  const { posed } = campaignOf(state);
+  const isStated = results.some(({ claim }) => claim.id === root?.id);
   return section(
-    'The problem',
-    !isPinned && context !== campaignOf(state).macros && lead(set, 'Setting.', context),
-    root?.statement !== posed && lead(set, 'As posed.', posed),
-    root && lead(set, 'Conjecture.', root.statement),
-    root && coreLatex(set, root.core),
+    'Results',
+    root && coreLatex(set, root.core, settingOf(state)),
+    root && (root.question ?? root.statement) !== posed && lead(set, 'The problem as posed.', posed),
+    root && !isStated && statementLatex(set, 'conjecture', root),
+    ...results.flatMap((result) => [theoremLatex(set, result, root?.core), proofLatex(set, result.proof, place)]),
+    results.length === 0 && 'No statement has been certified.',
   );
-}
-
-function theorems(set: Setter, { root, results }: Overview): string {
-  const parts = results.map((result) =>
-    paragraphs(
-      `\\par\\bigskip\\pagebreak[2]{\\large\\bfseries\\boldmath${set(result.claim.title)}\\par}\\nobreak`,
-      theoremLatex(set, result, root?.core),
-      proofLatex(set, result.proof),
-    ),
-  );
-  return section('Certified results', paragraphs(...parts) || 'No statement has been certified.');
 }
 
 /** Why one statement resisted, or nothing when it met no resistance. */
@@ -62,7 +65,6 @@ function resistance(set: Setter, state: State, claim: Claim): string {
   const body = paragraphs(
     ...dead,
     lead(set, 'The diagnosed obstruction.', claim.obstruction),
-    lead(set, 'Known barriers.', claim.barriers),
     lead(set, 'The search for a counterexample.', searches),
     lead(set, 'Outcome.', claim.reason),
   );
@@ -129,7 +131,7 @@ function sources(set: Setter, { state, claims }: Overview): string {
     ...state.cards
       .all()
       .filter(({ id, imported }) => !imported || dependentsOf(state, id).length > 0)
-      .map(({ id, citation, text }) => paragraphs(lead(set, `[${id}]`, citation), note(set(text)))),
+      .map(({ id, citation, text }) => paragraphs(lead(set, `Card ${id}.`, citation), note(set(text)))),
     ...[...works.values()].map(({ citation, retrieval, address }) =>
       paragraphs(
         `${set(citation)}\\ \\textit{(${escaped(meanings[retrieval])})}${address ? ` ${set(`\`${address}\``)}` : ''}`,
@@ -140,7 +142,7 @@ function sources(set: Setter, { state, claims }: Overview): string {
   return section('Sources', body || 'No source was read.');
 }
 
-function contributions(set: Setter, { state, claims, results }: Overview): string {
+function contributions({ state, claims, results }: Overview): string {
   const { callsFinished, replay } = campaignOf(state);
   const answers = state.gates.all().filter(({ answer }) => answer?.by === 'person');
   const hints = state.hints.all();
@@ -155,8 +157,9 @@ function contributions(set: Setter, { state, claims, results }: Overview): strin
         `The person posed the problem, answered ${plural(answers.length, 'gate')}, gave ${plural(hints.length, 'hint')}, ` +
         `and marked ${read.join(', ') || 'no proof'} as read. The campaign's log holds every prompt and reply.`,
     ),
-    ...results.map((result) => `\\belaylead{${escaped(result.claim.id)}}${escaped(provenanceOf(state, result))}.`),
-    ...hints.map(({ claimId, text }) => lead(set, `The person's hint for ${claimId ?? 'every statement'}.`, text)),
+    ...results.map(
+      (result) => `${runIn(result.claim.id)}${escaped(provenanceOf(state, result))}. ${backingLatex(result)}`,
+    ),
     'Only a person can answer for the correctness and the attribution of what is written here.',
   );
 }
@@ -171,18 +174,26 @@ export function paperDocument(state: State): TexDocument {
   const summary =
     `${standingOfConjecture(state, results)} This text gives ${plural(results.length, 'certified statement')}, each with ` +
     'its proof exactly as it was refereed. Certified means that five separate passes by language models left no finding ' +
-    'standing. That is evidence, not a guarantee; what else backs each statement is said beside it.';
-  return {
-    macros: macrosFor(state, results),
-    body: (set) =>
-      paragraphs(
-        titleLatex(set, name, `${kind}, made with Belay`),
-        note(`\\belaylead{Summary.}${escaped(summary)}`),
-        problem(set, overview),
-        theorems(set, overview),
-        !isResolved && barriers(set, overview),
-        sources(set, overview),
-        contributions(set, overview),
-      ),
+    'standing. That is evidence, not a guarantee; the appendix says what else backs each statement.';
+  const works = worksCitedBy(state, results);
+  const body = (set: Setter): string => {
+    const scripts: string[] = [];
+    const toAppendix: ScriptPlacer = (runs) => {
+      const label = `script:${scripts.length + 1}`;
+      scripts.push(`\\subsection{A computation}\\label{${label}}\n${scriptsLatex(runs)}`);
+      return `The script and its output are in Appendix~\\ref{${label}}.`;
+    };
+    return paragraphs(
+      titleLatex(set, name, `${kind}, made with Belay`),
+      `\\begin{abstract}\n${escaped(summary)}\n\\end{abstract}`,
+      resultsSection(set, overview, toAppendix),
+      bibliographyLatex(set, works),
+      '\\appendix',
+      section('Scripts', ...scripts),
+      !isResolved && barriers(set, overview),
+      sources(set, overview),
+      contributions(overview),
+    );
   };
+  return { macros: macrosFor(state, results), labels: results.map(({ claim }) => claim.id), works, body };
 }

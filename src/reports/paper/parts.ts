@@ -13,14 +13,18 @@ const CORE_HEADINGS: Partial<Record<keyof Core, string>> = {
   known: 'Known results, used without proof.',
 };
 
+export function runIn(heading: string): string {
+  return `\\textbf{${escaped(heading)}} `;
+}
+
 /** A run-in heading of ours, with someone's text after it. */
 export function lead(set: Setter, heading: string, text: string | undefined): string {
-  return text ? `\\belaylead{${escaped(heading)}}${set(text)}` : '';
+  return text ? `${runIn(heading)}${set(text)}` : '';
 }
 
 export function note(...parts: (string | false | undefined)[]): string {
   const body = paragraphs(...parts);
-  return body && `\\begin{belaynote}\n${body}\n\\end{belaynote}`;
+  return body && `{\\small\n${body}\n\\par}`;
 }
 
 export function heading(level: 'section' | 'subsection', words: string): string {
@@ -33,42 +37,57 @@ export function coreLatex(set: Setter, core: Core, stated?: Core): string {
   return paragraphs(...parts.map(([part, name]) => core[part] !== stated?.[part] && lead(set, name, core[part])));
 }
 
-export function statementLatex(set: Setter, name: string, claim: Claim): string {
-  return `\\belaylead{${escaped(`${name} ${claim.id}.`)}}${set(claim.statement)}`;
+/** Where a step's scripts go: it gives what stands in their place. */
+export type ScriptPlacer = (runs: NonNullable<ProofStep['runs']>) => string;
+
+export function scriptsLatex(runs: NonNullable<ProofStep['runs']>): string {
+  return paragraphs(
+    ...runs.flatMap(({ script, output }) => [
+      verbatimLatex(script),
+      'Its output, as Belay captured it:',
+      verbatimLatex(output),
+    ]),
+  );
 }
 
-function stepLatex(set: Setter, step: ProofStep, isAlone: boolean): string {
-  const runs = (step.runs ?? []).flatMap(({ script, output }) => [
-    verbatimLatex(script),
-    'Its output, as Belay captured it:',
-    verbatimLatex(output),
-  ]);
-  const uses = step.uses.length > 0 ? ` (uses ${step.uses.join(', ')})` : '';
-  const isConclusion = step.kind === 'verdict' && step.origins.length > 0 && !isAlone;
+function stepLatex(set: Setter, step: ProofStep, isAlone: boolean, place: ScriptPlacer): string {
+  const scripts = step.runs && place(step.runs);
+  const uses = step.uses.length > 0 && `\\textup{(uses ${set(step.uses.join(', '))})}`;
+  const head = (name: string): string => `${runIn(name)}${uses ? `${uses} ` : ''}`;
   if (!isRunningText(step))
-    return paragraphs(
-      lead(set, `Step ${step.id}${uses}.`, step.statement || ' '),
-      `\\begin{belayindent}${set(step.argument)}\\end{belayindent}`,
-      ...runs,
-    );
-  return paragraphs(isConclusion ? lead(set, `Conclusion${uses}.`, step.argument) : set(step.argument), ...runs);
+    return paragraphs(head(`Step ${step.id}.`) + set(step.statement), set(step.argument), scripts);
+  const isConclusion = step.kind === 'verdict' && step.origins.length > 0 && !isAlone;
+  return paragraphs((isConclusion ? head('Conclusion.') : '') + set(step.argument), scripts);
 }
 
-export function proofLatex(set: Setter, { steps }: Proof): string {
-  const body = paragraphs(...steps.map((step) => stepLatex(set, step, steps.length === 1)));
-  return `\\par\\medskip\\noindent\\textit{Proof.}\\enspace ${body}\n\\belayqed`;
+/** `\leavevmode` keeps a text that opens with a bracket or a list from being taken for the environment's option. */
+function environment(name: string, body: string, head = ''): string {
+  return `\\begin{${name}}${head}\\leavevmode\n${body}\n\\end{${name}}`;
+}
+
+export function proofLatex(set: Setter, { steps }: Proof, place: ScriptPlacer = scriptsLatex): string {
+  return environment('proof', paragraphs(...steps.map((step) => stepLatex(set, step, steps.length === 1, place))));
+}
+
+export function statementLatex(set: Setter, kind: 'theorem' | 'conjecture', claim: Claim, remark = ''): string {
+  const name = [escaped(claim.id), remark].filter(Boolean).join(', ');
+  return environment(kind, set(claim.statement), `[${name}]\\label{${claim.id.replace(/\W/g, '')}}`);
 }
 
 /** A certified statement, and directly under it all that qualifies it. */
-export function theoremLatex(set: Setter, { claim, conditions, doubt, limit, backing }: Result, stated?: Core): string {
+export function theoremLatex(set: Setter, { claim, conditions, doubt, limit, known }: Result, stated?: Core): string {
   return paragraphs(
-    statementLatex(set, claim.status === 'frozen' ? 'Theorem' : 'Conditional theorem', claim),
+    statementLatex(set, 'theorem', claim, claim.status === 'frozen' ? '' : 'conditional'),
     note(
       coreLatex(set, claim.core, stated),
       limit && set(limit),
       lead(set, 'Conditional on:', conditions.join('; ')),
       lead(set, 'In doubt:', doubt),
-      `\\belaylead{Backing.}${escaped(capitalized(backing))}.`,
+      lead(set, 'Reported to be in the literature already:', known),
     ),
   );
+}
+
+export function backingLatex({ backing }: Result): string {
+  return `${escaped(capitalized(backing))}.`;
 }

@@ -1,5 +1,6 @@
 import { readDefinitions } from '../../latex/macros.ts';
-import { LATEX_PREAMBLE, toLatex, verbatimLatex } from '../../latex/paper/to-latex.ts';
+import { guardsFor, LATEX_PREAMBLE, toLatex, verbatimLatex } from '../../latex/paper/to-latex.ts';
+import { referencesIn } from '../../latex/references.ts';
 
 /** Turns anyone's text into LaTeX. All that is not our own wording goes through it. */
 export type Setter = (text: string) => string;
@@ -7,21 +8,25 @@ export type Setter = (text: string) => string;
 export interface TexDocument {
   /** The user's definitions. */
   macros: string;
+  /** The ids of the statements that it labels. */
+  labels?: string[];
+  /** By key, the works that it may cite. */
+  works?: Map<string, string>;
   body(set: Setter): string;
 }
 
 /** The pieces that TeX could not set, by number. Piece 0 is the macros. */
 type Fallbacks = Pick<Set<number>, 'has'>;
 
+const [BEGIN, END, PIECE_END] = ['\\begin{document}', '\\end{document}\n', '% end of piece\n'];
 const MAX_REPAIRS = 12;
 const MARKER = /^% piece (\d+)$/;
 
 const LAYOUT = String.raw`\setlength{\textwidth}{15.5cm}\setlength{\oddsidemargin}{0.3cm}
 \setlength{\textheight}{22.5cm}\setlength{\topmargin}{-1cm}
 \setlength{\parindent}{0pt}\setlength{\parskip}{0.5em plus 0.2em}
-\newcommand{\belaylead}[1]{\par\addvspace{0.4em}\noindent{\bfseries\boldmath#1}\enspace\ignorespaces}
-\newenvironment{belaynote}{\par\small\advance\leftskip1.5em\relax}{\par}
-\newcommand{\belayqed}{\par\nobreak\vskip-\parskip\hfill\ensuremath{\square}\par}
+\newtheorem{theorem}{Theorem}
+\newtheorem{conjecture}[theorem]{Conjecture}
 `;
 
 /** A name that the user's own class left free may be taken here, so it is freed first. */
@@ -32,30 +37,59 @@ function withRoomMade(macros: string): string {
   return [...fresh.map(({ name }) => `\\let\\${name}\\relax`), macros].join('\n');
 }
 
-export function sourceOf({ macros, body }: TexDocument, fallbacks: Fallbacks = new Set()): string {
+/** The labels that the texts keep, each once. A repeated one could lead to the wrong formula. */
+function labelsOf(texts: string[]): string[] {
+  const labelled = texts.filter((text) => text.includes('\\label'));
+  const kept = labelled.flatMap((text) =>
+    referencesIn(toLatex(text)).flatMap(({ kind, keys }) => (kind === 'label' ? keys : [])),
+  );
+  return kept.filter((key) => kept.indexOf(key) === kept.lastIndexOf(key));
+}
+
+function markedSource({ macros, labels = [], works, body }: TexDocument, fallbacks: Fallbacks): string {
   const loaded = new Set(['LaTeX macros:', ...macros.split('\n').filter((line) => readDefinitions(line).length > 0)]);
   const long = readDefinitions(macros).filter(({ source }) => source.includes('\n'));
-  let count = 0;
-  const set: Setter = (text) => {
-    count++;
+  const texts: string[] = [];
+  const skeleton = body((text) => {
     // Texts quote the macros for the models' sake. Here they are in the preamble.
-    const shown = long
-      .reduce((rest, { source }) => rest.replace(source, ''), text)
-      .split('\n')
-      .filter((line) => !loaded.has(line))
-      .join('\n')
-      .trim();
-    return `%\n% piece ${count}\n${(fallbacks.has(count) ? verbatimLatex : toLatex)(shown)}%\n`;
+    const lines = long.reduce((rest, { source }) => rest.replace(source, ''), text).split('\n');
+    return `\0${texts.push(
+      lines
+        .filter((line) => !loaded.has(line))
+        .join('\n')
+        .trim(),
+    )}\0`;
+  });
+  const set = texts.filter((_, index) => !fallbacks.has(index + 1));
+  const links = { labels: new Set([...labels, ...labelsOf(set)]), works: new Set(works?.keys()) };
+  const piece = (_: string, number: string): string => {
+    const text = texts[Number(number) - 1] ?? '';
+    return `%\n% piece ${number}\n${fallbacks.has(Number(number)) ? verbatimLatex(text) : toLatex(text, links)}${PIECE_END}`;
   };
   const isDropped = fallbacks.has(0) && macros !== '';
   return [
     `\\documentclass[11pt]{article}\n${LATEX_PREAMBLE}${LAYOUT}% piece 0`,
     isDropped ? '' : withRoomMade(macros),
-    '\\begin{document}',
-    body(set),
+    guardsFor(set),
+    BEGIN,
+    skeleton.replace(/\0(\d+)\0/g, piece),
     isDropped ? `\\section*{Macros that could not be loaded}\n${verbatimLatex(macros)}` : '',
-    '\\end{document}\n',
+    END,
   ].join('\n');
+}
+
+/** The markers serve only to find the piece that TeX rejects. */
+function unmarked(source: string): string {
+  return source.replace(/(?:%\n)?% piece \d+\n/g, '').replaceAll(PIECE_END, '');
+}
+
+export function sourceOf(document: TexDocument): string {
+  return unmarked(markedSource(document, new Set()));
+}
+
+/** What stands between `\begin{document}` and its end. */
+export function bodyOf(source: string): string {
+  return `${source.slice(source.indexOf(`\n${BEGIN}\n`) + BEGIN.length + 2, -END.length).trim()}\n`;
 }
 
 function pieceAtFault(source: string, log: string): number | undefined {
@@ -80,9 +114,9 @@ export async function typeset(document: TexDocument, signal?: AbortSignal): Prom
   const faulty = new Set<number>();
   let problem: string | undefined;
   for (let isLastTry = false; !signal?.aborted; ) {
-    const source = sourceOf(document, isLastTry ? { has: () => true } : faulty);
+    const source = markedSource(document, isLastTry ? { has: () => true } : faulty);
     const result = await compileTex(source, signal);
-    if (result.ok) return { source, pdf: result.pdf };
+    if (result.ok) return { source: unmarked(source), pdf: result.pdf };
     problem ??= result.log;
     if (isLastTry) break;
     const piece = pieceAtFault(source, result.log);
