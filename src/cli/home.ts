@@ -1,12 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import type { Status } from '../campaign/status.ts';
 import { BadInput } from '../errors.ts';
 import type { SeriesStatus } from '../series/table.ts';
 import { isCampaign, isSeries } from '../store/layout.ts';
+import { isRunning } from '../store/lock.ts';
 import { plural } from '../text/format.ts';
 import { hasTerminal } from '../text/terminal.ts';
-import { type JsonOption, print } from './output.ts';
+import type { Opening } from './guided.ts';
+import { type JsonOption, print, progress } from './output.ts';
 import { readStatus } from './status.ts';
 
 type Listed = { dir: string } & (Status | SeriesStatus | { problem: string });
@@ -70,34 +72,75 @@ export async function listCampaigns(options: JsonOption): Promise<void> {
   );
 }
 
-/** `belay` alone: the campaign, if there is just one, and otherwise a choice. */
+const BEGIN = [
+  {
+    id: 'new',
+    label: 'Start a new campaign',
+    detail: 'From a conjecture in text, Markdown, LaTeX or PDF. Nothing is spent until you start it.',
+  },
+  { id: 'verify', label: 'Verify a proof of your own', detail: 'Five blind referees read it.' },
+  { id: 'review', label: 'Review a paper', detail: 'Statement by statement. You see the price first.' },
+];
+const DEMO = {
+  id: 'demo',
+  label: 'Watch the demo',
+  detail: 'A recorded campaign on the Erdős–Straus conjecture. It needs no key and costs nothing.',
+};
+const EXITS = [
+  { id: 'export', label: 'Export a page for a co-author, the paper or the record' },
+  { id: 'switch', label: 'Switch to another campaign; this one goes on' },
+  ...BEGIN,
+];
+
+const guided = (): Promise<typeof import('./guided.ts')> => import('./guided.ts');
+
+/** Backing out of a question leads back to the list. */
+async function choose(campaigns: Listed[]): Promise<Opening | undefined> {
+  const { chooseOnScreen } = await import('../tui/prompts.ts');
+  const existing = campaigns.map((one) => ({ id: `open ${one.dir}`, label: one.dir, detail: summary(one) }));
+  for (;;) {
+    const choice = await chooseOnScreen('Belay', [...existing, DEMO, ...BEGIN]);
+    if (choice === undefined) return undefined;
+    if (choice.startsWith('open ')) return { dir: choice.slice('open '.length) };
+    if (choice === 'demo') return { dir: await (await import('./replay.ts')).startReplay() };
+    const opening = await (await guided()).BEGINNINGS[choice]?.();
+    if (opening) return opening;
+  }
+}
+
+/** `belay` alone: the campaign, if there is just one and it is no demo, and otherwise a choice. */
 export async function home(options: JsonOption): Promise<void> {
   if (options.json || !hasTerminal()) return listCampaigns(options);
   const campaigns = await listed();
-  const { askOnScreen, chooseOnScreen } = await import('../tui/prompts.ts');
-  const choices = [
-    ...campaigns.map((campaign) => ({ id: `open ${campaign.dir}`, label: campaign.dir, detail: summary(campaign) })),
-    {
-      id: 'demo',
-      label: 'Watch the demo',
-      detail: 'A recorded campaign on the Erdős–Straus conjecture. It needs no key and costs nothing.',
-    },
-    {
-      id: 'new',
-      label: 'Start a new campaign',
-      detail: 'From a conjecture in text, Markdown, LaTeX or PDF. Nothing is spent until you start it.',
-    },
-  ];
-  const choice = campaigns.length === 1 ? choices[0]?.id : await chooseOnScreen('Belay', choices);
-  if (choice === 'demo') return (await import('./demo.ts')).demo();
-  const file = choice === 'new' ? await askOnScreen('Which file holds the conjecture?') : undefined;
-  const dir = file
-    ? await (await import('./new.ts')).newCampaign(file.trim(), {})
-    : /^open (.*)/s.exec(choice ?? '')?.[1];
-  if (dir) await openScreen(dir, false);
+  const only = campaigns.length === 1 ? campaigns[0] : undefined;
+  const isDemo = only && only.dir !== '.' && 'replay' in only && only.replay;
+  const opening = only && !isDemo ? { dir: only.dir } : await choose(campaigns);
+  if (opening) await openScreen(opening.dir, false, opening.greeting);
 }
 
-export async function openScreen(dir: string, readonly: boolean): Promise<void> {
-  if (isSeries(dir)) await (await import('../tui/series/attach.ts')).attachSeries(dir, { readonly });
-  else await (await import('../tui/attach.ts')).attach(dir, { readonly });
+async function after(exit: string, dir: string): Promise<Opening | undefined> {
+  if (exit === 'switch') return choose(await listed());
+  const { BEGINNINGS, exportOnScreen } = await guided();
+  return exit === 'export' ? { dir, greeting: await exportOnScreen(dir) } : BEGINNINGS[exit]?.();
+}
+
+/** Shows a campaign, and each that the person goes on to, until they detach. */
+export async function openScreen(first: string, readonly: boolean, greeting?: string): Promise<void> {
+  const exits = EXITS.filter((exit) => !readonly || !BEGIN.some(({ id }) => id === exit.id));
+  const shown = new Set<string>();
+  for (let next: Opening | undefined = { dir: first, greeting }; next; ) {
+    const { dir }: Opening = next;
+    shown.add(relative('.', dir) || '.');
+    if (isSeries(dir)) {
+      await (await import('../tui/series/attach.ts')).attachSeries(dir, { readonly });
+      break;
+    }
+    const { attach } = await import('../tui/attach.ts');
+    const exit: string | undefined = await attach(dir, { readonly, exits, greeting: next.greeting });
+    next = exit ? ((await after(exit, dir)) ?? { dir }) : undefined;
+  }
+  for (const dir of [...shown].filter(isRunning))
+    progress(
+      `${dir} goes on in the background. Come back with \`belay attach ${dir}\`, or end it with \`belay stop ${dir}\`.`,
+    );
 }

@@ -14,14 +14,16 @@ import { paragraphs, titled } from '../text/format.ts';
 import { belongingsIn, giveNew, tellOf } from './belongings.ts';
 import { foundSettings, type InputOptions, posedIn } from './inputs.ts';
 import { type JsonOption, print, progress } from './output.ts';
+import { offeringRelay } from './relay-offer.ts';
 
 export async function newCampaign(
   file: string,
   options: InputOptions & { architecture?: Architecture },
 ): Promise<string> {
-  const settings = foundSettings(options.config);
+  const found = foundSettings(options.config);
   const { origin } = await posedIn(file, options);
   const belongings = await belongingsIn(options);
+  const settings = await offeringRelay(found, options);
   const dir = createCampaign({
     prepare: (writer) => giveNew(writer, belongings),
     ...origin,

@@ -3,6 +3,7 @@ import { isQuestion } from '../campaign/contract/question.ts';
 import { documentKey } from '../campaign/sources/documents.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { readProof } from '../documents/proof.ts';
+import type { Statement } from '../documents/statement.ts';
 import { BadInput } from '../errors.ts';
 import { documentAt, sendCommand } from '../orchestrator/client.ts';
 import { createCampaign, type NewCampaign, replaceSettings } from '../orchestrator/create.ts';
@@ -16,6 +17,7 @@ import { belongingsIn, giveExisting, giveNew, tellOf } from './belongings.ts';
 import { runHere } from './foreground.ts';
 import { type InputOptions, pinnedIn, settingsFile } from './inputs.ts';
 import { EXIT, print } from './output.ts';
+import { offeringRelay } from './relay-offer.ts';
 
 /** Up to here a text file is a card as it stands; a longer one, or a PDF, is a paper to make cards from. */
 const MAX_CARD_CHARACTERS = 20_000;
@@ -30,7 +32,7 @@ async function createOrResume(
 ): Promise<string> {
   const { dir } = options;
   const exists = dir !== undefined && isCampaign(dir);
-  const file = exists && !options.config ? undefined : settingsFile(options.config);
+  const file = exists && !options.config ? undefined : await offeringRelay(settingsFile(options.config), options);
   if (file) requireKeys(parseSettings(file.text, file.path));
   const belongings = await belongingsIn(options, exists);
   if (!exists) {
@@ -84,12 +86,15 @@ function sourceCommand(document: Document): Extract<Command, { type: 'add-source
   };
 }
 
-export async function verify(
+type VerifyOptions = InputOptions & { source?: string[]; repair?: boolean; answer?: string };
+
+/** Gives the folder of the campaign that will referee it. */
+export async function handInProof(
+  statement: Statement,
   statementPath: string,
   proofPath: string,
-  options: InputOptions & { source?: string[]; repair?: boolean; answer?: string },
-): Promise<void> {
-  const statement = await pinnedIn(statementPath, options);
+  options: VerifyOptions,
+): Promise<string> {
   const { origin } = statement;
   const answer = options.answer?.trim() || undefined;
   if (answer && !isQuestion({ statement: origin.posed, kind: 'root' }))
@@ -113,5 +118,10 @@ export async function verify(
     ...(repair === campaignOf(state).repair ? [] : [{ type: 'set-repair', allowed: repair } as const]),
   ]);
   for (const command of later) await sendCommand(dir, command);
-  await runAndReport(dir, options);
+  return dir;
+}
+
+export async function verify(statementPath: string, proofPath: string, options: VerifyOptions): Promise<void> {
+  const statement = await pinnedIn(statementPath, options);
+  await runAndReport(await handInProof(statement, statementPath, proofPath, options), options);
 }

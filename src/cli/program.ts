@@ -26,6 +26,14 @@ const GROUPS: [heading: string, register: (program: Command) => void][] = [
   ['Record:', registerRecordCommands],
 ];
 
+const FIRST_COMMANDS = `Start with these five:
+  belay demo                    watch a recorded campaign; it needs no key
+  belay new FILE                set the models to work on your conjecture
+  belay verify STATEMENT PROOF  have your own proof refereed
+  belay review PAPER            have a whole paper refereed
+  belay attach DIR              watch and steer; \`belay\` alone finds the folder
+`;
+
 export function buildProgram(): Command {
   const program = new Command('belay')
     .description(
@@ -34,6 +42,7 @@ export function buildProgram(): Command {
     .version(JSON.parse(readFileSync(ownFile('package.json'), 'utf8')).version, '--version', 'print the version')
     .exitOverride()
     .configureOutput({ outputError: () => {} })
+    .addHelpText('before', FIRST_COMMANDS)
     .addHelpText(
       'after',
       '\nExit status: 0 done, 1 the answer is no, 2 bad input, 3 waiting for you, money or a provider.',

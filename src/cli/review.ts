@@ -25,6 +25,7 @@ import { dollars, paragraphs, plural } from '../text/format.ts';
 import { runHere } from './foreground.ts';
 import { foundSettings, type InputOptions, settingsFile } from './inputs.ts';
 import { EXIT, print, progress } from './output.ts';
+import { offeringRelay } from './relay-offer.ts';
 
 /** Each request holds the paper without its proofs. This is some 700 printed pages of that. */
 const MAX_SHARED_CHARACTERS = 2_000_000;
@@ -110,15 +111,26 @@ function reporter(dir: string, options: ReviewOptions): () => Promise<void> {
 
 const settingsIn = ({ text, path }: SettingsFile): Settings => parseSettings(text, path);
 
+/** Makes the review, for the person to start once they have seen its price. */
+export async function beginReview(path: string): Promise<{ dir: string; greeting: string }> {
+  const paper = await paperAt(path, {});
+  const file = await offeringRelay(settingsFile(undefined), {});
+  requireKeys(settingsIn(file));
+  const dir = create(paper, undefined, file);
+  const estimate = await withStore(dir, ({ state }) => reviewEstimate(state, paper, settingsIn(file), undefined));
+  return { dir, greeting: `The plan: ${planText(estimate)}` };
+}
+
 export async function review(path: string, options: ReviewOptions): Promise<void> {
   if (options.plan && options.watch) throw new BadInput('Give --plan or --watch, not both.');
   const paper = await paperAt(path, options);
   const sources = await Promise.all((options.source ?? []).map((given) => sourceCommand(paper, given)));
   const kept = options.dir !== undefined && isCampaign(options.dir) ? resolve(options.dir) : undefined;
-  const settings = settingsIn(foundSettings(options.config ?? (kept && resolve(kept, SETTINGS_FILE))));
+  const fresh = kept || options.plan ? undefined : await offeringRelay(settingsFile(options.config), options);
+  const settings = settingsIn(fresh ?? foundSettings(options.config ?? (kept && resolve(kept, SETTINGS_FILE))));
   if (!options.plan && (!kept || options.config)) requireKeys(settings);
   const isKept = !options.plan || options.dir !== undefined;
-  const dir = kept ?? (isKept ? create(paper, options.dir, settingsFile(options.config)) : null);
+  const dir = kept ?? (isKept ? create(paper, options.dir, fresh ?? settingsFile(options.config)) : null);
   const look = async <Result>(use: (state: State) => Result): Promise<Result> =>
     dir ? withStore(dir, ({ state }) => use(state)) : use(memoryState());
   const estimate = await look((state) => {

@@ -15,6 +15,7 @@ import { plural, slugOf } from '../text/format.ts';
 import { shortHash } from '../text/hash.ts';
 import { type InputOptions, pinnedIn, settingsFile } from './inputs.ts';
 import { EXIT, progress } from './output.ts';
+import { offeringRelay } from './relay-offer.ts';
 import { printSeries, runSeriesHere, startSeries } from './series.ts';
 
 const MAX_FILE_BYTES = 200_000_000;
@@ -65,11 +66,12 @@ async function refuseOtherProblems(dir: string, members: Member[]): Promise<void
 }
 
 /** Without --config a sweep keeps its settings, and a problem that joins it gets those of the first. */
-async function takeUp(dir: string, members: Member[], config: string | undefined): Promise<void> {
+async function takeUp(dir: string, members: Member[], options: InputOptions): Promise<void> {
+  const { config } = options;
   const held = isSeries(dir) ? await withPurse(dir, (purse) => purse.dirs().filter(isCampaign)) : [];
   const [first] = held;
   if (config || !first) {
-    const settings = settingsFile(config);
+    const settings = await offeringRelay(settingsFile(config), options);
     await enrol({ dir, kind: 'sweep', members, settings });
     const named = new Set(members.map(({ folder }) => folder));
     for (const place of held) if (!named.has(parse(place).base)) await replaceSettings(place, settings);
@@ -92,7 +94,7 @@ export async function sweep(files: string[], options: InputOptions & { detach?: 
   const hasLostPurse = members.some(({ folder }) => isCampaign(join(dir, folder)));
   if (isOccupied(dir) && !isSeries(dir) && !hasLostPurse)
     throw new BadInput(`${dir} is neither a sweep nor an empty folder; name a new one with --dir.`);
-  await takeUp(dir, members, options.config);
+  await takeUp(dir, members, options);
 
   if (options.detach) await startSeries(dir);
   else {

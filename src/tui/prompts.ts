@@ -44,13 +44,16 @@ export function chooseOnScreen(title: string, options: Option[]): Promise<string
   });
 }
 
-/** What the person typed, or undefined when they back out or type nothing. */
-export function askOnScreen(question: string): Promise<string | undefined> {
-  return ask((display, done) =>
+/** The path that the person typed, or undefined when they back out or type nothing. */
+export function askForPath(question: string, text?: string, problem?: string): Promise<string | undefined> {
+  return ask((display, done) => {
+    if (problem) display.say(problem, 'bad');
     display.askText({
       title: 'Belay',
       question,
-      close: (text, accepted) => done((accepted && text.trim()) || undefined),
-    }),
-  );
+      text,
+      isPath: true,
+      close: (typed, accepted) => done((accepted && typed.trim()) || undefined),
+    });
+  });
 }

@@ -7,8 +7,9 @@ import { Display } from './display.ts';
 import { type Layer, type Place, textLayers } from './draw/frame.ts';
 import { answerForm, formsFor, relayForm } from './forms/catalogue.ts';
 import { type Form, FormRunner } from './forms/form.ts';
+import { Guide } from './glossary.ts';
 import { headerLines, trailLine } from './header.ts';
-import { Menu } from './input/dialogs.ts';
+import { Menu, type Option } from './input/dialogs.ts';
 import { type Action, type ActionIn, keyFor, type Scope } from './input/keys.ts';
 import type { Entry, Route } from './page.ts';
 import { promptOf } from './pages/call.ts';
@@ -18,6 +19,8 @@ import { Visit } from './visit.ts';
 import type { Watch } from './watch.ts';
 
 type ScreenAction = ActionIn<'move' | 'screen' | 'gate' | 'relay' | 'paper' | 'lanes'>;
+
+const GUIDE_ROWS = 4;
 
 const VIEWS = {
   chain: 'See the whole chain',
@@ -34,6 +37,8 @@ const VIEWS = {
 
 /** The attached screen: where the person is, and what each key does there. */
 export class Screen extends Display {
+  exitTaken?: string;
+  private readonly guide?: Guide;
   private readonly trail: Visit[];
   private readonly forms = new FormRunner(this);
   private counted?: { version: number; needs: Entry[] };
@@ -41,8 +46,10 @@ export class Screen extends Display {
   constructor(
     private readonly watch: Watch,
     private readonly isReadonly: boolean,
+    private readonly exits: Option[] = [],
   ) {
     super();
+    this.guide = watch.campaign.replay && new Guide();
     this.trail = [new Visit({ page: 'overview' }, watch, this.size)];
   }
 
@@ -82,8 +89,11 @@ export class Screen extends Display {
           width,
         ),
       );
-    const place = { left: 0, top: header.length, width, height: height - header.length };
-    return [...textLayers('header', { left: 0, top: 0, width }, header), ...visit.layers(place, !this.dialog)];
+    const guide = this.guide?.lines(width, Math.min(GUIDE_ROWS, Math.floor(height / 5))) ?? [];
+    const place = { left: 0, top: header.length, width, height: height - header.length - guide.length };
+    const layers = [...textLayers('header', { left: 0, top: 0, width }, header), ...visit.layers(place, !this.dialog)];
+    if (this.guide?.notice(layers)) this.changed();
+    return [...layers, ...textLayers('guide', { left: 0, top: height - guide.length, width }, guide)];
   }
 
   protected scopes(): Scope[] {
@@ -216,6 +226,11 @@ export class Screen extends Display {
     }
   }
 
+  private leaveBy(exit: string): void {
+    this.exitTaken = exit;
+    this.terminal?.exit();
+  }
+
   private menu(): void {
     const isFixed = this.isReadonly || this.watch.campaign.mode === 'imported';
     const checkpoint = { id: 'checkpoint', label: 'Write an emergency checkpoint', run: () => this.checkpoint() };
@@ -233,6 +248,7 @@ export class Screen extends Display {
         label,
         run: () => this.go({ page: id as keyof typeof VIEWS }),
       })),
+      ...this.exits.map((exit) => ({ ...exit, run: () => this.leaveBy(exit.id) })),
       { id: 'quit', label: 'Detach; the campaign goes on', run: () => this.terminal?.exit() },
     ];
     this.dialog = new Menu('Commands', items, (id) => {

@@ -30,6 +30,11 @@ test('doctor reports a model that the provider does not have', async () => {
   });
 });
 
+test('the help leads with five commands', async () => {
+  const [lead] = (await belay(['--help'])).stdout.split('Usage:');
+  expect(lead.match(/(?<=^ {2}belay )\w+/gm)).toEqual(['demo', 'new', 'verify', 'review', 'attach']);
+});
+
 test('every command has an example in its help', () => {
   const leaves = buildProgram().commands.flatMap((command) =>
     command.commands.length > 0 ? command.commands : [command],

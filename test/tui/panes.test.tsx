@@ -183,7 +183,7 @@ describe('a gate', () => {
     await sees('G1 Is this the Contract');
     expect(ring).toHaveBeenCalled();
     await press('parity', 'Ctrl-S', 'y');
-    await sees('Done.');
+    await sees('The hint is kept.');
     expect(campaign.state.hints.all()).toEqual([{ id: 'H1', text: 'Try parity' }]);
   });
 
@@ -306,7 +306,7 @@ describe('the chain', () => {
   });
 
   test('has lanes whose steps appear as they arrive, and the support of a result', async () => {
-    const { press, sees, text } = openScreen(await climbed());
+    const { press, sees, text } = openScreen(await climbed(), { width: 120 });
     await press('L');
     await sees(/Lanes at .* moment (\d+) of \1/);
     expect(text()).toMatch(/Lanes at \d\d:\d\d:\d\d,/);

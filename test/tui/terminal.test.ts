@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { settingsIn } from '../../src/orchestrator/session.ts';
 import { relayPath } from '../../src/store/layout.ts';
 import { BELAY, belay, TEST_KEY, workspace } from '../support/belay.ts';
 import { HARNESS_ORDER, scriptedCampaign } from '../support/campaign.ts';
@@ -200,18 +201,70 @@ test.skipIf(lacks('tmux'))('inside tmux with its default settings, the bell and 
   await vi.waitFor(() => expect(terminal.clipboard).toContain('## As posed'), 20_000);
 });
 
-test('with no campaign it offers a choice, and then asks for the file', async () => {
+/** A question is drawn before the keyboard is taken, which ends with turning on pastes. */
+const asks = (terminal, words) =>
+  terminal.sees((text) => text.includes(words) && terminal.xterm.modes.bracketedPasteMode);
+
+test('a newcomer with no key mends a wrong path, takes the relay, and keeps their other settings', async () => {
   const cwd = scratch();
   writeFileSync(join(cwd, 'my problem.md'), 'Every even number above two is a sum of two primes.\n');
+  writeFileSync(join(cwd, 'belay.toml'), '[budget]\nusd = 7\n[literature]\nenabled = false\n');
   const terminal = open(BELAY, [], { cwd, columns: 50, rows: 20 });
-  await terminal.sees(/Watch the demo[\s\S]*Start a new campaign/);
+  await asks(terminal, 'Watch the demo');
   await terminal.press('j', 'Enter');
-  // The question is drawn before the keyboard is taken, which ends with turning on pastes.
-  await terminal.sees((text) => text.includes('Which file') && terminal.xterm.modes.bracketedPasteMode);
-  await terminal.press('my problem.md', 'Enter');
-  await terminal.sees(/stopped[\s\S]*q detach/);
+  await asks(terminal, 'Which file');
+  await terminal.press('my p', 'Enter');
+  await terminal.sees((text) => text.split('my p').length > 2 && terminal.xterm.modes.bracketedPasteMode);
+  await terminal.press('Tab');
+  await terminal.sees('my problem.md');
+  await terminal.press('Enter');
+  await asks(terminal, 'Use the relay');
+  await terminal.press('Enter');
+  await asks(terminal, 'q detach');
   await terminal.press('q');
   expect((await terminal.exited).exitCode).toBe(0);
+  const [made] = readdirSync(join(cwd, 'campaigns'));
+  expect(settingsIn(join(cwd, 'campaigns', made))).toMatchObject({
+    providers: { main: { kind: 'relay' } },
+    budget: { usd: 7 },
+    literature: { enabled: false },
+  });
+});
+
+test('the screen verifies, reviews, exports and switches, and says on leaving what goes on', async () => {
+  const space = await workspace();
+  space.write('paper.tex', '\\begin{lemma}\\label{l:a}One is odd.\\end{lemma}\n\\begin{proof}Clear.\\end{proof}\n');
+  await space.belay('new', 'statement.md', '--dir', 'campaign');
+  await space.belay('start', 'campaign');
+  const terminal = open(BELAY, [], { cwd: space.cwd });
+  const answer = async (question, ...keys) => {
+    await asks(terminal, question);
+    await terminal.press(...keys, 'Enter');
+  };
+  await answer('q detach', ':', 'verify');
+  await answer('holds the statement', 'statement.md');
+  await answer('holds your proof', 'proof.md');
+  await terminal.sees(/stopped[\s\S]*I01/);
+  await answer('q detach', ':', 'review');
+  await answer('main file', 'paper.tex');
+  await terminal.sees(/l:a[\s\S]*The plan: 1 request/);
+  expect(space.asked('verifier')).toEqual([]);
+  await answer('q detach', ':', 'switch');
+  await answer('Watch the demo', 'j', 'j');
+  await terminal.sees('G1 Is this the Contract');
+  await answer('q detach', ':', 'export');
+  await answer('Export what?');
+  await answer('campaign.html');
+  await asks(terminal, 'Wrote');
+  expect(readFileSync(join(space.cwd, 'campaign.html'), 'utf8')).toContain('the claim holds');
+  await terminal.press('q');
+  await terminal.sees('campaign goes on in the background');
+});
+
+test('after a demo it offers the choice again', async () => {
+  const cwd = scratch();
+  cpSync(scriptedCampaign({ replay: { name: 'demo', answers: {} } }).dir, join(cwd, 'demo'), { recursive: true });
+  await open(BELAY, [], { cwd }).sees(/REPLAY[\s\S]*Start a new campaign/);
 });
 
 test('with no terminal it prints the status', async () => {

@@ -154,3 +154,20 @@ export function severityOf({ finding, opinions, standing }: RuledFinding): Sever
     standing === 'upheld' || finding.binding ? opinions.some(({ mending }) => mending) : opinions.length > 0;
   return isMended && serious.every(({ mending }) => mending) ? 'minor' : 'major';
 }
+
+/** Its standing in a reader's words. What was upheld against an earlier text and no longer holds was not wrong. */
+export function standingWord({ finding, standing, byPerson }: RuledFinding): string {
+  return standing === 'dismissed' && finding.upheld && !byPerson ? 'repaired' : standing;
+}
+
+/** Each defect once: the findings that count as the same and met the same end. */
+export function distinctFindings(findings: RuledFinding[]): [RuledFinding, ...RuledFinding[]][] {
+  const defects = new Map<string, [RuledFinding, ...RuledFinding[]]>();
+  for (const ruled of findings) {
+    const key = `${(ruled.group[0] ?? ruled.finding).id} ${standingWord(ruled)}`;
+    const same = defects.get(key);
+    if (same) same.push(ruled);
+    else defects.set(key, [ruled]);
+  }
+  return [...defects.values()];
+}

@@ -11,6 +11,11 @@ const D = 'campaigns/C001-sums';
 // biome-ignore lint/suspicious/noExplicitAny: commander types them so
 type Maker = (...values: any[]) => Command | Promise<Command>;
 
+async function noticeOfHint(dir: string): Promise<string | undefined> {
+  const { hintNotice } = await import('../../campaign/attack/hints.ts');
+  return (await import('../../store/open.ts')).withStore(dir, ({ state }) => hintNotice(state));
+}
+
 /** Every one of these is a Command, sent just as the screen sends it. */
 export function steer(program: Program, usage: string, description: string, example: string, make: Maker): Program {
   const [name, ...words] = usage.split(' ');
@@ -22,7 +27,8 @@ export function steer(program: Program, usage: string, description: string, exam
       const isForAll = isSeries(dir) && (await (await import('../series.ts')).steerSeries(dir, command));
       const result = isForAll ? 'done' : await sendCommand(dir, command);
       const isAttended = ['running', 'silent'].includes(livenessWithSeries(dir));
-      const words = isAttended ? 'Done.' : `Done. No orchestrator runs; work goes on with: belay start ${dir}`;
+      const done = (command.type === 'hint' && !isForAll && (await noticeOfHint(dir))) || 'Done.';
+      const words = isAttended ? done : `${done} No orchestrator runs; work goes on with: belay start ${dir}`;
       print(values.at(-2), { result }, () =>
         result === 'done' ? words : 'Stored. The orchestrator has not yet taken it up.',
       );

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
+import { hintNotice } from '../../campaign/attack/hints.ts';
 import type { Command } from '../../campaign/commands/command.ts';
+import { stepsOf } from '../../campaign/commands/index.ts';
 import { BUDGET_STATES, type BudgetState, type Errand } from '../../campaign/model/campaign.ts';
 import { type Choice, type Gate, STANDING_ORDERS } from '../../campaign/model/gate.ts';
 import { BadInput } from '../../errors.ts';
@@ -16,6 +18,7 @@ type Maker = (...values: string[]) => Command | Promise<Command>;
 
 const client = (): Promise<typeof import('../../orchestrator/client.ts')> => import('../../orchestrator/client.ts');
 const SPENDS = 'The calls that this leads to are paid from the budget.';
+const STAND_IN = 'A text that is still to be written.';
 const RECORDED_EDIT = 'In the recording the draft was edited here, and the replay takes that version.';
 const FLOORS: Record<BudgetState, string> = {
   GREEN: 'go by the spending alone',
@@ -24,9 +27,10 @@ const FLOORS: Record<BudgetState, string> = {
   RESERVE: 'emergency checkpoint only',
 };
 
-async function send({ dir }: Watch, command: Command, words = 'Done.'): Promise<string> {
+async function send({ dir, state }: Watch, command: Command, done = 'Done.'): Promise<string> {
   if ((await (await client()).sendCommand(dir, command)) === 'queued')
     return 'Stored. The orchestrator has not yet taken it up.';
+  const words = (command.type === 'hint' && hintNotice(state)) || done;
   return isRunning(dir) ? words : `${words} No orchestrator runs; :start sets it going.`;
 }
 
@@ -45,10 +49,20 @@ function commandForms(
   watch: Watch,
   { claimId = '', findingId }: Subject,
 ): Record<Exclude<Command['type'], 'answer' | 'read-paper'>, Form[]> {
+  // The command's own rules judge the statement, with a stand-in for the texts that are still to be written.
+  const rehearse = (make: Maker, id: string): void => {
+    const command = make(id.trim(), STAND_IN, STAND_IN);
+    if (command instanceof Promise || (command.type === 'errand' && command.kind === 'match')) return;
+    stepsOf(watch.state, command);
+  };
   const form = (id: string, label: string, fields: Field[], make: Maker, caution?: string): Form => ({
     id,
     label,
-    fields,
+    fields: fields.map((field, index) =>
+      index === 0 && field.name === claim.name && fields.length > 1
+        ? { ...field, check: (id) => rehearse(make, id) }
+        : field,
+    ),
     caution,
     run: async (...values) => send(watch, await make(...values.map((value) => value.trim()))),
   });
@@ -57,7 +71,7 @@ function commandForms(
   const errand = (id: string, kind: Exclude<Errand['kind'], 'ask'>, label: string, ...more: Field[]): Form =>
     form(id, label, [claim, ...more], (claimId, text) => ({ type: 'errand', kind, claimId, text }), SPENDS);
   const source = (id: string, label: string, asCard: boolean): Form =>
-    form(id, label, [{ name: 'File', question: 'The path of a PDF or text file' }], async (path) => ({
+    form(id, label, [{ name: 'File', question: 'The path of a PDF or text file', isPath: true }], async (path) => ({
       type: 'add-source',
       document: await (await client()).documentAt(path),
       asCard,

@@ -12,7 +12,10 @@ export interface Field {
   /** What the confirmation says of a long text that was left as it was. */
   unchanged?: string;
   long?: boolean;
+  isPath?: boolean;
   options?: Option[];
+  /** Throws if the form would be refused for this value, before the person writes the rest. */
+  check?(value: string): void;
   /** It is asked only when the person presses this key at the confirmation. */
   onRequest?: 'edit' | 'note';
 }
@@ -57,14 +60,21 @@ export class FormRunner {
     this.unsent.set(key, values);
 
     const ask = (index: number, then: () => void, otherwise?: () => void): void => {
-      const { name, question = name, long, options } = fields[index] as Field;
+      const { name, question = name, long, isPath, options, check } = fields[index] as Field;
       const close = (value: string | undefined, accepted: boolean): void => {
         display.dialog = undefined;
         values[index] = value ?? values[index] ?? '';
+        try {
+          if (accepted) check?.(values[index]);
+        } catch (error) {
+          display.complain(error);
+          ask(index, then, otherwise);
+          return;
+        }
         (accepted ? then : otherwise)?.();
       };
       if (options) display.dialog = new Menu(question, options, (id) => close(id, id !== undefined));
-      else display.askText({ title: question, text: values[index], long, close });
+      else display.askText({ title: question, text: values[index], long, isPath, close });
     };
     const askFrom = (start: number): void => {
       const index = fields.findIndex((field, place) => place >= start && !field.onRequest);

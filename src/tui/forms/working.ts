@@ -59,7 +59,7 @@ function materialForm({ dir }: Watch, send: Send): Form {
     id: 'material',
     label: 'Add data or code that scripts may read',
     caution: 'It is copied into the campaign, and models can read all of it.',
-    fields: [{ name: 'Path', question: 'The path of a file or folder' }],
+    fields: [{ name: 'Path', question: 'The path of a file or folder', isPath: true }],
     async run(path) {
       const { copyMaterial, gatherMaterial } = await import('../../orchestrator/material.ts');
       const gathered = gatherMaterial(path.trim());
@@ -73,7 +73,7 @@ function importForm(send: Send): Form {
   return {
     id: 'build-on',
     label: 'Let it cite the frozen results of an earlier campaign',
-    fields: [{ name: 'Folder', question: 'The folder of that campaign' }],
+    fields: [{ name: 'Folder', question: 'The folder of that campaign', isPath: true }],
     opens: { page: 'library' },
     async run(path) {
       const { command, doubts } = await (await import('../../orchestrator/imports.ts')).importFrom([

@@ -15,6 +15,7 @@ export const SCOPES = {
   list: 'In the opening list',
   table: "In a sweep's table",
   line: 'Typing one line',
+  path: 'Typing a path',
   text: 'Typing a longer text',
   typing: 'Typing anything',
 } as const;
@@ -90,6 +91,7 @@ const TABLE = [
   ['table', 'bottom', '> End G', 'To the bottom'],
   ['table', 'quit', 'q Ctrl-C', 'Detach; the sweep goes on', 'detach'],
   ['line', 'accept', 'Enter Ctrl-S', 'Done', 'done'],
+  ['path', 'complete', 'Tab', 'Complete it, or list the names that fit', 'complete'],
   ['text', 'accept', 'Ctrl-S Ctrl-D', 'Done', 'done'],
   ['text', 'new-line', 'Enter Ctrl-J', 'New line'],
   ['typing', 'editor', 'Ctrl-O', 'Go on in $VISUAL or $EDITOR', '$EDITOR'],

@@ -1,5 +1,6 @@
 import type { Size } from '../draw/frame.ts';
 import { blank, graphemes, type Line, rowStarts, span, widthOf, wrap } from '../draw/lines.ts';
+import { completePath } from './complete-path.ts';
 import type { Dialog } from './dialogs.ts';
 import type { Action, Scope } from './keys.ts';
 
@@ -8,6 +9,8 @@ export interface TextBoxOptions {
   text?: string;
   /** Enter then makes a new line. */
   long?: boolean;
+  /** Tab then completes it. */
+  isPath?: boolean;
   /** Shown above the text. */
   question?: string;
   close(text: string, accepted: boolean): void;
@@ -16,6 +19,7 @@ export interface TextBoxOptions {
 
 /** Characters on each side of the cursor that are laid out: more than a screen, however long the text. */
 const REACH = 12_000;
+const MOST_COMPLETIONS = 100;
 const drawnWidth = (text: string): number => widthOf(span(text).text);
 
 export class TextBox implements Dialog {
@@ -24,10 +28,11 @@ export class TextBox implements Dialog {
   private text: string;
   private at: number;
   private width = 80;
+  private completions = '';
 
   constructor(private readonly options: TextBoxOptions) {
     this.title = options.title;
-    this.scopes = [options.long ? 'text' : 'line', 'typing'];
+    this.scopes = [options.long ? 'text' : 'line', ...(options.isPath ? ['path' as const] : []), 'typing'];
     this.text = options.text ?? '';
     this.at = options.long ? 0 : this.text.length;
   }
@@ -39,6 +44,13 @@ export class TextBox implements Dialog {
   private replace(start: number, end: number, text = ''): void {
     this.text = this.text.slice(0, start) + text + this.text.slice(end);
     this.at = start + text.length;
+    this.completions = '';
+  }
+
+  private complete(): void {
+    const { path, names } = completePath(this.text.slice(0, this.at));
+    this.replace(0, this.at, path);
+    if (names.length !== 1) this.completions = names.slice(0, MOST_COMPLETIONS).join('  ') || 'No file begins so.';
   }
 
   private lineStart(at: number): number {
@@ -93,6 +105,7 @@ export class TextBox implements Dialog {
       'erase-word': () => this.replace(at - (/\S*\s*$/.exec(recent)?.[0].length ?? 0), at),
       'erase-start': () => this.replace(this.lineStart(at), at),
       'erase-end': () => this.replace(at, Math.max(after, this.lineEnd())),
+      complete: () => this.complete(),
       'new-line': () => this.type('\n'),
       editor: () =>
         options.editOutside(text, (edited) => this.replace(0, this.text.length, options.long ? edited : edited.trim())),
@@ -117,6 +130,7 @@ export class TextBox implements Dialog {
       const rest = this.text.slice(this.at + under.length, end).trimEnd();
       return [span(this.text.slice(start, this.at)), span(under || ' ', 'inverse'), span(rest)];
     });
-    return [...asked, ...body].map((line) => [blank(1), ...line]);
+    const offered = this.completions ? wrap([span(this.completions, 'dim')], this.width) : [];
+    return [...asked, ...body, ...offered].map((line) => [blank(1), ...line]);
   }
 }

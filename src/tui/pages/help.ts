@@ -1,5 +1,6 @@
 import { SIGNS } from '../../record/signs.ts';
 import { padded, type Span, span } from '../draw/lines.ts';
+import { TERMS } from '../glossary.ts';
 import { BINDINGS, keysText, SCOPES } from '../input/keys.ts';
 import type { Entry, Page } from '../page.ts';
 import { document, section } from './parts.ts';
@@ -44,6 +45,10 @@ export function helpPage(width: number): Page {
       Object.entries(SIGNS).map(([mark, { label, meaning }]) =>
         row(stepSign(mark as keyof typeof SIGNS), `${label}: ${meaning}`),
       ),
+    ),
+    ...section(
+      'Words',
+      TERMS.map(({ word, meaning }) => row(span(word, 'bold'), meaning, 10)),
     ),
     ...section('Other marks', [
       row(span('~$'), 'an estimated cost'),

@@ -4,7 +4,7 @@ import { type Call, stepText } from '../../campaign/model/job.ts';
 import { must } from '../../campaign/state.ts';
 import { chainOf } from '../../campaign/status.ts';
 import { amountText, spendingText } from '../../campaign/work/budget.ts';
-import { dollars, oneLine, paragraphs, plural } from '../../text/format.ts';
+import { dollars, oneLine, paragraphs, plural, withoutSpace } from '../../text/format.ts';
 import { span } from '../draw/lines.ts';
 import { glyph } from '../draw/look.ts';
 import type { Entry, Page, Route } from '../page.ts';
@@ -105,6 +105,16 @@ export function cardPage(watch: Watch, id: string): Page {
 export function libraryPage(watch: Watch): Page {
   const { state } = watch;
   const item = (name: string, text: string): Entry => ({ lead: [span(`${name} `, 'bold')], text: [gist(watch, text)] });
+  const onceEach = (rows: { id: string; statement: string }[]): Entry[] => {
+    const equals = new Map<string, { ids: string[]; statement: string }>();
+    for (const { id, statement } of rows) {
+      const key = withoutSpace(statement);
+      equals.set(key, { ids: [...(equals.get(key)?.ids ?? []), id], statement });
+    }
+    return [...equals.values()].map(({ ids: [first = '', ...rest], statement }) =>
+      item(first, rest.length > 0 ? `${statement} (also ${rest.join(', ')})` : statement),
+    );
+  };
   const gateLinks = state.gates.last(MOST_LISTED).map(({ id, question, answer, status }) =>
     link({ page: 'gate', id }, [span(`${id} `, 'bold'), gist(watch, question)], {
       right: [span(answer?.choice ?? status, 'dim')],
@@ -125,12 +135,9 @@ export function libraryPage(watch: Watch): Page {
     ),
     ...section(
       'Lemmas kept from failed attempts; none is certified by being here',
-      state.lemmas.last(MOST_LISTED).map((lemma) => item(lemma.id, lemma.statement)),
+      onceEach(state.lemmas.last(MOST_LISTED)),
     ),
-    ...section(
-      'Pool of weakenings',
-      state.weakenings.last(MOST_LISTED).map((one) => item(one.id, one.statement)),
-    ),
+    ...section('Pool of weakenings', onceEach(state.weakenings.last(MOST_LISTED))),
     ...section(
       'Your hints',
       state.hints.last(MOST_LISTED).map((hint) => item(hint.claimId ?? 'all', hint.text)),

@@ -1,7 +1,7 @@
 import { diffLines, diffWordsWithSpace } from 'diff';
 import type { FindingClass, Proof, ProofStep } from '../../campaign/certification/model.ts';
 import { type Pass, reviewOf } from '../../campaign/certification/review.ts';
-import type { RuledFinding } from '../../campaign/certification/rulings.ts';
+import { distinctFindings, type RuledFinding, standingWord } from '../../campaign/certification/rulings.ts';
 import { PASSES } from '../../campaign/limits.ts';
 import { stepText } from '../../campaign/model/job.ts';
 import { gateFor, must } from '../../campaign/state.ts';
@@ -41,9 +41,10 @@ const STANDING_TONES: Record<RuledFinding['standing'], Tone> = {
 
 const classOf = (letter: FindingClass): string => `class ${letter}`;
 
-function findingLink(watch: Watch, proof: Proof, { finding, standing }: RuledFinding): Entry {
+function findingLink(watch: Watch, proof: Proof, ruled: RuledFinding): Entry {
+  const { finding, standing } = ruled;
   const lead = [span(`${glyph.link} `, 'accent')];
-  const label = span(`${dotted(finding.id, classOf(finding.class), standing)}: `, STANDING_TONES[standing]);
+  const label = span(`${dotted(finding.id, classOf(finding.class), standingWord(ruled))}: `, STANDING_TONES[standing]);
   return link({ page: 'finding', proofId: proof.id, id: finding.id }, [label, gist(watch, finding.text)], {
     lead,
     clip: false,
@@ -117,10 +118,16 @@ function revisedFrom(watch: Watch, proof: Proof): Proof | undefined {
 function proofEntries(watch: Watch, proof: Proof): Entry[] {
   const { id } = proof;
   const claim = must(watch.state.claims, proof.claimId);
-  const { passes, findings, cleanPasses, assumptions } = reviewOf(watch.state, proof);
+  const { passes, findings: all, cleanPasses, assumptions } = reviewOf(watch.state, proof);
+  const repeats = new Map(distinctFindings(all).map(([first, ...rest]) => [first, rest]));
+  const findings = [...repeats.keys()];
   const homes = new Map(findings.map((ruled) => [ruled, stepQuoted(proof, ruled)]));
   const at = (step?: ProofStep): RuledFinding[] => findings.filter((ruled) => homes.get(ruled) === step);
-  const under = (ruled: RuledFinding): Entry[] => [findingLink(watch, proof, ruled)];
+  const under = (ruled: RuledFinding): Entry[] => {
+    const others = (repeats.get(ruled) ?? []).map(({ finding }) => finding.id);
+    const again = others.length > 0 ? [remark(`  Also raised as ${others.join(', ')}; open it for their words.`)] : [];
+    return [findingLink(watch, proof, ruled), ...again];
+  };
   return [
     ...prose(watch, claim.statement),
     ...section(
@@ -204,19 +211,26 @@ export function passPage(watch: Watch, proofId: string, id: string): Page {
 
 export function findingPage(watch: Watch, proofId: string, id: string): Page {
   const proof = must(watch.state.proofs, proofId);
-  const ruled = reviewOf(watch.state, proof).findings.find(({ finding }) => finding.id === id);
+  const { findings } = reviewOf(watch.state, proof);
+  const ruled = findings.find(({ finding }) => finding.id === id);
   if (!ruled) return document(id, id, () => [remark('This finding is no longer part of the review.')]);
   const { finding, opinions, standing, byPerson } = ruled;
   const [step, gate] = [stepQuoted(proof, ruled), gateFor(watch.state, ruled.gateKey)];
   const entries = (): Entry[] => [
     remark(
-      dotted(byPerson ? `${standing}, by you` : standing, finding.note && `from: ${finding.note}`),
+      dotted(byPerson ? `${standing}, by you` : standingWord(ruled), finding.note && `from: ${finding.note}`),
       STANDING_TONES[standing],
     ),
     ...proseSection(watch, 'It quotes', finding.quote),
     ...proseSection(watch, 'The finding', finding.text),
     ...opinions.flatMap(({ outcome, reason, local }, index) =>
       proseSection(watch, `Triage ${index + 1}: ${outcome}${local ? ', local' : ''}`, reason || 'No reason was given.'),
+    ),
+    ...section(
+      'Also raised',
+      findings
+        .filter((other) => other !== ruled && ruled.group.some((member) => member.id === other.finding.id))
+        .map((other) => findingLink(watch, proof, other)),
     ),
     ...section(
       'Your decision',
