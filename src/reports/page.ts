@@ -1,84 +1,74 @@
 import { auditedRecord } from '../audit/index.ts';
-import { findingText } from '../campaign/certification/findings.ts';
-import type { Proof } from '../campaign/certification/model.ts';
-import { reviewOf } from '../campaign/certification/review.ts';
-import { coreText } from '../campaign/contract/core.ts';
-import { PASSES } from '../campaign/limits.ts';
-import type { Claim } from '../campaign/model/claim.ts';
-import { stepText } from '../campaign/model/job.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import type { Store } from '../store/store.ts';
 import { paragraphs } from '../text/format.ts';
 import type { Block, Page, Section } from './html/types.ts';
-import { deadPlansOf, overviewOf } from './overview.ts';
+import { overviewOf } from './overview.ts';
+import { claimBlock } from './page-claims.ts';
 import { isTeamRun } from './record/index.ts';
-import { caveatsOf, proofProse, type Result, spentText, standingOfConjecture } from './results.ts';
+import { caveatsOf, type Result, spentText, standingOfConjecture } from './results.ts';
 import { reviewSections } from './review/page.ts';
 
-function proofBlocks(state: State, proof: Proof): Block[] {
-  const { passes, findings, cleanPasses } = reviewOf(state, proof);
-  const name = `${proof.claimId}, proof ${proof.id}`;
-  const reports = passes.flatMap(({ id, label, state: standing, model, jobKeys, external }) => {
-    const verdicts = state.jobs.get(jobKeys.at(-1) ?? '')?.steps.filter(({ kind }) => kind === 'verdict') ?? [];
-    return [
-      `**Pass ${id}** (${label}; ${model ?? 'not begun'}): ${standing}`,
-      external?.text,
-      ...verdicts.map(stepText),
-    ];
-  });
-  return [
-    { heading: `${name} (${proof.status})`, text: proofProse(proof), folded: true },
-    {
-      heading: `${name}: reports, ${cleanPasses} of ${PASSES} passes clean`,
-      text: paragraphs(
-        ...proof.defects.map((defect) => `Free check: ${defect}`),
-        ...reports,
-        ...findings.map((ruled) => `**Finding, ${ruled.standing}.** ${findingText(ruled)}`),
-      ),
-      folded: true,
-    },
-  ];
+const FROZEN_MEANS =
+  'Frozen means that five model referees, each blind to the others, passed the proof. That is evidence, not a guarantee.';
+
+const WORDS = `- **Contract**: a statement's exact wording, with its definitions. Each statement has its own, and its referees judge by that one.
+- **root**: the conjecture itself. A **rung** is a special case on the way to it, and a **weakening** is a weaker statement.
+- **frozen**: passed five times by model referees. **conditional**: the same, but it assumes something that nobody has checked.
+- **open**: not decided. **set-aside**: work on it has stopped, with nothing decided.
+- **refuted**: a counterexample passed the referees. **rejected**: the proof did not, which says nothing of the statement.
+- **retracted**: withdrawn after it had passed. **suspended**: it rests on a retracted result. **superseded**: an amendment replaced it.
+- **pass**: one referee's reading. **Triage**: a model that rules whether a referee's finding stands.
+- **R**: the director of the run, which briefs the agents and receives what they write. A1, A2 and so on are the agents.`;
+
+function resultBlock(result: Result): Block {
+  const { claim, proof } = result;
+  return {
+    heading: `${claim.id} (${claim.status}): ${claim.title}`,
+    text: paragraphs(claim.statement, ...caveatsOf(result)),
+    links: [
+      { to: claim.id, label: 'Contract and backing' },
+      { to: proof.id, label: 'Proof' },
+      { to: `${proof.id}-reports`, label: "Referees' reports" },
+    ],
+  };
 }
 
-function claimBlocks(state: State, claim: Claim, result: Result | undefined): Block[] {
-  const standing = result ? [...caveatsOf(result), `Backing: ${result.backing}.`] : [claim.reason];
-  const dead = deadPlansOf(claim).map(({ name, reason }) => paragraphs(name, reason));
-  return [
-    { heading: `${claim.id} (${claim.status}): ${claim.title}`, text: paragraphs(claim.statement, ...standing) },
-    ...state.proofs.of(claim.id).flatMap((proof) => proofBlocks(state, proof)),
-    ...(dead.length > 0 ? [{ heading: `${claim.id}: dead plans`, text: paragraphs(...dead), folded: true }] : []),
-  ];
-}
-
-function sectionsOf(state: State): Section[] {
+function textsOf(state: State): Pick<Page, 'outcome' | 'sections'> {
   const { posed, mode } = campaignOf(state);
-  if (mode === 'imported') return [];
-  const { root, claims, results } = overviewOf(state);
+  if (mode === 'imported') return { sections: [] };
+  const { claims, results } = overviewOf(state);
   const certified = new Map(results.map((result) => [result.claim, result]));
-  const contract = root?.pinned ? [{ heading: 'The Contract', text: coreText(root), folded: true }] : [];
+  const isReview = mode === 'review';
+  // A review poses no problem, and has a chain only where something went to five referees.
+  const opening: Section[] = isReview
+    ? reviewSections(state)
+    : [
+        { heading: 'Results', note: FROZEN_MEANS, blocks: results.toReversed().map(resultBlock) },
+        { heading: 'Problem', note: `Spent: ${spentText(state)}.`, blocks: [{ heading: 'As posed', text: posed }] },
+      ];
   const sections: Section[] = [
-    {
-      heading: 'Problem',
-      note: `${standingOfConjecture(state, results)} Spent: ${spentText(state)}.`,
-      blocks: [{ heading: 'As posed', text: posed }, ...contract],
-    },
+    ...opening,
     {
       heading: 'Chain',
-      note: 'Frozen means five clean passes by model referees. That is evidence, not a guarantee.',
+      note: 'Every statement that was worked on, with its own Contract, its proofs and the reports on them.',
       blocks: claims
-        .filter((claim) => mode !== 'review' || claim.kind !== 'root')
-        .flatMap((claim) => claimBlocks(state, claim, certified.get(claim))),
+        .filter((claim) => !isReview || claim.kind !== 'root')
+        .map((claim) => claimBlock(state, claim, claims, certified.get(claim))),
     },
     {
       heading: 'Sources',
       blocks: state.cards
         .all()
-        .map(({ id, citation, text }) => ({ heading: `${id}: ${citation}`, text, folded: true })),
+        .map(({ id, citation, text }) => ({ id, heading: `${id}: ${citation}`, text, folded: true })),
     },
+    { heading: 'Words', blocks: [{ heading: 'What the words on this page mean', text: WORDS }] },
   ];
-  // A review poses no problem, and has a chain only where something went to five referees.
-  if (mode === 'review') sections.splice(0, 1, ...reviewSections(state));
-  return sections.filter(({ blocks }) => blocks.length > 0);
+  const tally = results.length === 0 ? ' No result has passed the referees.' : '';
+  return {
+    outcome: isReview ? undefined : standingOfConjecture(state, results) + tally,
+    sections: sections.filter(({ blocks }) => blocks.length > 0),
+  };
 }
 
 /** All that the HTML export shows of a campaign. */
@@ -88,6 +78,6 @@ export function pageOf(store: Store): Page {
     const { name, macros } = campaignOf(state);
     // In a team's record a lane is a seat, not a call.
     const roles = isTeamRun(state) ? {} : Object.fromEntries(state.calls.all().map(({ id, role }) => [id, role]));
-    return { title: name, macros, ...audited, roles, sections: sectionsOf(state) };
+    return { title: name, macros, ...audited, roles, ...textsOf(state) };
   });
 }

@@ -83,15 +83,18 @@ export function isRunningText(step: ProofStep): boolean {
   return step.kind === 'verdict' || step.isProse === true;
 }
 
-function stepProse(step: ProofStep): string {
+export function runsProse(runs: ProofStep['runs'] = []): string {
   return paragraphs(
-    isRunningText(step) ? step.argument : `Step ${step.id}. ${stepText(step)}`,
-    ...(step.runs ?? []).flatMap(({ script, output }) => [
+    ...runs.flatMap(({ script, output }) => [
       fenced(script, 'python'),
       'Its output, as Belay captured it:',
       fenced(output),
     ]),
   );
+}
+
+function stepProse(step: ProofStep): string {
+  return paragraphs(isRunningText(step) ? step.argument : `Step ${step.id}. ${stepText(step)}`, runsProse(step.runs));
 }
 
 export function proofProse(proof: Proof): string {

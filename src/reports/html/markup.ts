@@ -10,19 +10,21 @@ export function escaped(text: string): string {
 }
 
 /** All but the pictures, readable as it stands; the script typesets whatever has the class `source`. */
-export function bodyOf({ title, record, sections, violations }: Page): string {
+export function bodyOf({ title, outcome, record, sections, violations }: Page): string {
+  const addresses = new Set(sections.flatMap(({ blocks }) => blocks.flatMap(addressesIn)));
   const links = sections.map(({ heading }, index) => `<a href="#section-${index}">${escaped(heading)}</a>`);
   return `<header>
 <p class="eyebrow">Belay run record · ${counted(record.steps.length, 'step')} · ${counted(record.messages.length, 'message')}</p>
 <h1 class="source line">${escaped(title)}</h1>
-<p class="lead">${auditSummary(violations)}</p>
+${outcome ? `<p class="outcome source line">${escaped(outcome)}</p>` : ''}
+<p class="note">${auditSummary(violations)}</p>
 </header>
 <nav>${links.join('')}<a href="#lanes">Lanes</a><a href="#support">Support</a><a href="#audit">Audit</a></nav>
 <main>
 <noscript><p class="note">The pictures and the typesetting need scripts. Open this file in a browser that runs them.</p></noscript>
-${sections.map(sectionOf).join('\n')}
+${sections.map((section, index) => sectionOf(section, index, addresses)).join('\n')}
 <section id="lanes"><h2>Lanes</h2>
-<p class="note">What the agents did. Time runs across; R briefs each agent, and the agent's steps appear when its return reaches R.</p>
+<p class="note">What the agents did. Time runs across; R, the director of the run, briefs each agent, and the agent's steps appear when its return reaches R.</p>
 </section>
 <section id="support"><h2>Support</h2>
 <p class="note">What a step rests on, and what rests on it, at the time of the cursor above. A step's status is its author's claim.</p>
@@ -35,18 +37,35 @@ ${[...new Set(violations.map(({ rule }) => rule))].map((rule) => ruleOf(rule, vi
 </main>`;
 }
 
-function sectionOf({ heading, note, blocks }: Section, index: number): string {
+function sectionOf({ heading, note, blocks }: Section, index: number, addresses: Set<string>): string {
   return `<section id="section-${index}"><h2>${escaped(heading)}</h2>
 ${note ? `<p class="note source line">${escaped(note)}</p>` : ''}
-${blocks.map(blockOf).join('\n')}
+${blocks.map((block) => blockOf(block, addresses)).join('\n')}
 </section>`;
 }
 
-function blockOf({ heading, text, beside, folded }: Block): string {
-  const prose = (words: string): string => `<div class="prose source">${escaped(words)}</div>`;
-  const body = beside ? `<div class="annotated">${prose(text)}<aside>${prose(beside)}</aside></div>` : prose(text);
-  return `<details class="card"${folded ? '' : ' open'}><summary><span class="source line">${escaped(heading)}</span></summary>
-${body}</details>`;
+function addressesIn({ id, blocks = [] }: Block): string[] {
+  return [...(id ? [id] : []), ...blocks.flatMap(addressesIn)];
+}
+
+function linkTo(id: string, label: string, attributes = ''): string {
+  return `<a href="#${encodeURIComponent(plain(id))}"${attributes}>${escaped(label)}</a>`;
+}
+
+function blockOf(block: Block, addresses: Set<string>): string {
+  const { id, heading, text = '', beside, links = [], blocks = [], folded, isPlain } = block;
+  const prose = (words: string): string => words && `<div class="prose source">${escaped(words)}</div>`;
+  const anchors = links.filter(({ to }) => addresses.has(to)).map(({ to, label }) => linkTo(to, label));
+  const body = [
+    beside ? `<div class="annotated">${prose(text)}<aside>${prose(beside)}</aside></div>` : prose(text),
+    anchors.length > 0 ? `<p class="links">${anchors.join(' ')}</p>` : '',
+    ...blocks.map((inner) => blockOf(inner, addresses)),
+  ].join('');
+  const own = id ? linkTo(id, '#', ' class="address" aria-label="Link to this part"') : '';
+  const title = `<span class="source line">${escaped(heading)}</span>${own}`;
+  const address = id ? ` id="${escaped(id)}"` : '';
+  if (isPlain) return `<div class="part"${address}><h3>${title}</h3>\n${body}</div>`;
+  return `<details class="card"${address}${folded ? '' : ' open'}><summary>${title}</summary>\n${body}</details>`;
 }
 
 function auditSummary(violations: Violation[]): string {

@@ -41,7 +41,9 @@ export function reviewSections(state: State): Section[] {
   const blocks = report.statements.flatMap((one): Block[] => {
     const item = items.get(one.label);
     const heading = `${one.status}: ${one.name}, ${one.label} (${one.file}:${one.line})`;
-    return item ? [{ heading, text: proseOf(paper, item.content), beside: remarksOn(report, one) }] : [];
+    return item
+      ? [{ id: `item-${one.label}`, heading, text: proseOf(paper, item.content), beside: remarksOn(report, one) }]
+      : [];
   });
   const works = report.citations.map(({ key, entry, status }) => `- **${status}**: \`${key}\` ${entry}`).join('\n');
   return [

@@ -2,13 +2,16 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser } from 'playwright-core';
+import { extractText } from 'unpdf';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { withBuild } from '../../../bin/builds.js';
 import { AUDIT_LIMITS, auditRecord } from '../../../src/record/audit.ts';
 import { toHtml } from '../../../src/reports/html/index.ts';
+import { pageOf } from '../../../src/reports/page.ts';
 import { lacks } from '../../support/needs.ts';
 import { campaignRecord, chainRecord, exchange, smallRecord, step } from '../../support/records.ts';
 import { scratch } from '../../support/scratch.ts';
+import { eventfulCampaign } from '../campaigns.ts';
 import { launchChromium } from './browser.ts';
 
 describe.skipIf(lacks('chromium'))('the exported page', () => {
@@ -39,6 +42,11 @@ describe.skipIf(lacks('chromium'))('the exported page', () => {
   const proof = (text) => ({ sections: [{ heading: 'Proofs', blocks: [{ heading: 'I01', text }] }] });
   const picks = (page, within) =>
     page.locator(`${within} [data-pick]`).evaluateAll((all) => all.map((one) => one.dataset.pick));
+  const isInView = (locator) =>
+    locator.evaluate((element) => {
+      const { top, bottom } = element.getBoundingClientRect();
+      return element.checkVisibility() && bottom > 0 && top < innerHeight;
+    });
   const shows = (read) => expect.poll(read, { timeout: 30_000 });
 
   it('replays the run: steps appear with their return, and are confirmed only once the check arrives', async () => {
@@ -106,6 +114,94 @@ $$
   it('does not set a list of numbers as one number', async () => {
     const page = await open(smallRecord(), proof('One of $1,121,169$.'));
     await shows(() => page.locator('#section-0 .prose mn').allTextContents()).toEqual(['1', '121', '169']);
+  });
+
+  it('sets the comma of a tuple as punctuation', async () => {
+    const page = await open(smallRecord(), proof('Take $(a+1,2a,c+1)$.'));
+    await shows(() => page.locator('#section-0 .prose mn').allTextContents()).toEqual(['1', '2', '1']);
+  });
+
+  const exported = async (options) => {
+    const fields = pageOf((await eventfulCampaign()).store);
+    return open(fields.record, fields, options);
+  };
+
+  it("leads with the results, and follows links, Back and a reload to a statement's own Contract and steps", async () => {
+    const page = await exported();
+    expect(await page.locator('header .outcome').textContent()).toContain('passed the referees');
+    const results = page.locator('#section-0');
+    expect(await results.locator('summary').allTextContents()).toEqual(
+      ['root', 'I02', 'I01'].map((id) => expect.stringContaining(`${id} (frozen)`)),
+    );
+    expect(await page.locator('#I01 > :nth-child(2)').textContent()).toMatch(/The Contract of I01[\s\S]*DEFINITIONS/);
+    const broken = (links) => links.filter(({ hash }) => !document.getElementById(decodeURIComponent(hash.slice(1))));
+    expect(await page.locator('a').evaluateAll(broken)).toEqual([]);
+
+    const link = results.getByRole('link', { name: 'Proof', exact: true }).last();
+    await link.click();
+    const last = page.locator(`${new URL(page.url()).hash} .part`).last();
+    await shows(() => last.locator('h3').innerText()).toMatch(/^Step \w+, the conclusion/);
+    await last.getByLabel('Link to this part').click();
+    await page.reload();
+    await shows(() => isInView(last)).toBe(true);
+    await page.goBack();
+    await page.goBack();
+    await shows(() => isInView(link)).toBe(true);
+    expect(await page.locator('#I01').textContent()).toContain('Finding, repaired');
+  });
+
+  it('gives a picked step an address, also by keyboard, and Back returns to the one before', async () => {
+    const page = await open(smallRecord());
+    const picked = () => page.locator('#picked h3').textContent();
+    await page.locator('#lanes [data-pick="A1-2"]').click();
+    await page.locator('#lanes [data-pick="A3-1"]').press('Enter');
+    expect(page.url()).toMatch(/#step-A3-1$/);
+    await page.reload();
+    expect(await picked()).toContain('A3-1');
+    await page.goBack();
+    await shows(picked).toContain('A1-2');
+  });
+
+  it('takes a click on a step that is drawn again under the mouse, and says when it shows the past', async () => {
+    const page = await open(smallRecord());
+    expect(await page.locator('#past').isVisible()).toBe(false);
+    const dot = page.locator('#lanes [data-pick="A1-2"]');
+    await dot.hover();
+    await page.mouse.down();
+    await page.getByLabel('Time cursor').fill('3');
+    await shows(() => page.locator('#past').isVisible()).toBe(true);
+    await page.mouse.up();
+    expect(await page.locator('#picked h3').textContent()).toContain('A1-2');
+    await page.getByRole('button', { name: 'Go to the end' }).click();
+    await shows(() => page.locator('#past').isVisible()).toBe(false);
+  });
+
+  it('prints folded proofs and reports, and the end of a long line', async () => {
+    const fields = pageOf((await eventfulCampaign()).store);
+    const text = `\`\`\`\n${'x = 1; '.repeat(60)}finish\n\`\`\`\n\n$$${'a + '.repeat(70)}987654$$`;
+    fields.sections.push({ heading: 'Long', blocks: [{ heading: 'Lines', text, folded: true }] });
+    const page = await open(fields.record, fields);
+    const { text: printed } = await extractText(new Uint8Array(await page.pdf()), { mergePages: true });
+    for (const words of ['A helper', 'Too brief', 'finish', '987654']) expect(printed).toContain(words);
+    expect(await page.locator('#P1').getAttribute('open')).toBeNull();
+  });
+
+  it('fits a display on a phone, and shows steps in Lanes wherever the cursor is', async () => {
+    const { record, roles } = campaignRecord(10);
+    const phone = { viewport: { width: 375, height: 700 } };
+    const page = await open(record, { roles, ...proof(`$$${'a + '.repeat(40)}b$$`) }, phone);
+    const overflow = (all) => all.map((one) => one.scrollWidth - one.clientWidth);
+    await shows(() => page.locator('#section-0 .display').evaluateAll(overflow)).toEqual([0]);
+    const dotsInView = () =>
+      page.locator('#lanes .scroller').evaluate((scroller) => {
+        const { left, right } = scroller.getBoundingClientRect();
+        const places = [...scroller.querySelectorAll('.dot')].map((dot) => dot.getBoundingClientRect());
+        return places.filter((place) => place.left > left + 128 && place.right < right).length;
+      });
+    expect(await dotsInView()).toBeGreaterThan(0);
+    await page.getByLabel('Time cursor').fill('20');
+    await shows(() => page.locator('#past').isVisible()).toBe(true);
+    await shows(dotsInView).toBeGreaterThan(0);
   });
 
   it('keeps text as text in every field', async () => {

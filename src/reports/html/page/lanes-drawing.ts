@@ -3,6 +3,7 @@ import type { Step } from '../../../record/types.ts';
 import { clip } from '../../../text/format.ts';
 import { clock, svg } from './dom.ts';
 import { type Moment, symbolOf, tooltip } from './moment.ts';
+import { PICKABLE } from './picking.ts';
 import type { Lane, Row, Tick } from './timeline.ts';
 
 export const GUTTER = 128;
@@ -105,6 +106,7 @@ function stepDots(steps: Step[], room: number, x: number, y: number, moment: Mom
       {
         class: `dot ${mark}${step === moment.picked ? ' picked' : ''}`,
         'data-pick': step.id,
+        ...PICKABLE,
         transform: `translate(${x + index * DOT} ${y})`,
       },
       svg('circle', { r: 6.5 }),

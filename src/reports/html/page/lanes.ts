@@ -13,12 +13,16 @@ const MOST_EVENTS_IN_VIEW = 600;
 const MOST_EVENTS_FITTED = 40;
 const REPLAY = { frameMs: 150, frames: 200 };
 
-/** Builds the Lanes picture in `host`, and returns the function that shows a moment in it. */
-export function mountLanes(host: HTMLElement, timeline: Timeline, seek: (time: number) => void): (now: Moment) => void {
+/** Builds the Lanes picture in `host`, which can then show a moment, and stop its replay. */
+export function mountLanes(
+  host: HTMLElement,
+  timeline: Timeline,
+  seek: (time: number) => void,
+): { show(now: Moment): void; pause(): void } {
   const { ticks, lanes, typical } = timeline;
   const last = ticks.length - 1;
   const length = Math.max(ticks[last]?.place ?? 0, 1);
-  const picture = svg('svg', { role: 'img', 'aria-label': 'Messages and steps of each agent over time' });
+  const picture = svg('svg', { role: 'group', 'aria-label': 'Messages and steps of each agent over time' });
   const sheet = html('div', {}, picture);
   const scroller = html('div', { class: 'scroller', tabindex: 0 }, sheet);
   const slider = html('input', { type: 'range', min: 0, max: last, value: last, 'aria-label': 'Time cursor' });
@@ -41,12 +45,19 @@ export function mountLanes(host: HTMLElement, timeline: Timeline, seek: (time: n
     const view = { width, height, top, cursor: cursor(), x: (tick: Tick) => x(tick) - scrollLeft };
     picture.setAttribute('width', String(width));
     picture.setAttribute('height', String(height));
+    const focused = picture.contains(document.activeElement) && document.activeElement?.getAttribute('data-pick');
     picture.replaceChildren(...drawLanes(rows, ticks, moment, view));
+    if (focused)
+      picture.querySelector<SVGElement>(`[data-pick="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   };
+  // Nothing is drawn past the cursor, so it keeps to the right, with the lane that acted last in view.
   const followCursor = (): void => {
-    const at = x(cursor());
-    const earliest = at + RIGHT - scroller.clientWidth;
-    scroller.scrollLeft = Math.min(Math.max(scroller.scrollLeft, earliest), at - LEFT);
+    const { clientWidth, clientHeight, scrollTop } = scroller;
+    const tick = cursor();
+    scroller.scrollLeft = x(tick) + Math.min(RIGHT, (clientWidth - GUTTER) / 3) - clientWidth;
+    const row = rows.findIndex((one) => one.lanes.some(({ events }) => events.some((event) => event.tick === tick)));
+    if (row > 0)
+      scroller.scrollTop = Math.min(Math.max(scrollTop, AXIS + (row + 1) * ROW - clientHeight), (row - 1) * ROW);
   };
   const zoom = (wanted: number): void => {
     const fit = Math.max(scroller.clientWidth - LEFT - RIGHT, 100) / length;
@@ -96,7 +107,7 @@ export function mountLanes(host: HTMLElement, timeline: Timeline, seek: (time: n
   zoom(ticks.length <= MOST_EVENTS_FITTED ? 0 : 70 / typical);
   window.addEventListener('resize', () => zoom(scale));
 
-  return (now) => {
+  const show = (now: Moment): void => {
     const moved = now.time !== moment?.time;
     moment = now;
     slider.valueAsNumber = ticks.findLastIndex(({ time }) => time <= now.time);
@@ -104,6 +115,7 @@ export function mountLanes(host: HTMLElement, timeline: Timeline, seek: (time: n
     if (moved) followCursor();
     draw();
   };
+  return { show, pause };
 }
 
 function legend(): HTMLElement {

@@ -6,6 +6,7 @@ import type { Step } from '../../../record/types.ts';
 import { clip } from '../../../text/format.ts';
 import { svg } from './dom.ts';
 import { type Moment, tooltip } from './moment.ts';
+import { PICKABLE } from './picking.ts';
 
 const BOX = { width: 104, height: 38 };
 const PITCH = { x: 140, y: 54 };
@@ -44,6 +45,7 @@ export function drawSupport(moment: Moment, picked: Step, below: Step[], above: 
       {
         class: `box ${mark}${step === picked ? ' picked' : ''}`,
         'data-pick': step.id,
+        ...PICKABLE,
         transform: `translate(${x} ${y})`,
       },
       svg('rect', { ...BOX, rx: 7 }),
@@ -55,7 +57,7 @@ export function drawSupport(moment: Moment, picked: Step, below: Step[], above: 
   });
   const width = 2 * MARGIN + (Math.max(...columnOf) - leftmost) * PITCH.x + BOX.width;
   const height = 3 * MARGIN + (tallest - 1) * PITCH.y + BOX.height;
-  return svg('svg', { width, height, role: 'img', 'aria-label': `The steps around ${picked.id}` }, edges, boxes);
+  return svg('svg', { width, height, role: 'group', 'aria-label': `The steps around ${picked.id}` }, edges, boxes);
 }
 
 /** Longest paths from the picked step, so that every edge outside a cycle runs left to right. */

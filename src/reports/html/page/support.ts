@@ -5,6 +5,7 @@ import { instant } from '../../../record/time.ts';
 import type { Step } from '../../../record/types.ts';
 import { clip } from '../../../text/format.ts';
 import { button, type Content, clock, html } from './dom.ts';
+import { fitDisplays } from './formula.ts';
 import { badge, type Moment } from './moment.ts';
 import { prose } from './prose.ts';
 import { drawSupport } from './support-drawing.ts';
@@ -25,7 +26,7 @@ export function mountSupport(host: HTMLElement, roles: Map<string, string>): (no
   const found = html('div', { class: 'found' });
   const scroller = html('div', { class: 'scroller', tabindex: 0 });
   const caption = html('div', { class: 'legend' });
-  const detail = html('article', { class: 'card', id: 'picked' });
+  const detail = html('article', { class: 'card', id: 'picked', tabindex: -1 });
   const lists = html('div');
   const figure = html('output');
   const controls = html(
@@ -95,6 +96,7 @@ export function mountSupport(host: HTMLElement, roles: Map<string, string>): (no
       html('span', {}, `Click a step to pick it.${cut ? ' Only the nearest are drawn; the lists hold all.' : ''}`),
     );
     detail.replaceChildren(...describe(moment, picked, roles, picked === verdict));
+    fitDisplays(detail);
     lists.replaceChildren(
       group(moment, 'rests-on', `What ${picked.id} rests on`, below),
       group(moment, 'resting', `What rests on ${picked.id}`, above),
@@ -132,7 +134,10 @@ function describe(moment: Moment, step: Step, roles: Map<string, string>, isVerd
     html(
       'dl',
       {},
-      fact('Claimed', `${step.status}${step.outcome ? ` (${step.outcome})` : ''}, by ${author}`),
+      fact('Author', author),
+      step.outcome ? fact('Its conclusion', step.outcome) : [],
+      // "Proved" beside a conclusion would read as a second, contrary one.
+      step.outcome && step.status === 'proved' ? [] : fact('Claimed', step.status),
       mark === 'other' ? [] : fact('Standing', SIGNS[mark].meaning),
       fact('Written', `${clock(instant(step.t))} UTC, by its own clock`),
       step.return ? fact('Reached R', `${clock(arrivalTime(moment.graph, step.id))} UTC`) : [],
