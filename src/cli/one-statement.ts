@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import type { Command, Document } from '../campaign/commands/command.ts';
 import { isQuestion } from '../campaign/contract/question.ts';
 import { documentKey } from '../campaign/sources/documents.ts';
@@ -13,10 +14,11 @@ import { parseSettings } from '../orchestrator/settings.ts';
 import { PROOF_PLACES_META, verificationOf, verificationText } from '../reports/verification.ts';
 import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
+import { hasTerminal } from '../text/terminal.ts';
 import { belongingsIn, giveExisting, giveNew, tellOf } from './belongings.ts';
 import { runHere } from './foreground.ts';
 import { type InputOptions, pinnedIn, settingsFile } from './inputs.ts';
-import { EXIT, print } from './output.ts';
+import { EXIT, print, progress } from './output.ts';
 import { offeringRelay } from './relay-offer.ts';
 
 /** Up to here a text file is a card as it stands; a longer one, or a PDF, is a paper to make cards from. */
@@ -68,6 +70,8 @@ async function runAndReport(dir: string, options: InputOptions & { repair?: bool
     // Without --repair the question is about the person's own text, whatever an earlier run made of it.
     const verification = verificationOf(store, !options.repair && campaignOf(store.state).mode === 'verify');
     print(options, verification, () => verificationText(store));
+    if (verification.status === 'pending' && hasTerminal())
+      progress(`To go on: belay attach ${options.dir ?? relative('.', dir)}`);
     process.exitCode =
       verification.status === 'frozen' ? EXIT.done : verification.status === 'pending' ? EXIT.waiting : EXIT.no;
   });

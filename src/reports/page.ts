@@ -1,10 +1,13 @@
 import { auditedRecord } from '../audit/index.ts';
+import type { RoleName } from '../campaign/model/role.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
+import type { RunRecord } from '../record/types.ts';
 import type { Store } from '../store/store.ts';
 import { paragraphs } from '../text/format.ts';
 import type { Block, Page, Section } from './html/types.ts';
 import { overviewOf } from './overview.ts';
 import { claimBlock } from './page-claims.ts';
+import { isHint } from './record/builder.ts';
 import { isTeamRun } from './record/index.ts';
 import { caveatsOf, type Result, spentText, standingOfConjecture } from './results.ts';
 import { reviewSections } from './review/page.ts';
@@ -71,13 +74,23 @@ function textsOf(state: State): Pick<Page, 'outcome' | 'sections'> {
   };
 }
 
+/** The person's hints, and the answers to their questions, are not for a co-author. No proof rests on them. */
+function withoutPrivate({ messages, steps }: RunRecord, roles: Record<string, RoleName>): RunRecord {
+  const isShown = (lane: string): boolean => roles[lane] !== 'colleague' && roles[lane] !== 'explainer';
+  return {
+    messages: messages.filter(({ from, to }) => isShown(from) && isShown(to)),
+    steps: steps.filter((step) => isShown(step.lane) && !isHint(step)),
+  };
+}
+
 /** All that the HTML export shows of a campaign. */
 export function pageOf(store: Store): Page {
   const audited = auditedRecord(store);
   return store.snapshot((state) => {
-    const { name, macros } = campaignOf(state);
+    const { name, macros, mode } = campaignOf(state);
     // In a team's record a lane is a seat, not a call.
     const roles = isTeamRun(state) ? {} : Object.fromEntries(state.calls.all().map(({ id, role }) => [id, role]));
-    return { title: name, macros, ...audited, roles, ...textsOf(state) };
+    const record = mode === 'imported' ? audited.record : withoutPrivate(audited.record, roles);
+    return { title: name, macros, ...audited, record, roles, ...textsOf(state) };
   });
 }

@@ -14,6 +14,12 @@ import { type Drafted, stepsOfReply } from './reply-steps.ts';
 
 const CHANGES_OF_DIRECTION = ['contract', 'amendment', 'ladder', 'weakening', 'lift', 'counterexample'];
 
+const HINT_OPENING = 'A hint for ';
+
+export function isHint({ lane, kind, statement }: Step): boolean {
+  return lane === ROOT_LANE && kind === 'redirect' && statement.startsWith(HINT_OPENING);
+}
+
 function usedBy(step: Step): string[] {
   const examined = new Set(examinedIds(step));
   return step.parents.filter((id) => !examined.has(id));
@@ -62,7 +68,11 @@ export class RecordBuilder {
         this.addProof(must(state.proofs, event.proof.id));
         break;
       case 'hint_given':
-        this.byRoot('redirect', 'open', `A hint for ${event.hint.claimId ?? 'every statement'}: ${event.hint.text}`);
+        this.byRoot(
+          'redirect',
+          'open',
+          `${HINT_OPENING}${event.hint.claimId ?? 'every statement'}: ${event.hint.text}`,
+        );
         break;
       case 'gate_answered':
         this.addAnswer(must(state.gates, event.id));
