@@ -168,7 +168,7 @@ export async function writePdfs(writer: Writer, signal: AbortSignal): Promise<vo
       source &&
       (writer.meta(sourceKey) !== sha256(source) || !existsSync(join(writer.dir, name)))
     ) {
-      const { pdf, problem } = await typeset(document, signal);
+      const { pdf, problem } = await typeset(document, { signal });
       if (signal.aborted) return;
       // The campaign went on while TeX ran. If that changed the document, it stays due.
       const current = pdfToMake(state, item)?.[1];

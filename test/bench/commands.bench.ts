@@ -13,7 +13,8 @@ import { bytesOf, openTerminal } from '../support/terminal.ts';
 import { median } from './timing.ts';
 
 const BELAY = join(packageRoot, 'bin', 'belay');
-const SETTINGS = '[strategy]\ndirect = false\n[providers.main]\nkind = "command"\ncommand = ["false"]\nmax_calls = 1000000';
+const SETTINGS =
+  '[strategy]\ndirect = false\n[providers.main]\nkind = "command"\ncommand = ["false"]\nmax_calls = 1000000';
 
 /** Whole campaigns, climbed by the real orchestrator. A step here is a lemma of a frozen proof. */
 const SIZES = [

@@ -23,7 +23,9 @@ describe.skipIf(lacks('pdflatex'))('compileTex', () => {
   });
 
   test('gives the first error', async () => {
-    expect((await compileTex(paper('\\nosuchthing'))).log).toMatch(/^! Undefined control sequence/);
+    for (const draft of [false, true])
+      expect((await compileTex(paper('\\nosuchthing'), { draft })).log).toMatch(/^! Undefined control sequence/);
+    expect(await compileTex(paper('x'), { draft: true })).toEqual({ ok: true });
   });
 
   test.each([
@@ -55,7 +57,7 @@ describe.skipIf(lacks('pdflatex'))('compileTex', () => {
 
   test('stops an endless document, and on request', async () => {
     const endless = paper('\\def\\a{\\a}\\a');
-    expect((await compileTex(endless, undefined, 500)).log).toMatch(/stopped after/);
-    expect((await compileTex(endless, AbortSignal.timeout(300))).log).toMatch(/cancelled/);
+    expect((await compileTex(endless, { timeLimitMs: 500 })).log).toMatch(/stopped after/);
+    expect((await compileTex(endless, { signal: AbortSignal.timeout(300) })).log).toMatch(/cancelled/);
   });
 });

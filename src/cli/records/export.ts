@@ -36,7 +36,7 @@ const isStream = (path: string): boolean =>
 async function latexOf(store: Store, options: ExportOptions): Promise<string> {
   const { bodyOf, typeset } = await import('../../reports/paper/typeset.ts');
   const document = await documentOf(store, options);
-  const { source, problem } = await typeset(document);
+  const { source, problem } = await typeset(document, { draft: true });
   if (problem) progress(`The paper was not compiled: ${oneLine(problem, 300)}`);
   if (document.works?.size && !isStream(options.out)) {
     const { bibFile } = await import('../../reports/paper/bibliography.ts');

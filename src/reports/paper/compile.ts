@@ -4,7 +4,14 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { messageOf } from '../../errors.ts';
 
-type TexResult = { ok: true; pdf: Uint8Array } | { ok: false; log: string };
+type TexResult = { ok: true; pdf?: Uint8Array } | { ok: false; log: string };
+
+export interface TexOptions {
+  signal?: AbortSignal;
+  timeLimitMs?: number;
+  /** One run that makes no PDF, to learn only whether TeX accepts the text. */
+  draft?: boolean;
+}
 
 const TIME_LIMIT_MS = 120_000;
 const MAX_RUNS = 3;
@@ -45,7 +52,7 @@ function trespass(trace: string, dir: string, texFolders: string[]): string | un
   return outside && `The document opens ${outside}, which is outside its folder.`;
 }
 
-async function typeset(dir: string, signal: AbortSignal | undefined, timeLimitMs: number): Promise<TexResult> {
+async function typeset(dir: string, { signal, draft, timeLimitMs = TIME_LIMIT_MS }: TexOptions): Promise<TexResult> {
   const { execa } = await import('execa');
   const deadline = Date.now() + timeLimitMs;
   // "p" is kpathsea's paranoid mode: no absolute path, parent folder or dot file.
@@ -56,7 +63,8 @@ async function typeset(dir: string, signal: AbortSignal | undefined, timeLimitMs
     .split(delimiter);
   const settings = (await execa('kpsewhich', ['--all', 'texmf.cnf'], place)).stdout.split('\n').map(dirname);
   const texFolders = [...trees, ...settings].filter(isAbsolute);
-  const command = ['pdflatex', '-no-shell-escape', '-interaction=nonstopmode', '-halt-on-error', 'paper.tex'];
+  const command = ['pdflatex', '-no-shell-escape', '-interaction=nonstopmode', '-halt-on-error'];
+  command.push(...(draft ? ['-draftmode'] : []), 'paper.tex');
   for (let run = 1; run <= MAX_RUNS; run++) {
     const result = await execa('/bin/sh', ['-c', `ulimit -f ${MAX_FILE_BLOCKS}; exec "$@"`, 'sh', ...command], {
       ...place,
@@ -73,6 +81,7 @@ async function typeset(dir: string, signal: AbortSignal | undefined, timeLimitMs
     const refusal = trespass(result.stderr, dir, texFolders);
     if (refusal) return { ok: false, log: refusal };
     if (result.failed) return { ok: false, log: firstError(result.stdout) };
+    if (draft) return { ok: true };
     if (!/Rerun (to get|LaTeX)|No file paper\.toc/.test(result.stdout)) break;
   }
   const pdf = join(dir, 'paper.pdf');
@@ -80,18 +89,14 @@ async function typeset(dir: string, signal: AbortSignal | undefined, timeLimitMs
 }
 
 /** Typesets a whole document that nobody need trust. On failure `log` begins at TeX's first error. Never throws. */
-export async function compileTex(
-  source: string,
-  signal?: AbortSignal,
-  timeLimitMs = TIME_LIMIT_MS,
-): Promise<TexResult> {
+export async function compileTex(source: string, options: TexOptions = {}): Promise<TexResult> {
   const problem = texProblem();
   if (problem) return { ok: false, log: problem };
   let dir: string | undefined;
   try {
     dir = await realpath(await mkdtemp(join(tmpdir(), 'belay-tex-')));
     await writeFile(join(dir, 'paper.tex'), source);
-    return await typeset(dir, signal, timeLimitMs);
+    return await typeset(dir, options);
   } catch (error) {
     return { ok: false, log: messageOf(error) };
   } finally {

@@ -1,6 +1,7 @@
 import { readDefinitions } from '../../latex/macros.ts';
 import { guardsFor, LATEX_PREAMBLE, toLatex, verbatimLatex } from '../../latex/paper/to-latex.ts';
 import { referencesIn } from '../../latex/references.ts';
+import type { TexOptions } from './compile.ts';
 
 /** Turns anyone's text into LaTeX. All that is not our own wording goes through it. */
 export type Setter = (text: string) => string;
@@ -106,16 +107,16 @@ export interface Typeset {
 }
 
 /** Compiles the document. A text that TeX rejects is shown as typed instead, so that one bad formula costs only itself. */
-export async function typeset(document: TexDocument, signal?: AbortSignal): Promise<Typeset> {
+export async function typeset(document: TexDocument, options: TexOptions = {}): Promise<Typeset> {
   const { compileTex, texProblem } = await import('./compile.ts');
   const first = sourceOf(document);
   const missing = texProblem();
   if (missing) return { source: first, problem: missing };
   const faulty = new Set<number>();
   let problem: string | undefined;
-  for (let isLastTry = false; !signal?.aborted; ) {
+  for (let isLastTry = false; !options.signal?.aborted; ) {
     const source = markedSource(document, isLastTry ? { has: () => true } : faulty);
-    const result = await compileTex(source, signal);
+    const result = await compileTex(source, options);
     if (result.ok) return { source: unmarked(source), pdf: result.pdf };
     problem ??= result.log;
     if (isLastTry) break;

@@ -164,7 +164,6 @@ function* searchable({ state }: Watch): Generator<[Route, string, string]> {
     yield [claimId ? { page: 'claim', id: claimId } : { page: 'news' }, 'change', text];
 }
 
-/** It reads the whole campaign, once, when the person asks. */
 /** From the start of a word, and near enough to the match for one row to show it. */
 function excerptAt(text: string, at: number, before: number): string {
   const near = text.slice(Math.max(0, at - before), at);
@@ -172,6 +171,7 @@ function excerptAt(text: string, at: number, before: number): string {
   return oneLine(lead + text.slice(at, at + 200));
 }
 
+/** It reads the whole campaign, once, when the person asks. */
 export function searchPage(watch: Watch, query: string, width: number): Page {
   const hits: Entry[] = [];
   for (const [open, name, text] of searchable(watch)) {
