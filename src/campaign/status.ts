@@ -97,6 +97,8 @@ export function statusOf(state: State, isRunning: boolean, outside: Hold[] = [])
   const campaign = campaignOf(state);
   const { name, outcome, paused, spentUsd, capUsd, reservedUsd, estimatedUsd, unpricedCalls } = campaign;
   const text = spendingText(campaign);
+  // A review's root only stands for the paper, and nobody sets out to prove it.
+  const chain = chainOf(state).filter(({ id }) => campaign.mode !== 'review' || id !== campaign.rootId);
   return {
     name,
     mode: campaign.mode,
@@ -107,7 +109,7 @@ export function statusOf(state: State, isRunning: boolean, outside: Hold[] = [])
     paused,
     budget: { state: budgetState(campaign), spentUsd, capUsd, reservedUsd, estimatedUsd, unpricedCalls, text },
     calls: campaign.callsFinished,
-    chain: chainOf(state).map((claim) => {
+    chain: chain.map((claim) => {
       const { id, kind, parentId, title, statement, status } = claim;
       return { id, kind, parentId, title, statement, status, backing: backingOf(state, claim) };
     }),

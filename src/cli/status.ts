@@ -29,8 +29,9 @@ function statusText(status: Status): string {
       .join(', ');
     return `  ${id.padEnd(5)}${standing.padEnd(12)}${oneLine(title, 70)}${marks && `  [${marks}]`}`;
   });
+  const result = status.mode === 'review' ? 'This is the review of a paper' : `Outcome: ${outcome}`;
   return paragraphs(
-    `${name}${replay ? '  REPLAY' : ''}\nOrchestrator ${orchestrator}${paused ? ', paused' : ''}${isStalled ? ', but buying nothing' : ''}. Outcome: ${outcome}.\n` +
+    `${name}${replay ? '  REPLAY' : ''}\nOrchestrator ${orchestrator}${paused ? ', paused' : ''}${isStalled ? ', but buying nothing' : ''}. ${result}.\n` +
       `${budget.state}: ${budget.text}${estimate}; ${plural(calls, 'call')} in all.`,
     status.claim && `R's claim, which certifies nothing (${status.claim.outcome}): ${oneLine(status.claim.text, 400)}`,
     titled('Chain', claims.join('\n')),

@@ -32,7 +32,7 @@ export const reviewHandlers: Handlers<ReviewEvent> = {
     return { text: `Part ${id} of the paper is refereed, with ${plural(upheld.length, 'finding')} upheld` };
   },
   finding_dismissed(state, { dismissal }) {
-    state.dismissals.put({ ...dismissal, id: `${dismissal.findingId}/${dismissal.identity}` });
+    state.dismissals.put({ ...dismissal, id: `${dismissal.findingId}/${dismissal.key}` });
     return { text: `You dismissed ${dismissal.findingId}` };
   },
 };

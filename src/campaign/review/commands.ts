@@ -7,7 +7,7 @@ import { campaignOf, type State } from '../state.ts';
 import { findingsIn, isLive, type PaperFinding } from './findings.ts';
 import { refereeKey } from './hearing.ts';
 import type { Item, Paper, Portion } from './model.ts';
-import { locateIn, spansOf } from './place.ts';
+import { locateIn, overlaps, spansOf } from './place.ts';
 import { dealtIntoPortions } from './portions.ts';
 
 export function currentPaper(state: State): Paper {
@@ -44,7 +44,19 @@ function carriedInto(state: State, paper: Paper): (items: Item[]) => Finding[] {
   const earlier = edition ? [...findingsIn(state, edition.paper).values()].flat() : [];
   const unheard = state.portions.open().flatMap(({ status, carried }) => (status === 'open' ? carried : []));
   const keys = new Set(paper.items.map(({ key }) => key));
-  const loose = earlier.filter((one) => isLive(one) && one.report && !keys.has(one.item.key)).map(asCarried);
+  const before = new Set(edition?.keys);
+  const touched = paper.items.filter(({ key }) => !before.has(key)).flatMap(spansOf);
+  // Of a defect at several places, one may be mended and another not.
+  const eachPlace = (first: PaperFinding): PaperFinding[] => {
+    const standing = [first, ...first.merged].filter(({ report, quote }) => report && locateIn(paper, touched, quote));
+    return standing.filter(({ span }, index) =>
+      standing.slice(0, index).every((other) => !span || !other.span || !overlaps(span, other.span)),
+    );
+  };
+  const loose = earlier
+    .filter((one) => isLive(one) && !keys.has(one.item.key))
+    .flatMap(eachPlace)
+    .map(asCarried);
   const all = [...new Map([...loose, ...unheard].map((finding) => [finding.id, finding])).values()];
   return (items) => all.filter(({ quote }) => locateIn(paper, items.flatMap(spansOf), quote));
 }
@@ -78,6 +90,6 @@ export function dismissalEvents(state: State, findingId: string, why: string): E
     .flatMap((finding) => [finding, ...finding.merged])
     .map(({ id, item, quote }) => ({
       type: 'finding_dismissed',
-      dismissal: { findingId: id, identity: item.identity, quote, reason },
+      dismissal: { findingId: id, identity: item.identity, key: item.key, quote, reason },
     }));
 }

@@ -3,6 +3,7 @@ import type { Span } from '../../text/traced.ts';
 import { reviewOf, upheldIn } from '../certification/review.ts';
 import { gateFor, jobsOf, type State } from '../state.ts';
 import { lacksIn } from './citations.ts';
+import { BY_CODE, dismissalOf } from './dismissals.ts';
 import { placed } from './hearing.ts';
 import type { Item, Paper, PlacedFinding } from './model.ts';
 import { holderOf, locateIn, overlaps, spansOf } from './place.ts';
@@ -25,7 +26,7 @@ export interface PaperFinding extends Omit<PlacedFinding, 'standing' | 'keys'> {
 
 /** A finding that code makes, with no referee. */
 function foundByCode(item: Item, quote: string, summary: string, kind: PlacedFinding['class']): PlacedFinding {
-  const id = `X${shortHash(item.identity + quote).slice(0, 5)}`;
+  const id = BY_CODE + shortHash(item.identity + quote + summary).slice(0, 5);
   const ruling = { standing: 'upheld', severity: 'major' } as const;
   return {
     id,
@@ -76,12 +77,9 @@ export function refereedKeys(state: State): Set<string> {
 }
 
 function withPerson(state: State, paper: Paper, found: PaperFinding): PaperFinding {
-  const { item, span, standing } = found;
+  const { standing } = found;
   if (standing !== 'upheld' && standing !== 'escalated') return found;
-  const dismissal = state.dismissals.of(item.identity).find(({ findingId, quote }) => {
-    const place = span && locateIn(paper, spansOf(item), quote);
-    return findingId === found.id || (place && overlaps(place, span));
-  });
+  const dismissal = dismissalOf(state, paper, found);
   if (dismissal) return { ...found, standing: 'dismissed', reason: dismissal.reason };
   return gateFor(state, found.gateKey)?.answer?.choice === 'uphold'
     ? { ...found, standing: 'upheld', byPerson: true }

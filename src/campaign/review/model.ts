@@ -96,8 +96,9 @@ export interface Portion extends NewPortion {
 export interface Dismissal {
   id: string;
   findingId: string;
-  /** That of its item. */
+  /** Those of its item, as the person saw it. */
   identity: string;
+  key: string;
   quote: string;
   reason: string;
 }

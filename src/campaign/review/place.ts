@@ -10,6 +10,12 @@ export function spansOf(item: Item): Span[] {
   return [...item.proofs, item];
 }
 
+/** What an item says, without a proof that stands inside it. */
+export function saidIn(item: Item): Span {
+  const inner = item.proofs.flatMap(({ start }) => (start > item.start ? [start] : []));
+  return { start: item.start, end: Math.min(item.end, ...inner) };
+}
+
 export function overlaps(one: Span, other: Span): boolean {
   return one.start < other.end && other.start < one.end;
 }

@@ -1,6 +1,7 @@
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { claimNamed } from '../../campaign/commands/lookup.ts';
+import { campaignOf } from '../../campaign/state.ts';
 import { BadInput, messageOf } from '../../errors.ts';
 import { printRecord } from '../../record/jsonl.ts';
 import type { TexDocument } from '../../reports/paper/typeset.ts';
@@ -23,6 +24,8 @@ interface ExportOptions extends JsonOption {
 }
 
 async function documentOf({ state }: Store, { statement }: ExportOptions): Promise<TexDocument> {
+  if (!statement && campaignOf(state).mode === 'review')
+    throw new BadInput('A review has no LaTeX or PDF form; --format html sets its findings beside the paper.');
   if (!statement) return (await import('../../reports/paper/index.ts')).paperDocument(state);
   const result = resultOf(state, claimNamed(state, statement, 'frozen', 'conditional')) as Result;
   return (await import('../../reports/paper/claim-document.ts')).fragmentDocument(state, result);
