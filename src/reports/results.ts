@@ -44,7 +44,10 @@ function knownAs(state: State, claim: Claim): string | undefined {
   const search = ids.flatMap((id) => jobsOf(state, 'scout', id)).find((job) => outcomeOf('scout', job) === 'settled');
   if (!search) return undefined;
   const works = citedWorks(state, search).filter(({ loadBearing }) => loadBearing);
-  return oneLine([verdictOf(search)?.statement, ...works.map(({ citation }) => `See ${citation}.`)].join(' '), 600);
+  return oneLine(
+    [verdictOf(search)?.statement, ...works.map(({ citation }) => `See ${citation.replace(/\.$/, '')}.`)].join(' '),
+    600,
+  );
 }
 
 export function resultOf(state: State, claim: Claim): Result | undefined {

@@ -5,6 +5,7 @@ import type { Browser } from 'playwright-core';
 import { extractText } from 'unpdf';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { withBuild } from '../../../bin/builds.js';
+import { mathRenderer } from '../../../src/latex/screen/math.ts';
 import { AUDIT_LIMITS, auditRecord } from '../../../src/record/audit.ts';
 import { toHtml } from '../../../src/reports/html/index.ts';
 import { pageOf } from '../../../src/reports/page.ts';
@@ -119,6 +120,12 @@ $$
   it('sets the comma of a tuple as punctuation', async () => {
     const page = await open(smallRecord(), proof('Take $(a+1,2a,c+1)$.'));
     await shows(() => page.locator('#section-0 .prose mn').allTextContents()).toEqual(['1', '2', '1']);
+  });
+
+  it('shows references as the screen does', async () => {
+    const text = String.raw`By Lemma~\ref{l:a_b}, \eqref{e:1} and \cite[p. 3]{Tao}.\label{here}`;
+    const page = await open(smallRecord(), proof(text));
+    await shows(() => page.locator('#section-0 .prose').textContent()).toBe(mathRenderer('')(text));
   });
 
   const exported = async (options) => {

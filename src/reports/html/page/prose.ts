@@ -1,4 +1,6 @@
 import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
+import { TexReader } from '../../../latex/reader.ts';
+import { readReference, referenceText } from '../../../latex/references.ts';
 import { isProduct, LONGEST_TYPESET, NOT_MARKUP } from '../../../text/markdown.ts';
 import { type Content, html } from './dom.ts';
 import { formula } from './formula.ts';
@@ -11,6 +13,7 @@ const PIECE = new RegExp(
     /(?<environment>\\begin\{(?<name>(?:equation|align|alignat|gather|multline)\*?)\}[\s\S]{1,10000}?\\end\{\k<name>\})/,
     /\\\((?<parentheses>[\s\S]{1,10000}?)\\\)/,
     /\$(?<dollar>(?:\\[\s\S]|[^\\$\n]|\n(?!\s*\n)){1,10000})\$(?!\d)/,
+    /(?<reference>~?\\(?<command>[A-Za-z]*ref|label|cite[a-z]*)\*?(?:\[[^\]]{0,200}\]){0,2}\{[^{}]{1,500}\})/,
     /\ue000/,
   ]
     .map(({ source }) => source)
@@ -34,6 +37,13 @@ const markdown = new Marked({
   ],
 });
 
+/** By its label, as on the screen. */
+function referenceShown(written: string, command: string): string {
+  const rest = written.slice(written.indexOf(command) + command.length);
+  const reference = readReference(command, new TexReader(rest));
+  return reference ? `${written.startsWith('~') ? ' ' : ''}${referenceText(command, reference)}` : written;
+}
+
 /** Markdown with LaTeX, as nodes. With `oneLine`, only the formulas are set. */
 export function prose(source: string, oneLine = false): Content[] {
   const asSource = (): Content[] => [html('span', { class: 'verbatim' }, source)];
@@ -42,10 +52,14 @@ export function prose(source: string, oneLine = false): Content[] {
   // Formulas are lifted out first, or Markdown would read their underscores, stars and bars.
   const lifted: { source: string; tex?: string; display: boolean }[] = [];
   const masked = source.replace(PIECE, (piece, ...rest) => {
-    const { code, dollars, brackets, environment, parentheses, dollar } = rest.at(-1);
+    const { code, reference, command, dollars, brackets, environment, parentheses, dollar } = rest.at(-1);
     if (code) return piece;
     const display = dollars ?? brackets ?? environment;
-    lifted.push({ source: piece, tex: display ?? parentheses ?? dollar, display: Boolean(display) && !oneLine });
+    lifted.push({
+      source: reference ? referenceShown(piece, command) : piece,
+      tex: display ?? parentheses ?? dollar,
+      display: Boolean(display) && !oneLine,
+    });
     return `\ue000${lifted.length - 1}\ue001`;
   });
   const restored = (text: string, typeset = true): Content[] =>

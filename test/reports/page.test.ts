@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { pageOf } from '../../src/reports/page.ts';
 import { recordOf } from '../../src/reports/record/index.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
-import { reply, verdict } from '../support/replies.ts';
+import { reply, step, verdict } from '../support/replies.ts';
+import { withWriter } from './campaigns.ts';
 
 test("the page leaves out hints and the answers to the person's questions, which the record keeps", async () => {
   const script = {
@@ -19,4 +20,24 @@ test("the page leaves out hints and the answers to the person's questions, which
   const page = JSON.stringify(pageOf(campaign.store));
   expect(page).toContain('I01 is frozen');
   expect(page).not.toContain('PRIVATE');
+});
+
+test("the page holds an experiment's script and output, and the Lean text", async () => {
+  const experiment = step({ id: 1, kind: 'computation', run: 1 }, { statement: 'None is odd.' });
+  const turns = ['<tool name="python">print(weights())</tool>', reply(experiment, verdict('no-counterexample'))];
+  const campaign = scriptedCampaign({
+    mode: 'prove',
+    runTool: async () => ({ ok: true, text: 'OUTPUT 2 4 6' }),
+    script: { refuter: (_text, { nth }) => turns[nth - 1], prover: reply(verdict('no-progress')) },
+  });
+  await campaign.run();
+  withWriter(campaign.dir, (writer) =>
+    writer.append(
+      { type: 'formalization_requested', claimId: 'I01' },
+      { type: 'lean_statement_drafted', claimId: 'I01', text: 'def Goal : Prop := True' },
+    ),
+  );
+  expect(JSON.stringify(pageOf(campaign.store).sections)).toMatch(
+    /Statement.lean, not approved.*def Goal.*print\(weights\(\)\).*OUTPUT 2 4 6/,
+  );
 });
