@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { recordCampaign } from '../../src/orchestrator/record.ts';
 import { completePath } from '../../src/tui/input/complete-path.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
-import { defects, objection, proof, ruling } from '../support/replies.ts';
+import { defects, objection, proof, reply, ruling, verdict } from '../support/replies.ts';
 import { scratch } from '../support/scratch.ts';
 import { openScreen } from './open-screen.tsx';
 
@@ -59,4 +59,14 @@ test('what five referees found is shown once, and as repaired in the revision', 
   expect(text().match(/No reason\./g)).toHaveLength(1);
   screen.go({ page: 'proof', id: revised.id });
   await sees(/repaired: No reason\./);
+});
+
+test('a statement that fails a second round is said to have resisted all its attempts', async () => {
+  const campaign = scriptedCampaign({ script: { prover: reply(verdict('no-progress')) } });
+  await campaign.climb();
+  const [{ id: gateId, claimId }] = campaign.state.gates.open();
+  await campaign.send({ type: 'answer', gateId, choice: 'hint', note: 'Parity.' });
+  await campaign.run();
+  expect(campaign.state.claims.get(claimId).attempts).toHaveLength(6);
+  await openScreen(campaign).sees(/has resisted 6 attempts/);
 });

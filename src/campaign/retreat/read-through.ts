@@ -7,7 +7,7 @@ import { notebookText } from '../attack/notebook.ts';
 import { type Hold, wavesOf } from '../attack/progress.ts';
 import { claimKey } from '../ids.ts';
 import { FRUITLESS_WAVES } from '../limits.ts';
-import { attemptsThisRound, type Claim } from '../model/claim.ts';
+import type { Claim } from '../model/claim.ts';
 import type { Evidence } from '../model/gate.ts';
 import { gateFor, type State } from '../state.ts';
 import { stallText } from './stall.ts';
@@ -75,7 +75,7 @@ const OFFERS = {
 /** Work has stopped, and the person reads what happened. Returns whether they want it weakened. */
 export function readThrough(agenda: Agenda, claim: Claim, hold: Hold | 'asked'): boolean {
   const { state, campaign } = agenda;
-  const resisted = `resisted ${plural(attemptsThisRound(claim).length, 'attempt')}`;
+  const resisted = `resisted ${plural(claim.attempts.length, 'attempt')}`;
   const cause = {
     'no-progress': `has ${resisted}`,
     waves: `has had ${plural(wavesOf(claim).length, 'wave')}, which is its limit`,
