@@ -23,6 +23,7 @@ const SYMBOL = /(?:\\[A-Za-z]+|(?<!\p{L})\p{L})[(_]|\\(?:math(?:cal|scr|frak|rm|
 const MACRO = /\\(?:[A-Za-z@]+|\S)/g;
 const SENTENCE_END = /(?<=\.)(?<!\b(?:i\.e|e\.g|resp|cf)\.) (?!\p{Ll})/u;
 const ENVIRONMENT = /\\(begin|end)\s*\{[^{}]*\}|\$\$/g;
+const SECTION = /(?=\\(?:section|chapter)\b)/;
 const STEM = 4;
 
 const digest = (...texts: (string | undefined)[]): string => shortHash(JSON.stringify(texts));
@@ -103,13 +104,22 @@ export function keyItems(text: string, items: Item[], macros: Macro[]): void {
   const glossary = glossaryOf(macros);
   const settings: { start: number; digest: string }[] = [];
   const seen = new Set<string>();
+  // By a section's label, its running text, to which a proof may leave its work: "See Appendix A".
+  const sections = new Map<string, string>();
   const isMacro = new Set(macros.map(({ name }) => `\\${name}`));
   for (const item of items.filter(({ form, within }) => form !== 'statement' && !within)) {
     const whole = wordsAt(item);
     const isText = item.form === 'text';
+    for (const section of isText ? whole.split(SECTION) : []) {
+      const meaning = glossary.meaningOf(section);
+      for (const label of labelsIn(section, 'label')) sections.set(label, meaning);
+    }
     for (const block of isText ? blocksIn(whole) : []) {
       const meaning = glossary.meaningOf(block);
-      for (const label of labelsIn(block, 'label')) glossary.define(label, meaning);
+      for (const label of labelsIn(block, 'label')) {
+        glossary.define(label, meaning);
+        sections.delete(label);
+      }
     }
     for (const passage of isText ? whole.split(SENTENCE_END) : [whole]) {
       const { terms, bindsAll } = termsOf(passage, item);
@@ -147,7 +157,8 @@ export function keyItems(text: string, items: Item[], macros: Macro[]): void {
   for (const item of items.filter(({ within }) => !within)) {
     const used = [...item.uses, ...(usedWithin.get(item.label) ?? [])].map((label) => statements.get(label));
     const own = glossary.meaningOf(wordsAt(item, ...item.proofs, ...item.consults));
-    setKey(item, own, inForce.get(item), ...used);
+    const leftTo = labelsIn(wordsAt(...item.proofs), 'ref').flatMap((label) => sections.get(label) ?? []);
+    setKey(item, own, inForce.get(item), ...used, ...leftTo);
   }
   for (const item of items.filter(({ within }) => within)) setKey(item, keys.get(item.within ?? ''), wordsAt(item));
 }

@@ -27,6 +27,7 @@ async function isBoughtAgain(before, proof) {
 test.each([
   [tex`We get \begin{equation}\label{e} f = @. \end{equation}`, tex`By \eqref{e}.`],
   [tex`\begin{remark}\label{r}It is even. It is @.\end{remark}`, tex`By \cref{r}.`],
+  [tex`\section{Details}\label{s} It has @ parts.`, tex`See \cref{s}.`],
   [definition(tex`The \emph{width} $w$ is @.`), 'So $w = 2$.'],
   [definition(tex`The \emph{width} of $G$ is $w(G) = @$.`), 'So $w(H) = 2$.'],
   [definition(tex`$a$ is \emph{near} $b$, written $a \sim b$, if $a - b < @$.`), tex`So $1 \sim 2$.`],
@@ -47,7 +48,7 @@ test.each([
 
 test.each([
   [tex`We get \begin{equation}\label{e} f = @. \end{equation}`, 'So.'],
-  [tex`\section{One}\label{s} It has @ parts.`, tex`As in \cref{s}.`],
+  [tex`\section{One}\label{s} So. \section{Two} It has @ parts.`, tex`See \cref{s}.`],
   [definition(tex`A number $n$ is \emph{tame} if $n > @$.`), 'So $n = 1$.'],
   [tex`We call $n$ \emph{tame} if $n > @$.`, 'So $n = 1$.'],
   [tex`\def\a{1}\def\b{@}`, tex`So $\a = 1$.`],
