@@ -28,7 +28,9 @@ async function readersFolder(page) {
   write('problems.jsonl', JSON.stringify({ id: 'q1', problem: 'Show it.' }));
   write('graded.jsonl', JSON.stringify({ problem: 'Show it.', proof: 'So.', correct: true }));
   if (commandsIn(page).some((line) => line.includes('survey.pdf'))) write('survey.pdf', (await compileTex(SURVEY)).pdf);
-  if (commandsIn(page).some((line) => / D\b/.test(line))) await belay('demo', 'paired', '--headless', '--dir', 'D');
+  // The short demo certifies nothing, so it has no statement to export.
+  const demo = commandsIn(page).some((line) => /export D .*--statement/.test(line)) ? 'erdos-straus' : 'paired';
+  if (commandsIn(page).some((line) => / D\b/.test(line))) await belay('demo', demo, '--headless', '--dir', 'D');
   if (page !== 'README.md') {
     await belay('new', 'conjecture.tex', '--dir', 'campaigns/C001-sums');
     await belay('run', 'campaigns/C001-sums');
