@@ -1,12 +1,19 @@
+import { constants } from 'node:os';
 import { type Ending, orchestrate, type RunOptions } from '../orchestrator/orchestrate.ts';
 import { EXIT, showNews } from './output.ts';
 
-/** A signal stops the work cleanly, keeping what was being written. */
+/** A signal stops the work cleanly, keeping what was being written. Repeated, it ends the process at once. */
 export async function untilSignalled<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
   const stop = new AbortController();
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-  const onSignal = (): void => stop.abort();
-  for (const signal of signals) process.once(signal, onSignal);
+  const seen = new Set<NodeJS.Signals>();
+  const onSignal = (signal: NodeJS.Signals): void => {
+    if (seen.has(signal)) process.exit(128 + constants.signals[signal]);
+    seen.add(signal);
+    stop.abort();
+  };
+  // Not `once`: while a child runs, execa's own listener kills the process unless it finds another in place.
+  for (const signal of signals) process.on(signal, onSignal);
   try {
     return await work(stop.signal);
   } finally {
