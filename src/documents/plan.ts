@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Item, Paper } from '../campaign/review/model.ts';
+import { overlaps } from '../campaign/review/place.ts';
 import { BadInput } from '../errors.ts';
 import { asPreamble } from '../latex/preamble.ts';
 import { referencesIn } from '../latex/references.ts';
@@ -7,6 +8,7 @@ import { oneLine, withoutSpace } from '../text/format.ts';
 import { shortHash } from '../text/hash.ts';
 import { contains, placeAt, type Span } from '../text/traced.ts';
 import { citationsOf, markdownKeys } from './bibliography.ts';
+import { deferralsIn } from './deferred.ts';
 import { linkItems } from './links.ts';
 import { isStatement, lineage, type Manuscript, nested, type Part } from './manuscript.ts';
 import { keyItems } from './meaning.ts';
@@ -116,6 +118,12 @@ function itemsIn(manuscript: Manuscript): Item[] {
   const texts = gaps.map(
     (gap): Item => ({ ...blank(gap), identity: 'text', form: 'text', kind: 'text', name: 'Running text' }),
   );
+  const deferredBy = deferralsIn(manuscript, marked);
+  for (const [part, item] of items) {
+    const copies = [...restatements].flatMap(([copy, original]) => (original === part ? [copy] : []));
+    const passages = [...copies, ...deferredBy(item)].filter((span) => gaps.some((gap) => overlaps(gap, span)));
+    if (passages.length > 0) item.passages = passages.map(spanOf);
+  }
   return [...marked, ...texts].sort((a, b) => a.start - b.start || b.end - a.end);
 }
 

@@ -1,8 +1,23 @@
 import { plural } from '../../text/format.ts';
 import type { Handlers } from '../apply/handlers.ts';
 import { useId } from '../ids.ts';
-import { update } from '../state.ts';
-import type { ReviewEvent } from './model.ts';
+import { must, type State, update } from '../state.ts';
+import { carriedFrom } from './hearing.ts';
+import type { PlacedFinding, ReviewEvent } from './model.ts';
+import { heirsOf } from './place.ts';
+
+/** A referee may finish after an edit, too late for its findings to be carried. They fall on the new text as ruled. */
+function withHeirs(state: State, id: string, findings: PlacedFinding[]): PlacedFinding[] {
+  const { editionId } = must(state.portions, id);
+  const [edition] = state.editions.last(1);
+  if (!edition || edition.id === editionId) return findings;
+  const carried = carriedFrom(state, { editionId });
+  const { paper } = must(state.editions, editionId);
+  return findings.map((finding) => {
+    const heirs = carried.has(finding.id) ? [] : heirsOf(paper, edition.paper, finding);
+    return { ...finding, keys: [...finding.keys, ...heirs.map(({ key }) => key)] };
+  });
+}
 
 export const reviewHandlers: Handlers<ReviewEvent> = {
   paper_read(state, { id, paper }) {
@@ -27,7 +42,7 @@ export const reviewHandlers: Handlers<ReviewEvent> = {
     update(state.portions, id, { status: 'dropped' });
   },
   portion_closed(state, { id, findings }) {
-    update(state.portions, id, { status: 'closed', findings });
+    update(state.portions, id, { status: 'closed', findings: withHeirs(state, id, findings) });
     const upheld = findings.filter(({ standing }) => standing === 'upheld');
     return { text: `Part ${id} of the paper is refereed, with ${plural(upheld.length, 'finding')} upheld` };
   },

@@ -10,7 +10,7 @@ import { nextId } from '../ids.ts';
 import { type Claim, freshClaim, isCitable, type NewClaim } from '../model/claim.ts';
 import { isUsable } from '../sources/model.ts';
 import type { State } from '../state.ts';
-import { findingsIn, isLive, refereedKeys } from './findings.ts';
+import { findingsIn, isLive, settledIn } from './findings.ts';
 import type { Item, Paper } from './model.ts';
 import { spansOf } from './place.ts';
 import { paperText, textAt } from './request.ts';
@@ -97,13 +97,13 @@ export function certifyTargets(agenda: Agenda, paper: Paper, targets: string[]):
   const submissions = new Submissions(state, paper);
   const isDone = new Set<Item>();
   const order = afterCited(submissions.under(targets), (item) => submissions.usedBy(item));
-  const refereed = refereedKeys(state);
+  const isSettled = settledIn(state, paper);
   let doubted: Set<string> | undefined;
   for (const item of order.filter(({ proofs }) => proofs.length > 0)) {
     // On a circle that the person has dismissed, what comes later is assumed.
     const below = submissions.usedBy(item).map((used) => [used, isDone.has(used)] as const);
     isDone.add(item);
-    if (submissions.of(item) || !refereed.has(item.key)) continue;
+    if (submissions.of(item) || !isSettled(item)) continue;
     const claims = below.map(([used, isNeeded]) => [used, isNeeded ? submissions.certified(used) : undefined] as const);
     if (below.some(([, isNeeded], index) => isNeeded && !isCitable(claims[index]?.[1]))) continue;
     doubted ??= new Set(

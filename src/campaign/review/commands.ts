@@ -5,9 +5,9 @@ import type { Event } from '../events.ts';
 import { nextId } from '../ids.ts';
 import { campaignOf, type State } from '../state.ts';
 import { findingsIn, isLive, type PaperFinding } from './findings.ts';
-import { refereeKey } from './hearing.ts';
+import { paperOf, refereeKey, unruledIn } from './hearing.ts';
 import type { Item, Paper, Portion } from './model.ts';
-import { locateIn, overlaps, spansOf } from './place.ts';
+import { heirsOf, locateIn, overlaps, spansOf } from './place.ts';
 import { dealtIntoPortions } from './portions.ts';
 
 export function currentPaper(state: State): Paper {
@@ -16,12 +16,14 @@ export function currentPaper(state: State): Paper {
   return edition.paper;
 }
 
-/** A portion that has begun is paid for, and is kept while any of its items is in the paper. */
+/** A portion that has begun is paid for, and is kept while any of its items is in the paper, or any that it objects to. */
 function isOutdated(state: State, portion: Portion, keys: Set<string>): boolean {
   const job = state.jobs.get(refereeKey(portion));
   const hasBegun = job !== undefined && (job.runningCall !== undefined || job.turns.length > 0);
   const isWanted = (key: string): boolean => keys.has(key);
-  return portion.status === 'open' && !(hasBegun ? portion.keys.some(isWanted) : portion.keys.every(isWanted));
+  if (portion.status !== 'open') return false;
+  if (!hasBegun) return !portion.keys.every(isWanted);
+  return ![...portion.keys, ...unruledIn(state, portion).flatMap((one) => one.keys)].some(isWanted);
 }
 
 /** What reading this text would do: the portions that are no longer worth buying, and the items of the new ones. */
@@ -43,6 +45,12 @@ function carriedInto(state: State, paper: Paper): (items: Item[]) => Finding[] {
   const [edition] = state.editions.last(1);
   const earlier = edition ? [...findingsIn(state, edition.paper).values()].flat() : [];
   const unheard = state.portions.open().flatMap(({ status, carried }) => (status === 'open' ? carried : []));
+  const unruled = state.portions.open().flatMap((portion) =>
+    (portion.status === 'open' ? unruledIn(state, portion) : []).map(({ finding, keys, quote }) => ({
+      finding: { ...finding, quote, source: 'earlier', note: 'earlier proof' } as const,
+      heirs: heirsOf(paperOf(state, portion), paper, { keys, quote }),
+    })),
+  );
   const keys = new Set(paper.items.map(({ key }) => key));
   const before = new Set(edition?.keys);
   const touched = paper.items.filter(({ key }) => !before.has(key)).flatMap(spansOf);
@@ -54,11 +62,16 @@ function carriedInto(state: State, paper: Paper): (items: Item[]) => Finding[] {
     );
   };
   const loose = earlier
-    .filter((one) => isLive(one) && !keys.has(one.item.key))
+    .filter((one) => isLive(one) && !keys.has(one.holder.key))
     .flatMap(eachPlace)
     .map(asCarried);
-  const all = [...new Map([...loose, ...unheard].map((finding) => [finding.id, finding])).values()];
-  return (items) => all.filter(({ quote }) => locateIn(paper, items.flatMap(spansOf), quote));
+  return (items) => {
+    const quoted = [...loose, ...unheard].filter(({ quote }) => locateIn(paper, items.flatMap(spansOf), quote));
+    const inherited = unruled.flatMap(({ finding, heirs }) =>
+      heirs.some((one) => items.includes(one)) ? finding : [],
+    );
+    return [...new Map([...quoted, ...inherited].map((finding) => [finding.id, finding])).values()];
+  };
 }
 
 export function readPaperEvents(state: State, paper: Paper): Event[] {
@@ -88,8 +101,8 @@ export function dismissalEvents(state: State, findingId: string, why: string): E
     throw new BadInput(`No finding ${findingId} stands; the report gives each finding's id in square brackets.`);
   return named
     .flatMap((finding) => [finding, ...finding.merged])
-    .map(({ id, item, quote }) => ({
+    .map(({ id, holder, quote }) => ({
       type: 'finding_dismissed',
-      dismissal: { findingId: id, identity: item.identity, key: item.key, quote, reason },
+      dismissal: { findingId: id, identity: holder.identity, key: holder.key, quote, reason },
     }));
 }

@@ -4,9 +4,9 @@ import { reviewOf, upheldIn } from '../certification/review.ts';
 import { gateFor, jobsOf, type State } from '../state.ts';
 import { lacksIn } from './citations.ts';
 import { BY_CODE, dismissalOf } from './dismissals.ts';
-import { placed } from './hearing.ts';
+import { carriedFrom, hearingOf, paperOf, placed, unruledIn } from './hearing.ts';
 import type { Item, Paper, PlacedFinding } from './model.ts';
-import { holderOf, locateIn, overlaps, spansOf } from './place.ts';
+import { heirsOf, holderOf, locateIn, overlaps, passagesIn, spansOf } from './place.ts';
 import { textAt } from './request.ts';
 import { proofOf } from './submissions.ts';
 
@@ -14,6 +14,8 @@ import { proofOf } from './submissions.ts';
 export interface PaperFinding extends Omit<PlacedFinding, 'standing' | 'keys'> {
   standing: PlacedFinding['standing'] | 'dismissed';
   item: Item;
+  /** The item that holds its passage: `item`, or running text that `item` answers for. */
+  holder: Item;
   /** Nothing, if its quotation is not in the paper. */
   span?: Span;
   /** The person upheld it. */
@@ -76,6 +78,40 @@ export function refereedKeys(state: State): Set<string> {
   return new Set(state.portions.all().flatMap(({ status, keys }) => (status === 'closed' ? keys : [])));
 }
 
+/** Whether no referee or Triage has yet to speak on an item, on running text that it answers for, or on its earlier text. */
+export function settledIn(state: State, paper: Paper): (item: Item) => boolean {
+  const refereed = refereedKeys(state);
+  const waiting = new Set(
+    state.portions.open().flatMap((portion) => {
+      if (portion.status !== 'open') return [];
+      const then = paperOf(state, portion);
+      const carried = carriedFrom(state, portion);
+      const doubted = unruledIn(state, portion).flatMap((one) => [
+        ...one.keys,
+        ...(carried.has(one.finding.id) ? [] : heirsOf(then, paper, one)).map(({ key }) => key),
+      ]);
+      // With no quotation, the heirs are the same items as they now are.
+      const unread = hearingOf(state, portion) ? [] : heirsOf(then, paper, { keys: portion.keys, quote: '' });
+      return [...doubted, ...unread.map(({ key }) => key)];
+    }),
+  );
+  const isWaiting = ({ key }: Item): boolean => !refereed.has(key) || waiting.has(key);
+  const texts = paper.items.filter((item) => item.form === 'text' && isWaiting(item));
+  return (item) => !isWaiting(item) && texts.every((text) => passagesIn(text, item).length === 0);
+}
+
+/** A finding in running text falls on the statements that answer for its passage, or that may, if it has no place. */
+function atStatements(paper: Paper, found: PaperFinding): PaperFinding[] {
+  const { holder, quote, span } = found;
+  if (holder.form !== 'text') return [found];
+  const moved = paper.items.flatMap((item): PaperFinding[] => {
+    const passages = passagesIn(holder, item);
+    const place = span && (passages.some((one) => overlaps(one, span)) ? span : locateIn(paper, passages, quote));
+    return (span ? place : passages.length > 0) ? [{ ...found, item, span: place, merged: [] }] : [];
+  });
+  return span && moved.some((one) => one.span === span) ? moved : [found, ...moved];
+}
+
 function withPerson(state: State, paper: Paper, found: PaperFinding): PaperFinding {
   const { standing } = found;
   if (standing !== 'upheld' && standing !== 'escalated') return found;
@@ -107,15 +143,14 @@ export function findingsIn(state: State, paper: Paper): Map<Item, PaperFinding[]
   const raised = state.portions.all().flatMap(({ findings }) => findings);
   for (const finding of [...raised, ...circles(paper), ...misquotations(state, paper), ...fromCertifying(state, paper)])
     for (const key of finding.keys) byKey.get(key)?.push(finding);
-  return new Map(
-    paper.items.map((item) => {
-      const found = (byKey.get(item.key) ?? []).map(({ keys: _keys, ...finding }) => {
-        const span = locateIn(paper, spansOf(item), finding.quote);
-        return withPerson(state, paper, { ...finding, item, span, merged: [] });
-      });
-      return [item, merged(found)];
-    }),
-  );
+  const byItem = new Map<Item, PaperFinding[]>(paper.items.map((item) => [item, []]));
+  for (const item of paper.items)
+    for (const { keys: _keys, ...finding } of byKey.get(item.key) ?? []) {
+      const span = locateIn(paper, spansOf(item), finding.quote);
+      const found = withPerson(state, paper, { ...finding, item, holder: item, span, merged: [] });
+      for (const one of atStatements(paper, found)) byItem.get(one.item)?.push(one);
+    }
+  return new Map([...byItem].map(([item, found]) => [item, merged(found)]));
 }
 
 export function isLive({ standing }: PaperFinding): boolean {

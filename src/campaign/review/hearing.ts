@@ -1,6 +1,7 @@
 import { oneLine } from '../../text/format.ts';
+import type { Finding } from '../certification/model.ts';
 import { findingsOf } from '../certification/passes.ts';
-import { type RuledFinding, severityOf, withoutPedantry } from '../certification/rulings.ts';
+import { isCleared, type RuledFinding, severityOf, withoutPedantry } from '../certification/rulings.ts';
 import { ruleOn, type TriageAsk } from '../certification/triage.ts';
 import type { Job, ReplyStep } from '../model/job.ts';
 import { rulesOf } from '../rules.ts';
@@ -38,12 +39,18 @@ function standingOf({ standing, opinions }: RuledFinding): PlacedFinding['standi
   return opinions.some(({ outcome }) => outcome === 'pedantic') ? 'pedantic' : 'overruled';
 }
 
-/** `jobs` wrote the finding and its rulings, and `items` are what its referee read. */
-export function placed(paper: Paper, items: Item[], jobs: Job[], ruled: RuledFinding): PlacedFinding {
-  const { finding, opinions, gateKey } = ruled;
-  const stepWith = (id?: string): ReplyStep | undefined =>
-    jobs.flatMap(({ steps }) => steps).find((step) => step.id === id);
-  const about = stepWith(finding.id)?.about.map((id) => id.toUpperCase()) ?? [];
+/** The ids of the findings that the portions of other editions have taken over. */
+export function carriedFrom(state: State, { editionId }: Pick<Portion, 'editionId'>): Set<string> {
+  const others = state.portions.all().filter((other) => other.status !== 'dropped' && other.editionId !== editionId);
+  return new Set(others.flatMap(({ carried }) => carried.map(({ id }) => id)));
+}
+
+function stepWith(jobs: Job[], id?: string): ReplyStep | undefined {
+  return jobs.flatMap(({ steps }) => steps).find((step) => step.id === id);
+}
+
+function placeOf(paper: Paper, items: Item[], jobs: Job[], finding: Finding): Pick<PlacedFinding, 'keys' | 'quote'> {
+  const about = stepWith(jobs, finding.id)?.about.map((id) => id.toUpperCase()) ?? [];
   const named = items.filter((_, index) => about.includes(itemId(index)));
   // What a void pass wrote is one finding, with its quotations inside.
   const quote = finding.quote || (/<quote>(.*?)<\/quote>/s.exec(finding.text)?.[1] ?? '');
@@ -51,14 +58,37 @@ export function placed(paper: Paper, items: Item[], jobs: Job[], ruled: RuledFin
   const [place] = places;
   const proved = items.filter(({ proofs }) => proofs.length > 0);
   const suspects = [places.map(({ item }) => item), named, proved, items].find((some) => some.length > 0) ?? [];
+  return {
+    keys: suspects.map(({ key }) => key),
+    // Of a quotation with a slip, the part that is in the paper.
+    quote: place && !locateIn(paper, spansOf(place.item), quote) ? textAt(paper, place.span) : quote,
+  };
+}
+
+/** The objections of an open portion that Triage has not cleared, each with the items that it falls on. */
+export function unruledIn(state: State, portion: Portion): { finding: Finding; keys: string[]; quote: string }[] {
+  const job = state.jobs.get(refereeKey(portion));
+  const findings = hearingOf(state, portion)?.ruled.flatMap((one) => (isCleared(one) ? [] : one.finding)) ?? [
+    ...(job ? findingsOf(job, portion.id, rulesOf(portion)) : []),
+    ...portion.carried,
+  ];
+  if (findings.length === 0) return [];
+  const paper = paperOf(state, portion);
+  const items = itemsOf(paper, portion);
+  return findings.map((finding) => ({ finding, ...placeOf(paper, items, job ? [job] : [], finding) }));
+}
+
+/** `jobs` wrote the finding and its rulings, and `items` are what its referee read. */
+export function placed(paper: Paper, items: Item[], jobs: Job[], ruled: RuledFinding): PlacedFinding {
+  const { finding, opinions, gateKey } = ruled;
+  const { keys, quote } = placeOf(paper, items, jobs, finding);
   const ruling = opinions.find(({ outcome }) => outcome === 'upheld') ?? opinions[0];
   return {
     id: finding.id,
     class: finding.class,
-    keys: suspects.map(({ key }) => key),
-    // Of a quotation with a slip, the part that is in the paper.
-    quote: place && !locateIn(paper, spansOf(place.item), quote) ? textAt(paper, place.span) : quote,
-    summary: stepWith(ruling?.stepId)?.statement || oneLine(finding.text, 300),
+    keys,
+    quote,
+    summary: stepWith(jobs, ruling?.stepId)?.statement || oneLine(finding.text, 300),
     report: finding.text,
     rulings: opinions.map(({ outcome, reason }) => `${outcome}: ${reason}`),
     standing: standingOf(ruled),

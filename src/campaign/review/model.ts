@@ -15,6 +15,8 @@ export interface Item extends Span {
   proofs: Span[];
   /** Other proofs that its own refers into. */
   consults: Span[];
+  /** Where it answers for the running text: its restatements, and what its proofs defer to. */
+  passages?: Span[];
   /** For a claim inside a proof, the label of the outermost statement, with which it is read. */
   within?: string;
   uses: string[];

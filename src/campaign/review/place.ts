@@ -1,6 +1,6 @@
 import { locateQuote } from '../../text/quotation.ts';
 import { contains, type Span } from '../../text/traced.ts';
-import type { Item, Paper } from './model.ts';
+import type { Item, Paper, PlacedFinding } from './model.ts';
 
 /** A shorter piece of a quotation could stand anywhere. */
 const LEAST_PIECE = 16;
@@ -18,6 +18,13 @@ export function saidIn(item: Item): Span {
 
 export function overlaps(one: Span, other: Span): boolean {
   return one.start < other.end && other.start < one.end;
+}
+
+/** The parts of a stretch of running text that a statement answers for. */
+export function passagesIn(text: Item, { passages = [] }: Item): Span[] {
+  return passages
+    .filter((span) => text.form === 'text' && overlaps(span, text))
+    .map(({ start, end }) => ({ start: Math.max(start, text.start), end: Math.min(end, text.end) }));
 }
 
 /** Where a quotation first stands in some stretches of the paper. */
@@ -70,4 +77,22 @@ export function placeQuote(paper: Paper, named: Item[], read: Item[], quote: str
     if (spans.length > 0) return spans.flatMap((span) => holderOf(paper, span) ?? []);
   }
   return [];
+}
+
+/**
+ * The items of a later text that take over a finding from those that an edit replaced: the ones in which its passage
+ * stands, or, if it never had a place, the same ones as they now are.
+ */
+export function heirsOf(then: Paper, now: Paper, { keys, quote }: Pick<PlacedFinding, 'keys' | 'quote'>): Item[] {
+  const replaced = then.items.filter(({ key }) => keys.includes(key) && !now.items.some((item) => item.key === key));
+  if (replaced.length === 0) return [];
+  const before = new Set(then.items.map(({ key }) => key));
+  const hadPlace = locateIn(then, replaced.flatMap(spansOf), quote);
+  return now.items
+    .filter(({ key }) => !before.has(key))
+    .filter((item) => (hadPlace ? locateIn(now, spansOf(item), quote) : replaced.some((old) => isSameItem(old, item))));
+}
+
+function isSameItem(one: Item, other: Item): boolean {
+  return one.identity === other.identity || one.label === other.label;
 }

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { conditionsOf } from '../../campaign/certification/dependencies.ts';
 import type { Severity } from '../../campaign/certification/model.ts';
 import { type CitationStatus, citationStatuses } from '../../campaign/review/citations.ts';
-import { findingsIn, isLive, type PaperFinding, refereedKeys } from '../../campaign/review/findings.ts';
+import { findingsIn, isLive, type PaperFinding, refereedKeys, settledIn } from '../../campaign/review/findings.ts';
 import type { Item, Paper } from '../../campaign/review/model.ts';
 import { locateIn, overlaps, spansOf } from '../../campaign/review/place.ts';
 import { Submissions } from '../../campaign/review/submissions.ts';
@@ -134,8 +134,8 @@ function goneFrom(state: State, paper: Paper, now: PaperFinding[], refereed: Set
   const before = state.editions.all().findLast((edition) => edition.keys.join() !== keys)?.paper;
   if (!before || paper.items.some(({ key }) => !refereed.has(key))) return [];
   const remains = (old: PaperFinding): boolean =>
-    now.some(({ id, item, span }) => {
-      const place = span && item.identity === old.item.identity && locateIn(paper, spansOf(item), old.quote);
+    now.some(({ id, holder, span }) => {
+      const place = span && holder.identity === old.holder.identity && locateIn(paper, spansOf(holder), old.quote);
       return id === old.id || (place && overlaps(place, span));
     });
   const earlier = [...findingsIn(state, before).values()].flat().filter(isLive);
@@ -147,13 +147,14 @@ export function paperReport(state: State, paper: Paper): PaperReport {
   const findings = findingsIn(state, paper);
   const all = [...findings.values()].flat();
   const [refereed, statuses] = [refereedKeys(state), citationStatuses(state, paper)];
+  const isSettled = settledIn(state, paper);
   const those = (some: PaperFinding[], wanted: PaperFinding['standing']): ReportedFinding[] =>
     some.filter(({ standing }) => standing === wanted).map((finding) => reported(paper, finding));
   const items = [...findings].map(([item, own]): ReportedItem => {
     const { label, form, kind, name, uses, cites } = item;
     return {
       ...{ label, kind, ...placeIn(paper, item.start), form, name },
-      status: statusOf(item, own, refereed.has(item.key)),
+      status: statusOf(item, own, isSettled(item)),
       proofs: item.proofs.map(({ start }) => placeIn(paper, start)),
       ...{ uses, restsOn: [], cites, assumes: [] },
       findings: those(own, 'upheld'),

@@ -30,6 +30,11 @@ export function dependantsOf({ statements }: PaperReport, label: string): string
   return statements.filter(({ restsOn }) => restsOn.includes(label)).map((item) => item.label);
 }
 
+/** An item's kind, unless its label says it already, as "Lemma 2" does. */
+export function kindBeside({ kind, label }: ReportedItem): string {
+  return label.toLowerCase().startsWith(`${kind} `) ? '' : kind;
+}
+
 const indented = (text: string): string => text.replace(/^(?=.)/gm, '    ');
 
 /** Each line that begins `file:line:` can be opened by an editor. `fileOf` names a file as the reader can reach it. */
@@ -57,7 +62,7 @@ export function reviewText(report: PaperReport, fileOf: (place: Place) => string
       item.claimId && `five passes as ${item.claimId}`,
       item.cites.length > 0 && `cites ${named(item.cites)}`,
     ].filter(Boolean);
-    return `${at(item)}: ${[`${item.status}: ${item.kind} ${item.label}`, ...notes].join('; ')}`;
+    return `${at(item)}: ${[`${item.status}: ${[kindBeside(item), item.label].filter(Boolean).join(' ')}`, ...notes].join('; ')}`;
   };
   const list = (heading: string, lines: string[]): string => titled(`${heading}\n`, lines.join('\n'));
   const findings = [

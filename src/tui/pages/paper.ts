@@ -11,7 +11,7 @@ import {
   type ReportedItem,
 } from '../../reports/review/index.ts';
 import { proseOf } from '../../reports/review/prose.ts';
-import { dependantsOf, tallyText } from '../../reports/review/text.ts';
+import { dependantsOf, kindBeside, tallyText } from '../../reports/review/text.ts';
 import { plural } from '../../text/format.ts';
 import type { Place } from '../../text/traced.ts';
 import { span } from '../draw/lines.ts';
@@ -60,7 +60,7 @@ function placeOf(report: PaperReport, place: Place): Place {
 }
 
 function itemRow(watch: Watch, item: ReportedItem, depth = 0): Entry {
-  const { label, kind, status, findings, restsOn } = item;
+  const { label, status, findings, restsOn } = item;
   const [symbol, tone] = SIGNS[status];
   return {
     key: label,
@@ -72,7 +72,7 @@ function itemRow(watch: Watch, item: ReportedItem, depth = 0): Entry {
       span('  '.repeat(Math.min(depth, DEEPEST_INDENT))),
       span(symbol, tone),
       span(` ${label} `, 'bold'),
-      span(kind, 'dim'),
+      span(kindBeside(item), 'dim'),
     ],
     right: [span(restsOn.length > 0 ? `${plural(restsOn.length, 'doubt')} below  ` : '', 'urgent'), span(status, tone)],
   };
