@@ -1,8 +1,10 @@
 import type { Claim } from '../model/claim.ts';
 
 const FORMULA = /\$\$?[^$]*\$\$?|\\\[[^\]]{0,1000}\]|https?:\S+/g;
+/** A sentence that ends in a display has its question mark inside it, perhaps before a tag or an `\end`. */
+const ENDS_ASKING = /[?？](?:[\s}$\]]|\\[\]\\,;: ]|\\q?quad|\\(?:end|label|tag)\*?\{[^{}]{0,99}\}){0,20}$/;
 const ASKS =
-  /[?？]|\b(?:prove or (?:disprove|refute|give|find)|true or false)\b|(?:^|[.:;,)\]}]\s|\band\s|\bthen\s)[\s*_>#-]{0,9}(?:find|determine|compute|calculate|evaluate|decide|classify|characteri[sz]e|describe|estimate|solve|identify|construct|exhibit)\b/im;
+  /[?？]|\b(?:prove or (?:disprove|refute|give|find)|true or false|is it (?:true|possible|the case))\b|(?:^|[.:;,)\]}]\s|\band\s|\bthen\s)[\s*_>#-]{0,9}(?:find|determine|compute|calculate|evaluate|decide|classify|characteri[sz]e|describe|estimate|solve|identify|construct|exhibit)\b/im;
 const ANSWERED = /^[\s*_]{0,9}(?:the answer is|answer:)/gim;
 const HEDGED =
   /^[^\n]{0,80}?\b(?:(?:un)?known|open(?=\s?(?:[.,;]|$|in general|for\b))|unclear|conjectur\w*|believed|expected|probably|likely)\b/i;
@@ -19,7 +21,7 @@ function isAnswered(text: string): boolean {
 /** Whether the claim asks for something, and so is no assertion until an answer is pinned to it. */
 export function isQuestion(claim: Pick<Claim, 'statement' | 'question' | 'kind'>): boolean {
   if (claim.kind === 'negation' || claim.question !== undefined) return false;
-  const text = claim.statement.replace(FORMULA, ' x ');
+  const text = claim.statement.replace(FORMULA, (formula) => (ENDS_ASKING.test(formula) ? ' x? ' : ' x '));
   return ASKS.test(text) && !isAnswered(text);
 }
 

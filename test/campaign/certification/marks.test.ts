@@ -91,6 +91,13 @@ test.each([
   ['Find all $n$.\n\nThe answer is: $n = 2$.', false],
   ['Is $f$ bounded?\n\nThe answer is known to be yes for $n = 2$.', true],
   ['(a) Is $f$ bounded?\nAnswer: yes.\n(b) Find its maximum.', true],
+  ['Do we have, for every $m$,\n$$a_m < 2?$$\n\n[Added: $m$ is an integer.]', true],
+  ['For which $p$ is\n\\[\\Pr[X \\geq p] \\geq p?\\]', true],
+  ['For which $p$ is \\[ f(p) \\geq p\\,\\text{?} \\tag{1} \\]', true],
+  ['Is $n^2 > n?$', true],
+  ['Does this hold: $$\\begin{aligned} a &= b? \\end{aligned}$$', true],
+  ['Is it true that $n^2 > n$.', true],
+  ['We have $a \\overset{?}{=} b$ for all $a$.', false],
 ])('%j asks something: %s', (statement, asks) => expect(isQuestion({ statement, kind: 'root' })).toBe(asks));
 
 test.each([
