@@ -175,8 +175,10 @@ export class Screen extends Display {
   }
 
   private nextNeed(): void {
-    const here = this.needs.findIndex(({ key }) => key === JSON.stringify(this.visit.route));
-    const next = this.needs[(here + 1) % this.needs.length];
+    // Read afresh, since a page drawn after the last tick can show a gate that the count does not have yet.
+    const waiting = needs(this.watch);
+    const here = waiting.findIndex(({ key }) => key === JSON.stringify(this.visit.route));
+    const next = waiting[(here + 1) % waiting.length];
     if (here >= 0 && next?.open) this.trail.pop();
     if (next) this.open(next);
     else this.say('Nothing needs you.');

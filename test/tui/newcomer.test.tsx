@@ -70,3 +70,11 @@ test('a statement that fails a second round is said to have resisted all its att
   expect(campaign.state.claims.get(claimId).attempts).toHaveLength(6);
   await openScreen(campaign).sees(/has resisted 6 attempts/);
 });
+
+test('g goes to a gate that has opened since the last tick', async () => {
+  const campaign = scriptedCampaign();
+  const { text, press } = openScreen(campaign);
+  await campaign.run();
+  await press('g');
+  expect(text()).toContain('Your choice');
+});
