@@ -10,6 +10,8 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 2,
     // A worker loads the source once for all its files. The setup file gives each a clean environment.
     isolate: false,
+    // Tests drive real processes on shared runners. The report names each test that needed its second try.
+    retry: process.env.CI ? 1 : 0,
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
