@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { auditCampaign } from '../../../src/audit/index.ts';
-import { verificationOf, verificationText } from '../../../src/reports/verification.ts';
+import { verificationText } from '../../../src/reports/verification.ts';
 import { STATEMENT, scriptedCampaign } from '../../support/campaign.ts';
 import {
   clean,
@@ -18,23 +18,15 @@ import {
   step,
   verdict,
 } from '../../support/replies.ts';
+import { givesUp, overruled, proved, ran, result } from './runs.ts';
 
 const PROOF = 'First $a < b$. Then it holds, by $\\frac{1}{\\beta} > 0$. So we are done.';
 const onSeats =
   (seats, answer) =>
   (_, { seat }) =>
     seats.includes(seat) ? answer : undefined;
-const overruled = (text) => ruling(text, 'overruled');
-const result = ({ store }) => verificationOf(store);
-const givesUp = reply(verdict('no-progress'));
 
-async function ran(options) {
-  const campaign = scriptedCampaign({ rulesOnly: true, ...options });
-  await campaign.run();
-  return campaign;
-}
 const verified = (script, options) => ran({ proof: PROOF, script, ...options });
-const proved = (script, options) => ran({ mode: 'prove', script, ...options });
 
 describe('a mark counts wherever it stands', () => {
   const withRemark = (remark) => reply(remark, lemma('1', 'So.'), verdict('complete', 'By 1.', { uses: '1' }));

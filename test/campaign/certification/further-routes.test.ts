@@ -2,14 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { auditCampaign } from '../../../src/audit/index.ts';
 import { submit } from '../../../src/campaign/certification/submission.ts';
 import { sendCommand } from '../../../src/orchestrator/client.ts';
-import { verificationOf } from '../../../src/reports/verification.ts';
 import { scriptedCampaign } from '../../support/campaign.ts';
 import { counterexample, defects, lemma, objection, reply, ruling, step, verdict } from '../../support/replies.ts';
+import { givesUp, overruled, proved, ran, result } from './runs.ts';
 
 const PROOF = 'First $a < b$. Then it holds. So we are done.';
-const result = ({ store }) => verificationOf(store);
-const givesUp = reply(verdict('no-progress'));
-const overruled = (text) => ruling(text, 'overruled');
 const idea = (statement) => step({ id: 'i', kind: 'idea' }, { statement });
 const once =
   (answer) =>
@@ -17,13 +14,7 @@ const once =
     nth === 1 ? answer : undefined;
 const addCard = (text) => ({ type: 'add-source', document: { name: `${text}.md`, text }, asCard: true });
 
-async function ran(options) {
-  const campaign = scriptedCampaign({ rulesOnly: true, ...options });
-  await campaign.run();
-  return campaign;
-}
 const verified = (script, options) => ran({ proof: PROOF, script, ...options });
-const proved = (script, options) => ran({ mode: 'prove', script, ...options });
 
 describe('a mark is not lost on the way', () => {
   const done = verdict('complete', 'By 1.', { uses: '1' });
