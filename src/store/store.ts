@@ -30,17 +30,15 @@ export function parsedEvent({ seq, at, body }: EventRow): LoggedEvent {
 
 /** A campaign, for reading. Any number of these may be open beside the one writer. */
 export class Store {
-  readonly state: State;
   private readonly statements = new Map<string, Statement>();
 
   constructor(
     readonly dir: string,
     readonly db: Database,
-  ) {
-    this.state = sqliteState(db);
-  }
+    readonly state: State = sqliteState(db),
+  ) {}
 
-  protected prepared<Values extends unknown[], Row = unknown>(sql: string): Statement<Values, Row> {
+  prepared<Values extends unknown[], Row = unknown>(sql: string): Statement<Values, Row> {
     if (!this.statements.has(sql)) this.statements.set(sql, this.db.prepare(sql));
     return this.statements.get(sql) as Statement<Values, Row>;
   }

@@ -2,10 +2,12 @@ import { join } from 'node:path';
 import { objectionTo } from '../campaign/admission.ts';
 import { apply, replay } from '../campaign/apply/index.ts';
 import type { Event } from '../campaign/events.ts';
+import { LANES_SCHEMA, Lanes } from './lanes.ts';
 import { DATABASE_FILE, isOnNetwork } from './layout.ts';
+import { SEARCH_SCHEMA, withSieves } from './search.ts';
 import { type Database, openDatabase } from './sqlite.ts';
 import { APPLICATION_ID, chainHash, FORMAT_VERSION, openChecked, Store } from './store.ts';
-import { TABLES_SCHEMA, TABLES_VERSION } from './tables.ts';
+import { sqliteState, TABLES_SCHEMA, TABLES_VERSION } from './tables.ts';
 
 const SCHEMA = `
   PRAGMA application_id = ${APPLICATION_ID};
@@ -13,6 +15,8 @@ const SCHEMA = `
   CREATE TABLE events (seq INTEGER PRIMARY KEY, at TEXT NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL);
   CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
   ${TABLES_SCHEMA}
+  ${LANES_SCHEMA}
+  ${SEARCH_SCHEMA}
   INSERT INTO meta VALUES ('tables', '${TABLES_VERSION}');
 `;
 
@@ -22,6 +26,7 @@ export type Clock = () => number;
 export class Writer extends Store {
   /** The last event that this writer knows of. If the log has gone past it, there is a second writer. */
   private known = this.head();
+  private readonly lanes = new Lanes(this);
   private readonly inTransaction: (write: () => unknown) => unknown;
 
   constructor(
@@ -29,7 +34,7 @@ export class Writer extends Store {
     db: Database,
     readonly clock: Clock,
   ) {
-    super(dir, db);
+    super(dir, db, withSieves(db, sqliteState(db)));
     this.inTransaction = db.transaction((write: () => unknown) => write()).immediate;
   }
 
@@ -63,7 +68,9 @@ export class Writer extends Store {
         const row = { seq: this.known.seq + 1, at: this.now(), body: JSON.stringify(event) };
         this.known = { seq: row.seq, hash: chainHash(this.known.hash, row) };
         insert.run({ ...row, hash: this.known.hash });
-        apply(this.state, { seq: row.seq, at: row.at, event });
+        const logged = { seq: row.seq, at: row.at, event };
+        apply(this.state, logged);
+        this.lanes.note(logged);
       }
       this.setMeta('head', this.known.hash);
       // Only now, so that a campaign which was merely looked at still opens with the version that made it.
@@ -78,8 +85,11 @@ export class Writer extends Store {
 
   rebuildTables(): void {
     this.transaction(() => {
-      this.db.exec('DELETE FROM rows');
-      for (const logged of this.events()) replay(this.state, logged);
+      this.db.exec(`DELETE FROM rows; ${LANES_SCHEMA} ${SEARCH_SCHEMA}`);
+      for (const logged of this.events()) {
+        replay(this.state, logged);
+        this.lanes.note(logged);
+      }
       this.setMeta('tables', String(TABLES_VERSION));
     });
   }

@@ -15,11 +15,13 @@ export type Route =
         | 'library'
         | 'notebook'
         | 'lanes'
+        | 'root-steps'
         | 'tree'
         | 'conversation';
     }
   | { page: 'claim' | 'proof' | 'bundle' | 'diff' | 'gate' | 'card' | 'item' | 'entry'; id: string }
-  | { page: 'call' | 'prompt' | 'reply' | 'task' | 'search'; id: string }
+  | { page: 'call' | 'prompt' | 'reply' | 'task'; id: string }
+  | { page: 'search'; id: string; from?: number }
   | { page: 'pass' | 'finding'; proofId: string; id: string }
   | { page: 'support'; id?: string };
 
@@ -43,6 +45,8 @@ export interface Entry extends Subject {
   right?: Line;
   /** One row, cut to fit. */
   clip?: boolean;
+  /** What a clipped row shows, where that is dear. It is asked for only when the row is in sight, or is searched. */
+  late?: () => Partial<Pick<Entry, 'lead' | 'text' | 'right'>>;
   key?: string;
   open?: Route;
   /** The form that opening it starts. */
@@ -97,5 +101,5 @@ export interface Sight {
   size: Size;
   selected(paneId: string): Entry | undefined;
   /** The time cursor. Without one, the page shows the present. */
-  time?: number;
+  moment?: number;
 }

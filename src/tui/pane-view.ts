@@ -4,14 +4,16 @@ import { glyph } from './draw/look.ts';
 import type { Entry, Pane } from './page.ts';
 
 interface Row {
-  line: Line;
+  /** Of a clipped entry, missing until it is first needed. */
+  line?: Line;
   entry: Entry;
 }
 
 /** Longer rows of prose are hard to read. */
 const WIDEST_PROSE = 130;
 
-export function linesOf({ text, lead = [], right = [], clip }: Entry, width: number): Line[] {
+export function linesOf(entry: Entry, width: number): Line[] {
+  const { text, lead = [], right = [], clip } = { ...entry, ...entry.late?.() };
   if (clip) return [spread([...lead, ...text], right, width)];
   const indent = lineWidth(lead);
   const room = Math.max(4, Math.min(width, WIDEST_PROSE) - indent);
@@ -32,7 +34,7 @@ export class PaneView {
   private stops: number[] = [];
   private cursor?: number;
   private found = -1;
-  private stamp?: { pane: Pane; rest: string };
+  private stamp?: { pane: Pane; rest: string; width: number };
   private isScrolledAway = false;
   /** Until the person moves it, the selection goes where the work is. */
   private isTouched = false;
@@ -54,11 +56,12 @@ export class PaneView {
     const [key, place] = [this.selected?.key, this.stops.indexOf(this.cursor ?? -1)];
     const offset = this.selectedInSight && this.top > 0 ? (this.cursor ?? 0) - this.top : undefined;
     const wasInSight = !!this.selectedInSight;
-    this.stamp = { pane, rest };
+    this.stamp = { pane, rest, width: width - 2 };
     [this.rows, this.stops] = [[], []];
     for (const entry of pane.entries({ width: width - 2, height })) {
       if (entry.key !== undefined) this.stops.push(this.rows.length);
-      for (const line of linesOf(entry, width - 2)) this.rows.push({ line, entry });
+      if (entry.clip) this.rows.push({ entry });
+      else for (const line of linesOf(entry, width - 2)) this.rows.push({ line, entry });
     }
     const stopWhere = (test: (entry: Entry) => unknown): number | undefined =>
       this.stops.find((stop) => test((this.rows[stop] as Row).entry));
@@ -71,6 +74,12 @@ export class PaneView {
       this.cursor = first ?? this.stops[0];
       this.mustReveal = first !== undefined;
     }
+  }
+
+  private lineOf(row: Row | undefined): Line {
+    if (!row) return [];
+    row.line ??= linesOf(row.entry, this.stamp?.width ?? 0)[0];
+    return row.line ?? [];
   }
 
   private inSight(row: number): boolean {
@@ -126,7 +135,7 @@ export class PaneView {
 
   /** Goes to the next match, round the end if need be. With step 0, to the first from the top of the pane. */
   find(query: string, step: 0 | 1 | -1): string {
-    const textAt = (index: number): string => textOf(this.rows[index]?.line ?? []).trim();
+    const textAt = (index: number): string => textOf(this.lineOf(this.rows[index])).trim();
     const hits = this.rows.flatMap(({ entry }, index) => {
       const own = textAt(index);
       const wrapped = this.rows[index + 1]?.entry === entry ? `${own} ${textAt(index + 1)}` : own;
@@ -175,7 +184,8 @@ export class PaneView {
     if (this.stamp?.pane.follows && !this.isScrolledAway) this.top = Math.ceil(this.lastTop / leap) * leap;
     else this.setTop(this.top);
     if (keepsCursor && this.cursor !== undefined) this.reveal(this.cursor);
-    return this.rows.slice(this.top, this.top + height).map(({ line, entry }) => {
+    return this.rows.slice(this.top, this.top + height).map((row) => {
+      const [line, { entry }] = [this.lineOf(row), row];
       const isSelected = entry === this.selected && (focused || !!this.stamp?.pane.leads);
       let shown = isSelected && focused ? retone(padded(line, width - 2), 'inverse') : line;
       for (const { index, 0: match } of matchesIn(textOf(shown), query)) {

@@ -124,7 +124,7 @@ export class Screen extends Display {
     const from = this.visit;
     visit.query = route.page === 'search' ? route.id : from.route.page === 'search' ? from.query : '';
     this.trail.push(visit);
-    if (from.route.page !== 'search') return;
+    if (from.route.page !== 'search' || route.page === 'search') return;
     this.layOut();
     visit.view().find(visit.query, 0);
   }

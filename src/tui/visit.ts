@@ -11,7 +11,7 @@ const FIRST_COLUMN_SHARE = 0.46;
 
 /** A page that the person has open, with their place in it. It is kept while they go deeper. */
 export class Visit implements Sight {
-  time?: number;
+  moment?: number;
   zoomed = false;
   query = '';
   private focusId?: string;

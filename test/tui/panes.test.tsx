@@ -275,6 +275,16 @@ describe('the chain', () => {
     expect(text()).toMatch(/externally audited[\s\S]*Match 1 of 1/);
   });
 
+  test('leads from one page of results to the next, as far as the last', async () => {
+    const { press, text } = openScreen(busy(2500, 0));
+    await press('f', 'A lemma holds', 'Enter', '>');
+    expect(text()).toMatch(/A200 prover.*\n.*More results/);
+    await press('Enter');
+    expect(text()).toMatch(/━╮\n.*A201 prover/);
+    await press('>');
+    expect(text()).toMatch(/A250 prover.*\n.*─╯/);
+  });
+
   test('shows each match of a search on a phone', async () => {
     const { press, text } = openScreen(await climbed(), { width: 50, height: 20 });
     await press('f', 'Last a remark', 'Enter');
@@ -311,10 +321,15 @@ describe('the chain', () => {
     await sees(/Lanes at .* moment (\d+) of \1/);
     expect(text()).toMatch(/Lanes at \d\d:\d\d:\d\d,/);
     await press('[[[[[[[[[[[');
-    expect(text()).toMatch(/moment 1 of[\s\S]*A1 drafter[\s\S]*None\./);
+    expect(text()).toMatch(/moment 1 of[\s\S]*Campaign created/);
+    while (!text().includes('A1 drafter')) await press('l');
     expect(text()).not.toContain('A2 ');
     await press('l');
-    expect(text()).toMatch(/A1 drafter root +▼▲ +4 steps[\s\S]*A1-1/);
+    expect(text()).toMatch(/A1 drafter root +▼▲ +4 steps/);
+    await press('>');
+    expect(text()).toContain('A1-1');
+    await press('<', 'Tab', 'Enter');
+    await sees(/The steps of R[\s\S]*R-\d+ +verdict I02 is frozen/);
     await press('o', 'Tab', 'Tab', 'Tab', '<', 'j', 'S');
     await sees(/It rests on \(\d+\), weakest first[\s\S]*confirmed/);
   });

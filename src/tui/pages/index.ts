@@ -6,12 +6,13 @@ import { conversationPage, entryPage } from './conversation.ts';
 import { gatePage } from './gate.ts';
 import { helpPage } from './help.ts';
 import { lanesPage } from './lanes.ts';
-import { callsPage, cardPage, chainPage, libraryPage, newsPage, searchPage, spendingPage } from './lists.ts';
+import { callsPage, cardPage, chainPage, libraryPage, newsPage, spendingPage } from './lists.ts';
 import { notebookPage } from './notebook.ts';
 import { overviewPage } from './overview.ts';
 import { itemPage, treePage } from './paper.ts';
 import { bundlePage, diffPage, findingPage, passPage, proofPage } from './proof.ts';
-import { supportPage } from './support.ts';
+import { searchPage } from './search.ts';
+import { rootStepsPage, supportPage } from './support.ts';
 
 const WHOLE = {
   chain: chainPage,
@@ -20,6 +21,7 @@ const WHOLE = {
   news: newsPage,
   library: libraryPage,
   notebook: notebookPage,
+  'root-steps': rootStepsPage,
   tree: treePage,
   conversation: conversationPage,
 };
@@ -45,7 +47,7 @@ export function pageFor(route: Route, watch: Watch, sight: Sight): Page {
     case 'help':
       return helpPage(sight.size.width);
     case 'search':
-      return searchPage(watch, route.id, sight.size.width);
+      return searchPage(watch, route, sight.size.width);
     case 'support':
       return supportPage(watch, route.id);
     case 'pass':

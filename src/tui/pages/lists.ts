@@ -1,12 +1,11 @@
 import { originText } from '../../campaign/imports/cards.ts';
 import type { News, Spending } from '../../campaign/model/campaign.ts';
-import { type Call, stepText } from '../../campaign/model/job.ts';
+import type { Call } from '../../campaign/model/job.ts';
 import { must } from '../../campaign/state.ts';
 import { chainOf } from '../../campaign/status.ts';
 import { amountText, spendingText } from '../../campaign/work/budget.ts';
-import { dollars, oneLine, paragraphs, plural, withoutSpace } from '../../text/format.ts';
+import { dollars, paragraphs, plural, withoutSpace } from '../../text/format.ts';
 import { span } from '../draw/lines.ts';
-import { glyph } from '../draw/look.ts';
 import type { Entry, Page, Route } from '../page.ts';
 import type { Watch } from '../watch.ts';
 import { clock, cost, document, dotted, gist, link, orElse, prose, remark, section } from './parts.ts';
@@ -27,9 +26,11 @@ export function newsRows(watch: Watch, news: News[]): Entry[] {
         ? { page: 'claim', id: line.claimId }
         : { page: /^E\d+/.test(line.text) ? 'conversation' : 'news' };
     const isNew = watch.isNew(line);
-    const lead = [span(clock(line.at, watch.now), 'dim'), span(isNew ? ' + ' : '   ', 'urgent')];
-    const text = [gist(watch, line.text, isNew && line.alert ? 'bold' : undefined)];
-    return { key: line.id, open, claimId: line.claimId, lead, text, clip: true, source: () => line.text };
+    const late: Entry['late'] = () => ({
+      lead: [span(clock(line.at, watch.now), 'dim'), span(isNew ? ' + ' : '   ', 'urgent')],
+      text: [gist(watch, line.text, isNew && line.alert ? 'bold' : undefined)],
+    });
+    return { key: line.id, open, claimId: line.claimId, text: [], late, clip: true, source: () => line.text };
   });
 }
 
@@ -47,9 +48,11 @@ export function callLink(watch: Watch, call: Call): Entry {
   const ending = call.ending === 'finished' ? undefined : (call.ending ?? 'running');
   const price =
     call.costUsd !== undefined && call.providerKind !== 'command' && cost(watch, call.costUsd, call.estimated);
-  const right = [span(dotted(ending, price, clock(call.startedAt, watch.now)), 'dim')];
-  const text = [span(call.id.padEnd(5), 'bold'), span(`${call.role.padEnd(10)} `), gist(watch, call.label)];
-  return link({ page: 'call', id: call.id }, text, { right, claimId: call.claimId });
+  const late: Entry['late'] = () => ({
+    text: [span(call.id.padEnd(5), 'bold'), span(`${call.role.padEnd(10)} `), gist(watch, call.label)],
+    right: [span(dotted(ending, price, clock(call.startedAt, watch.now)), 'dim')],
+  });
+  return link({ page: 'call', id: call.id }, [], { late, claimId: call.claimId });
 }
 
 export function callsPage(watch: Watch): Page {
@@ -145,42 +148,4 @@ export function libraryPage(watch: Watch): Page {
     ...section('Gates', gateLinks),
   ];
   return document('Library', 'Sources, lemmas, weakenings, hints and gates', () => orElse(sections(), 'Nothing yet.'));
-}
-
-function* searchable({ state }: Watch): Generator<[Route, string, string]> {
-  for (const { id, title, statement, core } of state.claims.all())
-    yield [{ page: 'claim', id }, id, [id, title, statement, ...Object.values(core)].join('\n')];
-  for (const { id, claimId, steps } of state.proofs.all())
-    yield [{ page: 'proof', id }, `proof of ${claimId}`, steps.map(stepText).join('\n')];
-  for (const { id, question, evidence } of state.gates.all())
-    yield [{ page: 'gate', id }, id, [id, question, ...evidence.map(({ text }) => text)].join('\n')];
-  for (const { id, citation, text } of state.cards.all())
-    yield [{ page: 'card', id }, id, `${id} ${citation}\n${text}`];
-  for (const { role, label, turns, steps } of state.jobs.all()) {
-    const id = turns.at(-1)?.callId;
-    if (id) yield [{ page: 'call', id }, `${id} ${role}`, [id, label, ...steps.map(stepText)].join('\n')];
-  }
-  for (const { text, claimId } of state.news.all())
-    yield [claimId ? { page: 'claim', id: claimId } : { page: 'news' }, 'change', text];
-}
-
-/** From the start of a word, and near enough to the match for one row to show it. */
-function excerptAt(text: string, at: number, before: number): string {
-  const near = text.slice(Math.max(0, at - before), at);
-  const lead = at <= before ? near : `${glyph.more}${near.replace(/^\S*\s+/, '')}`;
-  return oneLine(lead + text.slice(at, at + 200));
-}
-
-/** It reads the whole campaign, once, when the person asks. */
-export function searchPage(watch: Watch, query: string, width: number): Page {
-  const hits: Entry[] = [];
-  for (const [open, name, text] of searchable(watch)) {
-    const at = text.toLowerCase().indexOf(query.toLowerCase());
-    if (at < 0) continue;
-    const excerpt = excerptAt(text, at, width < 80 ? 8 : 30);
-    if (hits.push(link(open, [span(`${name}  `, 'bold'), span(excerpt)], { key: String(hits.length) })) >= MOST_LISTED)
-      break;
-  }
-  const entries = (): Entry[] => orElse(limited(hits, 'There are more; narrow the search.'), 'Nothing was found.');
-  return document('Search', `"${query}" in statements, proofs, gates, sources and replies`, entries, { still: true });
 }

@@ -66,8 +66,10 @@ export function proseSection(watch: Watch, title: string, text: string | undefin
   return section(title, text ? prose(watch, text) : []);
 }
 
+const LINK_LEAD = [span(`${glyph.link} `, 'accent')];
+
 export function link(open: Route, text: Line, more: Partial<Entry> = {}): Entry {
-  return { key: JSON.stringify(open), open, lead: [span(`${glyph.link} `, 'accent')], text, clip: true, ...more };
+  return { key: JSON.stringify(open), open, lead: LINK_LEAD, text, clip: true, ...more };
 }
 
 export function orElse(entries: Entry[], words: string): Entry[] {

@@ -1,7 +1,8 @@
 import { type Graph, runVerdict, stepById } from '../../record/graph.ts';
 import { SIGNS, type Sign, signOf } from '../../record/signs.ts';
 import { errorFreeFigure, loadBearing, restingOn, reviewer, support, weakestFirst } from '../../record/support.ts';
-import type { Step } from '../../record/types.ts';
+import { ROOT_LANE, type Step } from '../../record/types.ts';
+import type { StepGist } from '../../store/lanes.ts';
 import { type Span, span } from '../draw/lines.ts';
 import { glyph, type Tone } from '../draw/look.ts';
 import type { Entry, Page } from '../page.ts';
@@ -25,13 +26,15 @@ export function stepSign(mark: Sign): Span {
   return span(drawn[mark] ?? SIGNS[mark].symbol, TONES[mark]);
 }
 
-export function stepLink(watch: Watch, step: Step, more: Partial<Entry> = {}): Entry {
-  const text = [
-    span(`${step.id.padEnd(7)} `, 'bold'),
-    span(`${step.kind} `, 'dim'),
-    gist(watch, step.statement || step.argument),
-  ];
-  return link({ page: 'support', id: step.id }, text, { stepId: step.id, ...more });
+function gistOf({ id, kind, statement, argument }: Step): StepGist {
+  return [id, kind, statement || argument];
+}
+
+export function stepLink(watch: Watch, [id, kind, words]: StepGist, more: Partial<Entry> = {}): Entry {
+  const late: Entry['late'] = () => ({
+    text: [span(`${id.padEnd(7)} `, 'bold'), span(`${kind} `, 'dim'), gist(watch, words)],
+  });
+  return link({ page: 'support', id }, [], { stepId: id, late, ...more });
 }
 
 function supportEntries(watch: Watch, graph: Graph, step: Step): Entry[] {
@@ -44,7 +47,7 @@ function supportEntries(watch: Watch, graph: Graph, step: Step): Entry[] {
       .map((other) => {
         const mark = signOf(other, review(other).standing);
         const right = mark === 'other' ? [] : [span(SIGNS[mark].label, TONES[mark])];
-        return stepLink(watch, other, { key: name + other.id, lead: [stepSign(mark), span(' ')], right });
+        return stepLink(watch, gistOf(other), { key: name + other.id, lead: [stepSign(mark), span(' ')], right });
       });
     const rest =
       steps.length > MOST_STEPS ? [remark(`and ${steps.length - MOST_STEPS} more, none of them weaker`)] : [];
@@ -88,4 +91,11 @@ export function supportPage(watch: Watch, id: string | undefined): Page {
     stepId: step.id,
     source: () => step.statement,
   });
+}
+
+export function rootStepsPage(watch: Watch): Page {
+  const graph = watch.graph();
+  const steps = graph?.steps.filter(({ lane }) => lane === ROOT_LANE).reverse() ?? [];
+  const rows = (): Entry[] => steps.map((step) => stepLink(watch, gistOf(step)));
+  return document('R', 'The steps of R, newest first', () => orElse(rows(), graph ? 'None.' : 'Reading the record...'));
 }
