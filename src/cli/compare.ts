@@ -8,6 +8,7 @@ import { dollars, paragraphs, plural, titled } from '../text/format.ts';
 import { untilSignalled } from './foreground.ts';
 import { type InputOptions, pinnedIn, settingsFile } from './inputs.ts';
 import { EXIT, print, showNews } from './output.ts';
+import { offeringRelay } from './relay-offer.ts';
 
 function listOf<Item>(flag: string, text: string, way: string, read: (word: string) => Item | undefined): Item[] {
   const items = text.split(',').map((word) => {
@@ -46,10 +47,11 @@ export async function compare(
   const sizes = listOf('--agents', options.agents, 'numbers from 1 to 99', (word) =>
     /^[1-9]\d?$/.test(word) ? Number(word) : undefined,
   );
-  const settings = settingsFile(options.config);
+  const file = settingsFile(options.config);
   const problems: Posed[] = [];
-  for (const file of files) problems.push((await pinnedIn(file, options)).origin);
+  for (const path of files) problems.push((await pinnedIn(path, options)).origin);
   const dir = options.dir ?? join(CAMPAIGNS_FOLDER, 'compare');
+  const settings = await offeringRelay(file, options, dir);
   const comparison = await untilSignalled((signal) =>
     runComparison({ dir, problems, architectures, sizes, settings }, { signal, onNews: showNews }),
   );

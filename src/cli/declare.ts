@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 
+export const EXAMPLE_DIR = 'campaigns/C001-sums';
+
 /** A command with what they all have: a description, an example and `--json`. */
 export function declare(parent: Command, usage: string, description: string, ...examples: string[]): Command {
   return parent

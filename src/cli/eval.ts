@@ -11,6 +11,7 @@ import { dollars, paragraphs, plural } from '../text/format.ts';
 import { untilSignalled } from './foreground.ts';
 import { type InputOptions, settingsFile } from './inputs.ts';
 import { EXIT, print, showNews } from './output.ts';
+import { offeringRelay } from './relay-offer.ts';
 
 const MAX_FILE_BYTES = 200_000_000;
 
@@ -66,11 +67,9 @@ export async function evaluate(
       prepare: ownProof(proof),
     }),
   );
+  const settings = await offeringRelay(settingsFile(options.config), options, parent);
   const dirs = await untilSignalled((signal) =>
-    runSeries(
-      { dir: parent, kind: 'eval', members, settings: settingsFile(options.config) },
-      { signal, onNews: showNews },
-    ),
+    runSeries({ dir: parent, kind: 'eval', members, settings }, { signal, onNews: showNews }),
   );
   const trials = [];
   for (const [index, proof] of graded.entries()) {

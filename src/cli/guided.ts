@@ -1,7 +1,11 @@
 import { basename, resolve } from 'node:path';
+import { certifiedProof } from '../campaign/certification/dependencies.ts';
+import { campaignOf } from '../campaign/state.ts';
 import { BadInput, Waiting } from '../errors.ts';
+import { mathRenderer } from '../latex/screen/math.ts';
+import { withStore } from '../store/open.ts';
 import { withHome } from '../system/files.ts';
-import { askForPath, chooseOnScreen } from '../tui/prompts.ts';
+import { askForPath, chooseOnScreen, type Option } from '../tui/prompts.ts';
 
 /** The campaign to show next, and what to say as it opens. */
 export interface Opening {
@@ -52,14 +56,31 @@ const EXPORTS = [
   { id: 'record', ending: 'jsonl', label: 'The run record' },
 ] as const;
 
+const FRAGMENT = { id: 'fragment', label: 'One statement with its proof, as LaTeX to paste' };
+
+/** The statements that have a certified proof to export. */
+function certifiedIn(dir: string): Promise<Option[]> {
+  return withStore(dir, ({ state }) => {
+    const math = mathRenderer(campaignOf(state).macros);
+    return state.claims
+      .all()
+      .filter((claim) => certifiedProof(state, claim))
+      .map(({ id, title, statement }) => ({ id, label: `${id}  ${math(title)}`, detail: math(statement) }));
+  });
+}
+
 /** Gives the words for its success. */
 export async function exportOnScreen(dir: string): Promise<string | undefined> {
-  const id = await chooseOnScreen('Export what?', [...EXPORTS]);
-  const chosen = EXPORTS.find((one) => one.id === id);
+  const certified = await certifiedIn(dir);
+  const isReview = await withStore(dir, ({ state }) => campaignOf(state).mode === 'review');
+  const wholes = EXPORTS.filter(({ id }) => !isReview || (id !== 'tex' && id !== 'pdf'));
+  const id = await chooseOnScreen('Export what?', [...wholes, ...(certified.length > 0 ? [FRAGMENT] : [])]);
+  const statement = id === FRAGMENT.id ? await chooseOnScreen('Which statement?', certified) : undefined;
+  const chosen = EXPORTS.find((one) => one.id === (statement ? 'tex' : id));
   if (!chosen) return undefined;
   const write = async (out: string): Promise<string> => {
-    await (await import('./records/export.ts')).exportCampaign(dir, { format: chosen.id, out });
+    await (await import('./records/export.ts')).exportCampaign(dir, { format: chosen.id, out, statement });
     return `Wrote ${resolve(out)}`;
   };
-  return withPath('Write it to which file?', write, `${basename(resolve(dir))}.${chosen.ending}`);
+  return withPath('Write it to which file?', write, `${statement ?? basename(resolve(dir))}.${chosen.ending}`);
 }

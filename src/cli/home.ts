@@ -87,7 +87,7 @@ const DEMO = {
   detail: 'A recorded campaign on the Erdős–Straus conjecture. It needs no key and costs nothing.',
 };
 const EXITS = [
-  { id: 'export', label: 'Export a page for a co-author, the paper or the record' },
+  { id: 'export', label: 'Export a page for a co-author, the paper, one statement or the record' },
   { id: 'switch', label: 'Switch to another campaign; this one goes on' },
   ...BEGIN,
 ];

@@ -1,19 +1,14 @@
-import { utimesSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Architecture } from '../campaign/model/campaign.ts';
-import { campaignOf } from '../campaign/state.ts';
 import { createCampaign } from '../orchestrator/create.ts';
 import { missingKey } from '../orchestrator/routes.ts';
 import { settingsIn } from '../orchestrator/session.ts';
-import { parseSettings, readSettingsText } from '../orchestrator/settings.ts';
-import { powersBeyondDefaults, powersShown, trust, trustFile } from '../orchestrator/trust.ts';
-import { isCampaign, isSeries, SETTINGS_FILE } from '../store/layout.ts';
-import { withStore } from '../store/open.ts';
-import { withPurse } from '../store/purse.ts';
-import { paragraphs, titled } from '../text/format.ts';
+import { powersShown } from '../orchestrator/trust.ts';
+import { SETTINGS_FILE } from '../store/layout.ts';
+import { paragraphs } from '../text/format.ts';
 import { belongingsIn, giveNew, tellOf } from './belongings.ts';
 import { foundSettings, type InputOptions, posedIn } from './inputs.ts';
-import { type JsonOption, print, progress } from './output.ts';
+import { print, progress } from './output.ts';
 import { offeringRelay } from './relay-offer.ts';
 
 export async function newCampaign(
@@ -45,34 +40,4 @@ export async function newCampaign(
   const problem = missingKey(settingsIn(dir));
   if (problem) progress(`Before you start: ${problem} The settings are in ${join(shown, SETTINGS_FILE)}.`);
   return dir;
-}
-
-async function approveSettings(dir: string): Promise<string[]> {
-  const { uuid } = await withStore(dir, ({ state }) => campaignOf(state));
-  const settings = settingsIn(dir);
-  trust(uuid, settings);
-  // A running orchestrator reads the settings again when their file changes.
-  utimesSync(join(dir, SETTINGS_FILE), new Date(), new Date());
-  return powersShown(settings);
-}
-
-export async function trustCampaign(dir: string, options: JsonOption): Promise<void> {
-  const powers = new Set<string>();
-  for (const campaign of isSeries(dir) ? await withPurse(dir, (purse) => purse.dirs().filter(isCampaign)) : [dir])
-    for (const power of await approveSettings(campaign)) powers.add(power);
-  printApproved([...powers], options);
-}
-
-export function trustSettingsFile(path: string, options: JsonOption): void {
-  const settings = parseSettings(readSettingsText(path), path);
-  trustFile(path, settings);
-  printApproved(powersBeyondDefaults(settings), options);
-}
-
-function printApproved(approved: string[], options: JsonOption): void {
-  print(
-    options,
-    { approved },
-    () => titled('Approved:', approved.map((line) => `  ${line}`).join('\n')) || 'These settings need no approval.',
-  );
 }

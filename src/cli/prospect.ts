@@ -15,15 +15,15 @@ import { shortHash } from '../text/hash.ts';
 import { runHere } from './foreground.ts';
 import { type InputOptions, settingsFile } from './inputs.ts';
 import { EXIT, print } from './output.ts';
+import { offeringRelay, offerRelayIn } from './relay-offer.ts';
 
 async function paperAt(path: string, options: InputOptions): Promise<Document> {
   return { name: path, text: await readPaper(path, options) };
 }
 
 /** The reading is a small campaign of its own, so that it has a cap, a log and a relay, and is never bought twice. */
-async function readingOf(papers: Document[], settings: SettingsFile, options: InputOptions): Promise<string> {
+async function readIn(dir: string, papers: Document[], settings: SettingsFile, options: InputOptions): Promise<string> {
   const posed = `The open problems in ${papers.map(({ name }) => name).join(', ')}`;
-  const dir = options.dir ?? join(CAMPAIGNS_FOLDER, `prospect-${shortHash(JSON.stringify(papers)).slice(0, 8)}`);
   if (!isCampaign(dir)) {
     const origin = {
       name: 'Prospecting',
@@ -63,9 +63,13 @@ function prospectText({ title, fit = 'unranked', source, statement, reasons }: P
 }
 
 export async function prospect(files: string[], options: InputOptions & { start?: string }): Promise<void> {
-  const settings = settingsFile(options.config);
+  const found = settingsFile(options.config);
+  const papers = await Promise.all(files.map((file) => paperAt(file, options)));
+  const folder = options.dir ?? join(CAMPAIGNS_FOLDER, `prospect-${shortHash(JSON.stringify(papers)).slice(0, 8)}`);
+  if (!options.config) await offerRelayIn(folder, options);
+  const settings = await offeringRelay(found, options, folder);
   requireKeys(parseSettings(settings.text, settings.path));
-  const dir = await readingOf(await Promise.all(files.map((file) => paperAt(file, options))), settings, options);
+  const dir = await readIn(folder, papers, settings, options);
   await runHere(dir);
   const { problems, action } = await withStore(dir, ({ state }) => ({
     problems: rankedProspects(state),

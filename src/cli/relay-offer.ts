@@ -1,22 +1,17 @@
-import { parse, stringify } from 'smol-toml';
 import type { SettingsFile } from '../orchestrator/create.ts';
 import { missingKey } from '../orchestrator/routes.ts';
+import { settingsIn } from '../orchestrator/session.ts';
 import { parseSettings } from '../orchestrator/settings.ts';
+import { SETTINGS_BEFORE_RELAY, switchToRelay, throughRelay } from '../orchestrator/use-relay.ts';
+import { isRunning } from '../store/lock.ts';
+import { campaignsIn } from '../store/purse.ts';
 import { hasTerminal } from '../text/terminal.ts';
 import type { InputOptions } from './inputs.ts';
+import { type JsonOption, progress } from './output.ts';
 
-/** The cap, what may be searched and all else stay as they were set; only the way to the models changes. */
-function throughRelay(text: string): string {
-  const { roles: _roles, ...kept } = parse(text);
-  const settings = stringify({ ...kept, providers: { main: { kind: 'relay' } } });
-  return `# You chose the relay, since no key was set. docs/providers.md shows how to use a key.\n\n${settings}\n`;
-}
+const canAsk = ({ json }: JsonOption): boolean => !json && hasTerminal();
 
-/** The settings for a new campaign. Where they lack a key and a person is there to ask, the relay may take its place. */
-export async function offeringRelay(file: SettingsFile, { json, config }: InputOptions): Promise<SettingsFile> {
-  if (json || config !== undefined || !file.isOwn || !hasTerminal()) return file;
-  const problem = missingKey(parseSettings(file.text, file.path));
-  if (!problem) return file;
+async function wantsRelay(problem: string): Promise<boolean> {
   const { chooseOnScreen } = await import('../tui/prompts.ts');
   const choice = await chooseOnScreen('No key is set. How shall Belay reach a model?', [
     {
@@ -26,5 +21,35 @@ export async function offeringRelay(file: SettingsFile, { json, config }: InputO
     },
     { id: 'key', label: 'I will set a key', detail: problem },
   ]);
-  return choice === 'relay' ? { ...file, text: throughRelay(file.text) } : file;
+  return choice === 'relay';
+}
+
+async function usesRelay(dir: string): Promise<boolean> {
+  const [first] = await campaignsIn(dir);
+  return !!first && Object.values(settingsIn(first).providers).every(({ kind }) => kind === 'relay');
+}
+
+/**
+ * The settings for a new campaign. Where they lack a key and a person is there to ask, the relay may take its place.
+ * `resumed` is where the command may have run before, so that the person is not asked twice.
+ */
+export async function offeringRelay(
+  file: SettingsFile,
+  options: InputOptions,
+  resumed?: string,
+): Promise<SettingsFile> {
+  const problem = options.config === undefined && file.isOwn && missingKey(parseSettings(file.text, file.path));
+  if (!problem) return file;
+  const isChosen = (resumed && (await usesRelay(resumed))) || (canAsk(options) && (await wantsRelay(problem)));
+  return isChosen ? { ...file, text: throughRelay(file.text) } : file;
+}
+
+/** The same offer, before a campaign or a series that exists is set going. */
+export async function offerRelayIn(dir: string, options: JsonOption): Promise<void> {
+  if (!canAsk(options) || isRunning(dir)) return;
+  const [first] = await campaignsIn(dir);
+  const problem = first && missingKey(settingsIn(first));
+  if (!problem || !(await wantsRelay(problem))) return;
+  await switchToRelay(dir);
+  progress(`It now uses the relay. Its earlier settings are kept as ${SETTINGS_BEFORE_RELAY}.`);
 }

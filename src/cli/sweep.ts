@@ -8,14 +8,14 @@ import { enrol, type Member } from '../series/series.ts';
 import { isSameProblem, membersFor, type Problem, problemsInLines } from '../series/sweep/problems.ts';
 import { isCampaign, isSeries, SETTINGS_FILE } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
-import { withPurse } from '../store/purse.ts';
+import { campaignsIn, withPurse } from '../store/purse.ts';
 import { isOccupied } from '../store/staging.ts';
 import { readText } from '../system/files.ts';
 import { plural, slugOf } from '../text/format.ts';
 import { shortHash } from '../text/hash.ts';
 import { type InputOptions, pinnedIn, settingsFile } from './inputs.ts';
 import { EXIT, progress } from './output.ts';
-import { offeringRelay } from './relay-offer.ts';
+import { offeringRelay, offerRelayIn } from './relay-offer.ts';
 import { printSeries, runSeriesHere, startSeries } from './series.ts';
 
 const MAX_FILE_BYTES = 200_000_000;
@@ -68,7 +68,7 @@ async function refuseOtherProblems(dir: string, members: Member[]): Promise<void
 /** Without --config a sweep keeps its settings, and a problem that joins it gets those of the first. */
 async function takeUp(dir: string, members: Member[], options: InputOptions): Promise<void> {
   const { config } = options;
-  const held = isSeries(dir) ? await withPurse(dir, (purse) => purse.dirs().filter(isCampaign)) : [];
+  const held = isSeries(dir) ? await campaignsIn(dir) : [];
   const [first] = held;
   if (config || !first) {
     const settings = await offeringRelay(settingsFile(config), options);
@@ -78,6 +78,7 @@ async function takeUp(dir: string, members: Member[], options: InputOptions): Pr
     return;
   }
   const fresh = members.filter(({ folder }) => !isCampaign(join(dir, folder)));
+  await offerRelayIn(dir, options);
   await withPurse(dir, seriesSettings);
   const settings: SettingsFile = settingsFile(join(first, SETTINGS_FILE));
   await enrol({ dir, kind: 'sweep', members: fresh, settings, keepsCap: true });

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { roundUsd } from '../campaign/work/budget.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
-import { isSeries, SERIES_FILE } from './layout.ts';
+import { isCampaign, isSeries, SERIES_FILE } from './layout.ts';
 import { type Liveness, livenessOf } from './lock.ts';
 import { type Database, openDatabase } from './sqlite.ts';
 
@@ -214,4 +214,9 @@ export function livenessWithSeries(dir: string): Liveness['state'] {
   const membership = own === 'stopped' && existsSync(dir) ? purseAround(dir) : undefined;
   membership?.purse.close();
   return membership ? livenessOf(membership.purse.dir).state : own;
+}
+
+/** The members of a series, or the one campaign in a folder, or none. */
+export async function campaignsIn(dir: string): Promise<string[]> {
+  return (isSeries(dir) ? await withPurse(dir, (purse) => purse.dirs()) : [dir]).filter(isCampaign);
 }

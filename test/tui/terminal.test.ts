@@ -19,7 +19,7 @@ function open(program, args, options = {}) {
 
 async function attached(dir, options) {
   const terminal = open(BELAY, ['attach', dir], options);
-  await terminal.sees('q detach');
+  await asks(terminal, 'q detach');
   return terminal;
 }
 
@@ -229,6 +229,73 @@ test('a newcomer with no key mends a wrong path, takes the relay, and keeps thei
     budget: { usd: 7 },
     literature: { enabled: false },
   });
+});
+
+function keyless() {
+  const cwd = scratch();
+  writeFileSync(join(cwd, 'problem.md'), 'Every even number above two is a sum of two primes.\n');
+  writeFileSync(join(cwd, 'graded.jsonl'), '{"id":"a","problem":"One is odd.","proof":"Clear.","correct":true}\n');
+  writeFileSync(join(cwd, 'belay.toml'), '[budget]\nusd = 7\n[literature]\nenabled = false\n');
+  return cwd;
+}
+
+test.each([
+  ['prospect', 'problem.md'],
+  ['eval', 'graded.jsonl'],
+  ['compare', 'problem.md', '--architectures', 'vanilla', '--agents', '2'],
+])('%s offers the relay when there is no key, and does not ask again', async (...words) => {
+  const [cwd, args] = [keyless(), [...words, '--dir', 'made']];
+  const terminal = open(BELAY, args, { cwd });
+  await asks(terminal, 'Use the relay');
+  await terminal.press('Enter');
+  expect((await terminal.exited).exitCode).toBe(3);
+  expect(readdirSync(join(cwd, 'made'), { recursive: true }).join()).toContain('.prompt.md');
+  expect((await open(BELAY, args, { cwd }).exited).exitCode).toBe(3);
+});
+
+test('start offers the relay when there is no key, and keeps the settings that it replaces', async () => {
+  const cwd = keyless();
+  await belay(['new', 'problem.md', '--dir', 'made'], { cwd });
+  onTestFinished(() => belay(['stop', 'made'], { cwd }));
+  const before = readFileSync(join(cwd, 'made/belay.toml'), 'utf8');
+  const answered = async (...keys) => {
+    const terminal = open(BELAY, ['start', 'made'], { cwd });
+    await asks(terminal, 'Use the relay');
+    await terminal.press(...keys);
+    return (await terminal.exited).exitCode;
+  };
+  expect(await answered('j', 'Enter')).toBe(2);
+  expect(await answered('Enter')).toBe(0);
+  expect(readFileSync(join(cwd, 'made/belay.before-relay.toml'), 'utf8')).toBe(before);
+  expect(settingsIn(join(cwd, 'made'))).toMatchObject({ providers: { main: { kind: 'relay' } }, budget: { usd: 7 } });
+});
+
+test('the screen offers the relay when it cannot start for want of a key', async () => {
+  const cwd = keyless();
+  await belay(['new', 'problem.md', '--dir', 'made'], { cwd });
+  const terminal = await attached('made', { cwd });
+  await terminal.press('Enter', 'y');
+  await terminal.sees(':relay');
+  await terminal.press(':', 'relay', 'Enter', 'y');
+  await terminal.sees('It now uses the relay');
+  expect(settingsIn(join(cwd, 'made')).providers.main.kind).toBe('relay');
+});
+
+test('the screen exports one statement as a fragment', async () => {
+  const campaign = scriptedCampaign();
+  await campaign.climb();
+  const cwd = scratch();
+  const terminal = await attached(campaign.dir, { cwd });
+  await terminal.press(':', 'export', 'Enter');
+  await asks(terminal, 'Export what?');
+  await terminal.press('k', 'Enter');
+  await asks(terminal, 'Which statement?');
+  await terminal.press('k', 'Enter');
+  await asks(terminal, 'Write it to');
+  await terminal.press('Enter');
+  await asks(terminal, 'Wrote');
+  const fragment = readFileSync(join(cwd, readdirSync(cwd)[0]), 'utf8');
+  expect(fragment.match(/\\begin\{(theorem|document)\}/g)).toEqual(['\\begin{theorem}']);
 });
 
 test('the screen verifies, reviews, exports and switches, and says on leaving what goes on', async () => {

@@ -60,7 +60,7 @@ export function registerCampaignCommands(program: Command): void {
     'trust campaigns/C001-sums',
     'trust belay.toml',
   ).action(async (path, options) => {
-    const { trustCampaign, trustSettingsFile } = await import('../new.ts');
+    const { trustCampaign, trustSettingsFile } = await import('../trust.ts');
     await (existsSync(path) && statSync(path).isFile() ? trustSettingsFile : trustCampaign)(path, options);
   });
 }

@@ -5,7 +5,7 @@ import { BadInput } from '../../errors.ts';
 import { paragraphs } from '../../text/format.ts';
 import { declare } from '../declare.ts';
 import { EXIT, type JsonOption, print, progress } from '../output.ts';
-import { steer } from './steering.ts';
+import { steer } from '../steer.ts';
 
 interface CheckOptions extends JsonOption {
   project?: string;

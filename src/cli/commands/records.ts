@@ -1,7 +1,5 @@
 import { type Command, Option } from 'commander';
-import { declare } from '../declare.ts';
-
-const EXAMPLE = 'campaigns/C001-sums';
+import { declare, EXAMPLE_DIR } from '../declare.ts';
 
 export const EXPORT_FORMATS = ['record', 'html', 'tex', 'pdf', 'prov', 'dot'] as const;
 
@@ -10,7 +8,7 @@ export function registerRecordCommands(program: Command): void {
     program,
     'audit <dir-or-record>',
     'check the process of a campaign or a run record, with no model',
-    `audit ${EXAMPLE}`,
+    `audit ${EXAMPLE_DIR}`,
     'audit run.jsonl',
   ).action(async (path, options) => (await import('../records/audit.ts')).audit(path, options));
 
@@ -18,7 +16,7 @@ export function registerRecordCommands(program: Command): void {
     program,
     'export <dir>',
     'write the record, a page, the paper or a graph',
-    `export ${EXAMPLE} --format tex --out paper.tex`,
+    `export ${EXAMPLE_DIR} --format tex --out paper.tex`,
   )
     .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).makeOptionMandatory())
     .requiredOption('--out <path>', 'the file to write')
@@ -38,7 +36,7 @@ export function registerRecordCommands(program: Command): void {
     program,
     'checkpoint <dir>',
     'save the campaign as one archive; needs no model or orchestrator',
-    `checkpoint ${EXAMPLE}`,
+    `checkpoint ${EXAMPLE_DIR}`,
   )
     .option('--emergency', 'be quick, and also save the replies still streaming')
     .addOption(new Option('--automatic').hideHelp())

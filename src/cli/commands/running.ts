@@ -2,14 +2,16 @@ import type { Command } from 'commander';
 import { BadInput } from '../../errors.ts';
 import { isSeries } from '../../store/layout.ts';
 import { hasTerminal } from '../../text/terminal.ts';
-import { declare } from '../declare.ts';
+import { declare, EXAMPLE_DIR } from '../declare.ts';
 import { EXIT, type JsonOption, print } from '../output.ts';
-
-const EXAMPLE = 'campaigns/C001-sums';
 
 async function showStatus(dir: string, { json }: JsonOption): Promise<void> {
   if (isSeries(dir)) await (await import('../series.ts')).printSeries(dir, { json });
   else await (await import('../status.ts')).printStatus(dir, json);
+}
+
+async function offerRelay(dir: string, options: JsonOption): Promise<void> {
+  if (hasTerminal()) await (await import('../relay-offer.ts')).offerRelayIn(dir, options);
 }
 
 /** Nothing if the log cannot be opened, as when another version wrote it: a stop must work even then. */
@@ -31,8 +33,9 @@ export function registerRunningCommands(program: Command): void {
     program,
     'start <dir>',
     'start the orchestrator in the background; it outlives the terminal',
-    `start ${EXAMPLE}`,
+    `start ${EXAMPLE_DIR}`,
   ).action(async (dir, options) => {
+    await offerRelay(dir, options);
     const result = isSeries(dir)
       ? await (await import('../series.ts')).startSeries(dir)
       : await (await import('../../orchestrator/detach.ts')).startDetached(dir);
@@ -47,7 +50,7 @@ export function registerRunningCommands(program: Command): void {
     program,
     'stop <dir>',
     'stop the orchestrator now; running calls are cut short and charged in full, which `pause` avoids',
-    `stop ${EXAMPLE}`,
+    `stop ${EXAMPLE_DIR}`,
   ).action(async (dir, options) => {
     const since = new Date().toISOString();
     const result = await (await import('../../orchestrator/detach.ts')).stopOrchestrator(dir);
@@ -58,9 +61,15 @@ export function registerRunningCommands(program: Command): void {
     if (result === 'still running') process.exitCode = EXIT.waiting;
   });
 
-  declare(program, 'run <dir>', 'run the orchestrator here, until it finishes or nothing can proceed', `run ${EXAMPLE}`)
+  declare(
+    program,
+    'run <dir>',
+    'run the orchestrator here, until it finishes or nothing can proceed',
+    `run ${EXAMPLE_DIR}`,
+  )
     .option('--stay', 'stay up while waiting, as `start` does (for systemd or a batch job)')
     .action(async (dir, options) => {
+      await offerRelay(dir, options);
       const { runHere, exitFor } = await import('../foreground.ts');
       const onReady = (): void => void process.send?.('ready', () => {});
       const run = isSeries(dir) ? (await import('../series.ts')).runSeriesHere : runHere;
@@ -68,7 +77,7 @@ export function registerRunningCommands(program: Command): void {
       await showStatus(dir, options);
     });
 
-  declare(program, 'attach <dir>', 'open the screen; q leaves it and stops nothing', `attach ${EXAMPLE}`)
+  declare(program, 'attach <dir>', 'open the screen; q leaves it and stops nothing', `attach ${EXAMPLE_DIR}`)
     .option('--readonly', 'look, but change nothing')
     .action(async (dir, options) => {
       if (options.json || !hasTerminal()) await showStatus(dir, options);
@@ -79,16 +88,16 @@ export function registerRunningCommands(program: Command): void {
     program,
     'status <dir>',
     'show the chain, the budget, the open gates and the next action',
-    `status ${EXAMPLE} --json`,
+    `status ${EXAMPLE_DIR} --json`,
   ).action(showStatus);
 
   declare(
     program,
     'show <dir> <id>',
     'print a gate, a statement, an explanation, or the spending',
-    `show ${EXAMPLE} G4`,
-    `show ${EXAMPLE} I02`,
-    `show ${EXAMPLE} spending`,
+    `show ${EXAMPLE_DIR} G4`,
+    `show ${EXAMPLE_DIR} I02`,
+    `show ${EXAMPLE_DIR} spending`,
   )
     .option('--draft <choice>', "print only that choice's editable text, for `answer --edited`")
     .action(async (dir, id, options) => (await import('../show.ts')).show(dir, id, options));

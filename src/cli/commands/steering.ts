@@ -1,40 +1,6 @@
 import { Argument, type Command as Program } from 'commander';
-import type { Command } from '../../campaign/commands/command.ts';
 import { BUDGET_STATES } from '../../campaign/model/campaign.ts';
-import { isSeries } from '../../store/layout.ts';
-import { declare } from '../declare.ts';
-import { print } from '../output.ts';
-
-const D = 'campaigns/C001-sums';
-
-/** Arguments as commander hands them over: the words after the folder, and then the options. */
-// biome-ignore lint/suspicious/noExplicitAny: commander types them so
-type Maker = (...values: any[]) => Command | Promise<Command>;
-
-async function noticeOfHint(dir: string): Promise<string | undefined> {
-  const { hintNotice } = await import('../../campaign/attack/hints.ts');
-  return (await import('../../store/open.ts')).withStore(dir, ({ state }) => hintNotice(state));
-}
-
-/** Every one of these is a Command, sent just as the screen sends it. */
-export function steer(program: Program, usage: string, description: string, example: string, make: Maker): Program {
-  const [name, ...words] = usage.split(' ');
-  return declare(program, [name, '<dir>', ...words].join(' '), description, `${name} ${D} ${example}`.trim()).action(
-    async (dir, ...values) => {
-      const { sendCommand } = await import('../../orchestrator/client.ts');
-      const { livenessWithSeries } = await import('../../store/purse.ts');
-      const command = await make(...values);
-      const isForAll = isSeries(dir) && (await (await import('../series.ts')).steerSeries(dir, command));
-      const result = isForAll ? 'done' : await sendCommand(dir, command);
-      const isAttended = ['running', 'silent'].includes(livenessWithSeries(dir));
-      const done = (command.type === 'hint' && !isForAll && (await noticeOfHint(dir))) || 'Done.';
-      const words = isAttended ? done : `${done} No orchestrator runs; work goes on with: belay start ${dir}`;
-      print(values.at(-2), { result }, () =>
-        result === 'done' ? words : 'Stored. The orchestrator has not yet taken it up.',
-      );
-    },
-  );
-}
+import { steer } from '../steer.ts';
 
 async function textIn(path: string): Promise<string> {
   return (await import('../../system/files.ts')).readText(path);

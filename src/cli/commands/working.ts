@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { declare } from '../declare.ts';
-import { steer } from './steering.ts';
+import { declare, EXAMPLE_DIR } from '../declare.ts';
+import { steer } from '../steer.ts';
 
-const D = 'campaigns/C001-sums';
 const SHOWS_RESULTS = ['status', 'show', 'export', 'attach'];
 
 export function registerWorkingCommands(program: Command): void {
@@ -10,7 +9,7 @@ export function registerWorkingCommands(program: Command): void {
     program,
     'ask <dir> <question>',
     'ask a model about the campaign; it can look up any proof, report or experiment, and no referee hears it',
-    `ask ${D} "Why did the attempts fail?"`,
+    `ask ${EXAMPLE_DIR} "Why did the attempts fail?"`,
   ).action(async (dir, question, options) => (await import('../ask.ts')).ask(dir, question, options));
   steer(program, 'accept <proposal>', 'take up a hint, rung or experiment that an answer proposed', 'E1.1', (id) => ({
     type: 'accept',
@@ -20,8 +19,8 @@ export function registerWorkingCommands(program: Command): void {
     program,
     'amend <dir> <id>',
     'correct an approved Contract; a gate shows what would fall, and old proofs are refereed again',
-    `amend ${D} root --draft`,
-    `amend ${D} root --edited contract.md`,
+    `amend ${EXAMPLE_DIR} root --draft`,
+    `amend ${EXAMPLE_DIR} root --edited contract.md`,
   )
     .option('--draft', "print the statement's Contract, to edit")
     .option('--edited <file>', 'hand in the changed Contract')
@@ -30,7 +29,7 @@ export function registerWorkingCommands(program: Command): void {
     program,
     'material <dir> <paths...>',
     'add data or code that scripts may read, as --with does for a new campaign',
-    `material ${D} graphs.csv`,
+    `material ${EXAMPLE_DIR} graphs.csv`,
   ).action(async (dir, paths, options) =>
     (await import('../belongings.ts')).addBelongings(dir, { ...options, with: paths }),
   );
@@ -38,7 +37,7 @@ export function registerWorkingCommands(program: Command): void {
     program,
     'build-on <dir> <earlier...>',
     'let it cite the frozen results of earlier campaigns, as --from does for a new one',
-    `build-on campaigns/C002-products ${D}`,
+    `build-on campaigns/C002-products ${EXAMPLE_DIR}`,
   ).action(async (dir, from, options) => (await import('../belongings.ts')).addBelongings(dir, { ...options, from }));
   steer(
     program,

@@ -1,38 +1,23 @@
-import { existsSync } from 'node:fs';
-import { hintNotice } from '../../campaign/attack/hints.ts';
 import type { Command } from '../../campaign/commands/command.ts';
 import { stepsOf } from '../../campaign/commands/index.ts';
 import { BUDGET_STATES, type BudgetState, type Errand } from '../../campaign/model/campaign.ts';
-import { type Choice, type Gate, STANDING_ORDERS } from '../../campaign/model/gate.ts';
-import { BadInput } from '../../errors.ts';
-import { relayPath } from '../../store/layout.ts';
-import { isRunning } from '../../store/lock.ts';
-import { writeAtomically } from '../../system/files.ts';
+import { STANDING_ORDERS } from '../../campaign/model/gate.ts';
 import type { Subject } from '../page.ts';
-import { choiceCost } from '../pages/gate.ts';
 import type { Watch } from '../watch.ts';
 import type { Field, Form } from './form.ts';
+import { runningForms } from './running.ts';
+import { SPENDS, send } from './send.ts';
 import { workingForms } from './working.ts';
 
 type Maker = (...values: string[]) => Command | Promise<Command>;
 
-const client = (): Promise<typeof import('../../orchestrator/client.ts')> => import('../../orchestrator/client.ts');
-const SPENDS = 'The calls that this leads to are paid from the budget.';
 const STAND_IN = 'A text that is still to be written.';
-const RECORDED_EDIT = 'In the recording the draft was edited here, and the replay takes that version.';
 const FLOORS: Record<BudgetState, string> = {
   GREEN: 'go by the spending alone',
   AMBER: 'no new Provers; close what is open',
   RED: 'finish what runs, checkpoint and stop',
   RESERVE: 'emergency checkpoint only',
 };
-
-async function send({ dir, state }: Watch, command: Command, done = 'Done.'): Promise<string> {
-  if ((await (await client()).sendCommand(dir, command)) === 'queued')
-    return 'Stored. The orchestrator has not yet taken it up.';
-  const words = (command.type === 'hint' && hintNotice(state)) || done;
-  return isRunning(dir) ? words : `${words} No orchestrator runs; :start sets it going.`;
-}
 
 function orderOptions({ campaign }: Watch): Field['options'] {
   return Object.entries(STANDING_ORDERS).flatMap(([kind, choices]) => [
@@ -73,7 +58,7 @@ function commandForms(
   const source = (id: string, label: string, asCard: boolean): Form =>
     form(id, label, [{ name: 'File', question: 'The path of a PDF or text file', isPath: true }], async (path) => ({
       type: 'add-source',
-      document: await (await client()).documentAt(path),
+      document: await (await import('../../orchestrator/client.ts')).documentAt(path),
       asCard,
     }));
   const inReview = (one: Form): Form[] => (watch.campaign.mode === 'review' ? [one] : []);
@@ -146,7 +131,7 @@ function commandForms(
         name: 'Id of the card or result',
       }),
     ],
-    ...workingForms(watch, claimId, (command, words) => send(watch, command, words)),
+    ...workingForms(watch, claimId),
     'add-rung': [
       form(
         'add-rung',
@@ -278,80 +263,5 @@ function commandForms(
 }
 
 export function formsFor(watch: Watch, subject: Subject): Form[] {
-  const detach = (): Promise<typeof import('../../orchestrator/detach.ts')> => import('../../orchestrator/detach.ts');
-  return [
-    {
-      id: 'start',
-      label: 'Start the orchestrator',
-      caution: watch.campaign.replay
-        ? 'A replay spends nothing.'
-        : 'It goes on after you detach, and may spend up to the cap.',
-      run: async () => `Orchestrator ${await (await detach()).startDetached(watch.dir)}.`,
-    },
-    {
-      id: 'stop',
-      label: 'Stop the orchestrator',
-      caution:
-        'Calls that are running are cut short, and charged all that they reserved. To let them finish, pause instead.',
-      run: async () => `Orchestrator ${await (await detach()).stopOrchestrator(watch.dir)}.`,
-    },
-    ...Object.values(commandForms(watch, subject)).flat(),
-  ];
-}
-
-export function answerForm(watch: Watch, gate: Gate, choice: Choice, answered: () => void): Form {
-  const { needsNote } = choice;
-  const recorded = watch.campaign.replay?.answers[gate.key];
-  // A replay applies the recorded edit, so that is the text to confirm.
-  const recordedEdit = recorded?.choice === choice.id ? recorded.edited : undefined;
-  const draft = recordedEdit ?? choice.draft;
-  const note: Field =
-    needsNote && !recorded ? { name: 'Note', question: `Note: ${needsNote}` } : { name: 'Note', onRequest: 'note' };
-  const price = choiceCost(watch, choice);
-  return {
-    id: `${gate.id}/${choice.id}`,
-    label: `${gate.id}: ${watch.math(choice.label)}`,
-    caution: [recordedEdit && RECORDED_EDIT, price && `It leads to calls with ${price}.`].filter(Boolean).join(' '),
-    fields: [
-      note,
-      ...(draft === undefined
-        ? []
-        : [
-            {
-              name: 'Text',
-              initial: draft,
-              long: true,
-              onRequest: 'edit' as const,
-              unchanged: recordedEdit && 'as recorded',
-            },
-          ]),
-    ],
-    async run(noted, text) {
-      const edited = text === draft ? undefined : text;
-      const words = await send(
-        watch,
-        { type: 'answer', gateId: gate.id, choice: choice.id, note: noted, edited },
-        `${gate.id} is answered.`,
-      );
-      answered();
-      return words;
-    },
-  };
-}
-
-export function relayForm({ dir, state }: Watch, callId: string): Form {
-  return {
-    id: `relay/${callId}`,
-    label: `Hand this in as the reply to ${callId} (${state.calls.get(callId)?.label})`,
-    fields: [{ name: 'Reply', question: `Paste the reply to ${callId}`, long: true }],
-    async run(text) {
-      const path = relayPath(dir, callId, 'reply');
-      if (!text.trim()) throw new BadInput('The reply is empty; paste the whole of it.');
-      if (state.calls.get(callId)?.endSeq !== undefined)
-        throw new BadInput(`${callId} has ended, and takes no reply now.`);
-      if (existsSync(path)) throw new BadInput(`${path} already holds a reply; remove that file to give another.`);
-      writeAtomically(path, text, true);
-      return `The reply to ${callId} is saved.`;
-    },
-  };
+  return [...runningForms(watch), ...Object.values(commandForms(watch, subject)).flat()];
 }

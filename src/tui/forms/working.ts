@@ -1,5 +1,4 @@
 import { exchangeOf, proposalHeading, questionsOf } from '../../campaign/ask/conversation.ts';
-import type { Command } from '../../campaign/commands/command.ts';
 import { coreText } from '../../campaign/contract/core.ts';
 import { importedCards } from '../../campaign/imports/cards.ts';
 import { isOnTheirWord } from '../../campaign/imports/model.ts';
@@ -7,8 +6,7 @@ import { withHome } from '../../system/files.ts';
 import { oneLine } from '../../text/format.ts';
 import type { Watch } from '../watch.ts';
 import type { Form } from './form.ts';
-
-type Send = (command: Command, words?: string) => Promise<string>;
+import { SPENDS, send } from './send.ts';
 
 /** The answers whose proposals are still offered. */
 const RECENT_ANSWERS = 50;
@@ -27,7 +25,8 @@ function askForm({ dir }: Watch): Form {
   };
 }
 
-function acceptForms({ state }: Watch, send: Send): Form[] {
+function acceptForms(watch: Watch): Form[] {
+  const { state } = watch;
   return questionsOf(state)
     .slice(-RECENT_ANSWERS)
     .flatMap((errand) => exchangeOf(state, errand).proposals)
@@ -35,8 +34,8 @@ function acceptForms({ state }: Watch, send: Send): Form[] {
     .map((proposal) => ({
       id: `accept ${proposal.id}`,
       label: `Accept ${proposalHeading(proposal)} ${oneLine(proposal.text, 300)}`,
-      caution: 'The calls that this leads to are paid from the budget.',
-      run: () => send({ type: 'accept', proposalId: proposal.id }),
+      caution: SPENDS,
+      run: () => send(watch, { type: 'accept', proposalId: proposal.id }),
     }));
 }
 
@@ -54,7 +53,7 @@ function amendForm({ dir, state, campaign }: Watch, claimId: string): Form[] {
   return [{ id: 'amend', label: `Amend the Contract of ${claim.id}`, caution, fields, run }];
 }
 
-function materialForm({ dir }: Watch, send: Send): Form {
+function materialForm(watch: Watch): Form {
   return {
     id: 'material',
     label: 'Add data or code that scripts may read',
@@ -64,12 +63,12 @@ function materialForm({ dir }: Watch, send: Send): Form {
       const { copyMaterial, gatherMaterial } = await import('../../orchestrator/material.ts');
       const gathered = gatherMaterial(path.trim());
       const leftOut = gathered.leftOut.length > 0 ? ` Left out: ${oneLine(gathered.leftOut.join(', '), 100)}.` : '';
-      return send(copyMaterial(gathered, dir), `Scripts can read ${gathered.name}.${leftOut}`);
+      return send(watch, copyMaterial(gathered, watch.dir), `Scripts can read ${gathered.name}.${leftOut}`);
     },
   };
 }
 
-function importForm(send: Send): Form {
+function importForm(watch: Watch): Form {
   return {
     id: 'build-on',
     label: 'Let it cite the frozen results of an earlier campaign',
@@ -79,12 +78,13 @@ function importForm(send: Send): Form {
       const { command, doubts } = await (await import('../../orchestrator/imports.ts')).importFrom([
         withHome(path.trim()),
       ]);
-      return send(command, ['Its results are imported.', ...doubts].join(' '));
+      return send(watch, command, ['Its results are imported.', ...doubts].join(' '));
     },
   };
 }
 
-function vouchForms({ state }: Watch, send: Send): Form[] {
+function vouchForms(watch: Watch): Form[] {
+  const { state } = watch;
   const theirs = importedCards(state).filter(({ imported }) => isOnTheirWord(imported));
   const options = [
     ...theirs.map(({ id, citation }) => ({ id, label: citation })),
@@ -95,20 +95,20 @@ function vouchForms({ state }: Watch, send: Send): Form[] {
     label: "Take a result of someone else's campaign on your own word",
     caution: 'What cites it can then be frozen, with no referee here having read its proof.',
     fields: [{ name: 'Result', options }],
-    run: (cardId) => send({ type: 'vouch', cardId }),
+    run: (cardId) => send(watch, { type: 'vouch', cardId }),
   };
   return theirs.length > 0 ? [form] : [];
 }
 
 type Covered = 'ask' | 'accept' | 'amend' | 'add-material' | 'import' | 'vouch';
 
-export function workingForms(watch: Watch, claimId: string, send: Send): Record<Covered, Form[]> {
+export function workingForms(watch: Watch, claimId: string): Record<Covered, Form[]> {
   return {
     ask: [askForm(watch)],
-    accept: acceptForms(watch, send),
+    accept: acceptForms(watch),
     amend: amendForm(watch, claimId),
-    'add-material': [materialForm(watch, send)],
-    import: [importForm(send)],
-    vouch: vouchForms(watch, send),
+    'add-material': [materialForm(watch)],
+    import: [importForm(watch)],
+    vouch: vouchForms(watch),
   };
 }

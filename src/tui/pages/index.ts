@@ -3,14 +3,16 @@ import type { Watch } from '../watch.ts';
 import { callPage, exactPage, taskPage } from './call.ts';
 import { claimPage } from './claim.ts';
 import { conversationPage, entryPage } from './conversation.ts';
+import { diffPage } from './diff.ts';
 import { gatePage } from './gate.ts';
 import { helpPage } from './help.ts';
 import { lanesPage } from './lanes.ts';
-import { callsPage, cardPage, chainPage, libraryPage, newsPage, spendingPage } from './lists.ts';
+import { cardPage, libraryPage } from './library.ts';
+import { callsPage, chainPage, newsPage, spendingPage } from './lists.ts';
 import { notebookPage } from './notebook.ts';
 import { overviewPage } from './overview.ts';
 import { itemPage, treePage } from './paper.ts';
-import { bundlePage, diffPage, findingPage, passPage, proofPage } from './proof.ts';
+import { bundlePage, findingPage, passPage, proofPage } from './proof.ts';
 import { searchPage } from './search.ts';
 import { rootStepsPage, supportPage } from './support.ts';
 

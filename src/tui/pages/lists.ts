@@ -1,14 +1,12 @@
-import { originText } from '../../campaign/imports/cards.ts';
 import type { News, Spending } from '../../campaign/model/campaign.ts';
 import type { Call } from '../../campaign/model/job.ts';
-import { must } from '../../campaign/state.ts';
 import { chainOf } from '../../campaign/status.ts';
 import { amountText, spendingText } from '../../campaign/work/budget.ts';
-import { dollars, paragraphs, plural, withoutSpace } from '../../text/format.ts';
+import { dollars, plural } from '../../text/format.ts';
 import { span } from '../draw/lines.ts';
 import type { Entry, Page, Route } from '../page.ts';
 import type { Watch } from '../watch.ts';
-import { clock, cost, document, dotted, gist, link, orElse, prose, remark, section } from './parts.ts';
+import { clock, cost, document, dotted, gist, link, orElse, remark, section } from './parts.ts';
 import { chainRow } from './signs.ts';
 
 const MOST_LISTED = 1000;
@@ -89,63 +87,4 @@ export function spendingPage(watch: Watch): Page {
     ...section('By model', table('model')),
     ...section('By provider', table('provider')),
   ]);
-}
-
-export function cardLink(watch: Watch, id: string): Entry {
-  return link({ page: 'card', id }, [span(`${id} `, 'bold'), gist(watch, watch.state.cards.get(id)?.citation ?? '')]);
-}
-
-export function cardPage(watch: Watch, id: string): Page {
-  const { citation, text } = must(watch.state.cards, id);
-  return document(
-    id,
-    `${id}: ${citation}`,
-    () => prose(watch, paragraphs(originText(must(watch.state.cards, id)), text)),
-    { source: () => text },
-  );
-}
-
-export function libraryPage(watch: Watch): Page {
-  const { state } = watch;
-  const item = (name: string, text: string): Entry => ({ lead: [span(`${name} `, 'bold')], text: [gist(watch, text)] });
-  const onceEach = (rows: { id: string; statement: string }[]): Entry[] => {
-    const equals = new Map<string, { ids: string[]; statement: string }>();
-    for (const { id, statement } of rows) {
-      const key = withoutSpace(statement);
-      equals.set(key, { ids: [...(equals.get(key)?.ids ?? []), id], statement });
-    }
-    return [...equals.values()].map(({ ids: [first = '', ...rest], statement }) =>
-      item(first, rest.length > 0 ? `${statement} (also ${rest.join(', ')})` : statement),
-    );
-  };
-  const gateLinks = state.gates.last(MOST_LISTED).map(({ id, question, answer, status }) =>
-    link({ page: 'gate', id }, [span(`${id} `, 'bold'), gist(watch, question)], {
-      right: [span(answer?.choice ?? status, 'dim')],
-    }),
-  );
-  const sections = (): Entry[] => [
-    ...section(
-      'Source cards and imported results',
-      state.cards.last(MOST_LISTED).map(({ id }) => cardLink(watch, id)),
-    ),
-    ...section(
-      'Your material, which scripts can read',
-      state.material.all().map(({ name, files }) => item(name, plural(files.length, 'file'))),
-    ),
-    ...section(
-      'Sources asked for',
-      state.requests.last(MOST_LISTED).map((request) => item(request.status, request.citation)),
-    ),
-    ...section(
-      'Lemmas kept from failed attempts; none is certified by being here',
-      onceEach(state.lemmas.last(MOST_LISTED)),
-    ),
-    ...section('Pool of weakenings', onceEach(state.weakenings.last(MOST_LISTED))),
-    ...section(
-      'Your hints',
-      state.hints.last(MOST_LISTED).map((hint) => item(hint.claimId ?? 'all', hint.text)),
-    ),
-    ...section('Gates', gateLinks),
-  ];
-  return document('Library', 'Sources, lemmas, weakenings, hints and gates', () => orElse(sections(), 'Nothing yet.'));
 }

@@ -1,4 +1,3 @@
-import { diffLines, diffWordsWithSpace } from 'diff';
 import type { FindingClass, Proof, ProofStep } from '../../campaign/certification/model.ts';
 import { type Pass, reviewOf } from '../../campaign/certification/review.ts';
 import { distinctFindings, type RuledFinding, standingWord } from '../../campaign/certification/rulings.ts';
@@ -9,7 +8,7 @@ import { idPrefix } from '../../record/graph.ts';
 import { paragraphs, plural } from '../../text/format.ts';
 import { locateQuote } from '../../text/quotation.ts';
 import { type Line, retone, span, textOf } from '../draw/lines.ts';
-import { glyph, type Tone } from '../draw/look.ts';
+import type { Tone } from '../draw/look.ts';
 import type { Entry, Page } from '../page.ts';
 import type { Watch } from '../watch.ts';
 import { explanations, proofName, usedRows } from './claim.ts';
@@ -43,10 +42,8 @@ const classOf = (letter: FindingClass): string => `class ${letter}`;
 
 function findingLink(watch: Watch, proof: Proof, ruled: RuledFinding): Entry {
   const { finding, standing } = ruled;
-  const lead = [span(`${glyph.link} `, 'accent')];
   const label = span(`${dotted(finding.id, classOf(finding.class), standingWord(ruled))}: `, STANDING_TONES[standing]);
   return link({ page: 'finding', proofId: proof.id, id: finding.id }, [label, gist(watch, finding.text)], {
-    lead,
     clip: false,
   });
 }
@@ -105,11 +102,11 @@ function stepQuoted(proof: Proof, { finding }: RuledFinding): ProofStep | undefi
   return finding.quote ? proof.steps.find((step) => locateQuote(stepText(step), finding.quote)) : undefined;
 }
 
-function proofText({ steps }: Proof): string {
+export function proofText({ steps }: Proof): string {
   return `${paragraphs(...steps.map((step) => `Step ${step.id}. ${stepText(step)}`))}\n`;
 }
 
-function revisedFrom(watch: Watch, proof: Proof): Proof | undefined {
+export function revisedFrom(watch: Watch, proof: Proof): Proof | undefined {
   return watch.state.proofs
     .of(proof.claimId)
     .find(({ attempt, revision }) => attempt === proof.attempt && revision === proof.revision - 1);
@@ -155,7 +152,7 @@ function proofEntries(watch: Watch, proof: Proof): Entry[] {
   ];
 }
 
-function subjectOf(proof: Proof): Partial<Page> {
+export function subjectOf(proof: Proof): Partial<Page> {
   return { claimId: proof.claimId, stepId: proof.steps.at(-1)?.origins.at(-1) };
 }
 
@@ -248,38 +245,4 @@ export function findingPage(watch: Watch, proofId: string, id: string): Page {
     ...subjectOf(proof),
     source: () => finding.text,
   });
-}
-
-/** Past this, the two texts have little in common, and all of each is shown. */
-const DIFF_LIMIT = { maxEditLength: 2000 };
-
-function changedLines(sign: '-' | '+', text: string, other: string): Entry[] {
-  const tone = sign === '-' ? 'bad' : 'good';
-  const words = other ? diffWordsWithSpace(other, text, DIFF_LIMIT)?.filter(({ removed }) => !removed) : undefined;
-  const lines: Line[] = [[]];
-  for (const { value, added } of words ?? [{ value: text, added: true }]) {
-    for (const [index, part] of value.split('\n').entries()) {
-      if (index > 0) lines.push([]);
-      lines.at(-1)?.push(span(part, added ? tone : undefined));
-    }
-  }
-  return lines.slice(0, -1).map((line) => ({ lead: [span(`${sign} `, tone)], text: line }));
-}
-
-export function diffPage(watch: Watch, id: string): Page {
-  const proof = must(watch.state.proofs, id);
-  const entries = (): Entry[] => {
-    const [before = '', after = ''] = [revisedFrom(watch, proof) ?? proof, proof].map((one) =>
-      watch.math(proofText(one)),
-    );
-    const changes = diffLines(before, after, DIFF_LIMIT);
-    if (!changes) return [...changedLines('-', before, ''), ...changedLines('+', after, '')];
-    return changes.flatMap(({ value, added, removed }, index) => {
-      const [previous, next] = [changes[index - 1], changes[index + 1]];
-      if (removed) return changedLines('-', value, next?.added ? next.value : '');
-      if (added) return changedLines('+', value, previous?.removed ? previous.value : '');
-      return verbatim(value.slice(0, -1), 'dim').map((entry) => ({ ...entry, lead: [span('  ')] }));
-    });
-  };
-  return document('Diff', `What revision ${proof.revision} changed`, entries, { ...subjectOf(proof), still: true });
 }
