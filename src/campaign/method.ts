@@ -4,6 +4,7 @@ import { sendOldProof } from './amend/old-proofs.ts';
 import { runAttempts } from './attack/attempt.ts';
 import { afterRefutation, hearCounterexamples, survivesRefuter } from './attack/counterexample.ts';
 import { isExhausted, strategyOf } from './attack/progress.ts';
+import { recallSpares } from './attack/spare.ts';
 import { hearCardChallenges, hearChallenge, hearLateVerdicts } from './certification/challenge.ts';
 import { freeConditional } from './certification/conditions.ts';
 import { hearRechecks } from './certification/older-rules.ts';
@@ -72,6 +73,7 @@ export function runCampaign(agenda: Agenda): void {
     if (claim.status === 'conditional') freeConditional(agenda, claim);
     if (claim.followUp) (claim.status === 'refuted' ? afterRefutation : lift)(agenda, claim);
     if (claim.status !== 'open') continue;
+    recallSpares(agenda, claim);
     sendOldProof(agenda, claim);
     // Work that has begun is finished, even when another statement has since been put ahead of it.
     runAttempts(agenda, claim);

@@ -1,12 +1,11 @@
 import type { Agenda } from '../agenda.ts';
-import type { Event } from '../events.ts';
 import type { Claim } from '../model/claim.ts';
 import { must } from '../state.ts';
 import { certificateFor } from './certificate.ts';
 import { retractionPreview } from './challenge.ts';
 import { retraction } from './dependencies.ts';
 import { conflictKey, negationsOf, obstacleToCertifying, rivalProof } from './freeze.ts';
-import { answerMatch, askMatchers, isSameAnswer } from './matching.ts';
+import { answerMatch, askMatchers, isSameAnswer, spareEnding } from './matching.ts';
 import type { Proof } from './model.ts';
 import { reviewOf } from './review.ts';
 
@@ -44,12 +43,10 @@ function hearConflict(agenda: Agenda, disproof: Proof, proof: Proof): void {
 export function certify(agenda: Agenda, claim: Claim, proof: Proof): undefined {
   const { state } = agenda;
   if (!obstacleToCertifying(state, proof)) {
-    const reason = `It gives the same answer as ${claim.id}`;
     const agreeing = negationsOf(state, claim).filter(
       (one) => one.status === 'open' && isSameAnswer(state, proof, one),
     );
-    const closed = agreeing.map(({ id }): Event => ({ type: 'claim_closed', id, status: 'set-aside', reason }));
-    return agenda.record(certificateFor(state, proof), ...closed);
+    return agenda.record(certificateFor(state, proof), ...agreeing.map((negation) => spareEnding(negation, claim)));
   }
   const rival = rivalProof(state, proof);
   if (!rival || (rival.status !== 'certified' && reviewOf(state, rival).outcome !== 'clean')) return;

@@ -55,7 +55,7 @@ export function rivalProof(state: State, proof: Proof): Proof | undefined {
     .at(0);
 }
 
-function isBeingProved(state: State, claimId: string | undefined): boolean {
+export function isBeingProved(state: State, claimId: string | undefined): boolean {
   return state.jobs.open().some((job) => job.claimId === claimId && (job.role === 'prover' || job.role === 'reviser'));
 }
 

@@ -1,6 +1,7 @@
 import { shortHash } from '../../text/hash.ts';
 import type { Agenda } from '../agenda.ts';
 import { ANSWER_IN_PROOF, isNo } from '../contract/question.ts';
+import type { Event } from '../events.ts';
 import type { Claim } from '../model/claim.ts';
 import type { Material } from '../model/job.ts';
 import { outcomeOf } from '../replies.ts';
@@ -51,4 +52,15 @@ export function answerMatch(state: State, proof: Proof, negation: Claim): Match 
 export function isSameAnswer(state: State, proof: Proof, negation: Claim): boolean {
   const match = answerMatch(state, proof, negation);
   return match !== undefined && (isNo(proof.answer ?? '') || isMatched(state, match));
+}
+
+const SPARE = 'It gives the same answer as';
+
+/** Ends a disproof that adds nothing to what is certified. */
+export function spareEnding(negation: Claim, certified: Claim): Event {
+  return { type: 'claim_closed', id: negation.id, status: 'set-aside', reason: `${SPARE} ${certified.id}` };
+}
+
+export function wasSpare({ status, reason = '' }: Claim): boolean {
+  return status === 'set-aside' && reason.startsWith(SPARE);
 }

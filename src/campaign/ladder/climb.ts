@@ -11,6 +11,7 @@ import { dropNeedlessGoal } from '../attack/goals.ts';
 import { hintEvents } from '../attack/hints.ts';
 import { reportLemmas } from '../attack/lemmas.ts';
 import { followsHarness, fruitlessWaves, type Hold, holdOf, isDirect } from '../attack/progress.ts';
+import { awaitsItsTurn } from '../attack/spare.ts';
 import { isWaveOver, reviveOnNews, startWave } from '../attack/waves.ts';
 import { pinContract } from '../contract/pin.ts';
 import { claimKey } from '../ids.ts';
@@ -95,7 +96,8 @@ export function climb(agenda: Agenda, claim: Claim): undefined {
   const { state, campaign } = agenda;
   if (claim.kind === 'goal') dropNeedlessGoal(agenda, claim);
   if (awaitsOldProof(state, claim)) return;
-  if (claim.sourceJob && claim.attempts.length === 0) return void handInCounterexample(agenda, claim);
+  if (claim.sourceJob && claim.attempts.length < claim.roundStart)
+    return awaitsItsTurn(agenda, claim) ? undefined : void handInCounterexample(agenda, claim);
   // Nothing new is spent on a statement while the person is deciding whether to weaken it.
   if (state.errands.open().some(({ kind, claimId }) => kind === 'weakener' && claimId === claim.id)) return;
   if (!isReadyToProve(agenda, claim)) return;
