@@ -4,6 +4,7 @@ import { apply, replay } from '../campaign/apply/index.ts';
 import type { Event } from '../campaign/events.ts';
 import { LANES_SCHEMA, Lanes } from './lanes.ts';
 import { DATABASE_FILE, isOnNetwork } from './layout.ts';
+import { ReadOnce } from './read-once.ts';
 import { SEARCH_SCHEMA, withSieves } from './search.ts';
 import { type Database, openDatabase } from './sqlite.ts';
 import { APPLICATION_ID, chainHash, FORMAT_VERSION, openChecked, Store } from './store.ts';
@@ -34,8 +35,10 @@ export class Writer extends Store {
     db: Database,
     readonly clock: Clock,
   ) {
-    super(dir, db, withSieves(db, sqliteState(db)));
-    this.inTransaction = db.transaction((write: () => unknown) => write()).immediate;
+    const rows = new ReadOnce(withSieves(db, sqliteState(db)));
+    super(dir, db, rows.state);
+    const atomically = db.transaction((write: () => unknown) => write()).immediate;
+    this.inTransaction = (write) => rows.during(() => atomically(write));
   }
 
   /** The log's own time, which never runs backwards when the machine's clock is set. */

@@ -1,0 +1,49 @@
+import { makeState, type State, type Table } from '../campaign/state.ts';
+
+/** The rules ask for the same rows many times over, and within one transaction only our own `put` can change them. */
+export class ReadOnce {
+  readonly state: State;
+  /** By table, and then by what was asked. There is none outside a transaction. */
+  private answers: Map<string, Map<string, unknown>> | undefined;
+
+  constructor(stored: State) {
+    this.state = makeState(<Row extends { id: string }>(name: string): Table<Row> => {
+      const table = stored[name as keyof State] as unknown as Table<Row>;
+      const list = (question: string, read: () => Row[]): Row[] => [...this.answer(`${name} lists`, question, read)];
+      return {
+        get: (id) => this.answer(name, id, () => table.get(id)),
+        put: (row) => {
+          table.put(row);
+          this.answers?.get(name)?.delete(row.id);
+          this.answers?.delete(`${name} lists`);
+        },
+        all: () => list('all', table.all),
+        of: (scope) => list(`of ${scope}`, () => table.of(scope)),
+        open: () => list('open', table.open),
+        last: table.last,
+      };
+    });
+  }
+
+  /** For the length of a transaction. They may nest, and one that fails has taken its writes back. */
+  during<Result>(transaction: () => Result): Result {
+    const isOutermost = !this.answers;
+    this.answers ??= new Map();
+    try {
+      return transaction();
+    } catch (error) {
+      this.answers.clear();
+      throw error;
+    } finally {
+      if (isOutermost) this.answers = undefined;
+    }
+  }
+
+  private answer<Value>(subject: string, question: string, read: () => Value): Value {
+    if (!this.answers) return read();
+    const known = this.answers.get(subject) ?? new Map<string, unknown>();
+    this.answers.set(subject, known);
+    if (!known.has(question)) known.set(question, read());
+    return known.get(question) as Value;
+  }
+}
