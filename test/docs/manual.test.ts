@@ -1,61 +1,95 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+// What can be checked without running a command. examples.test.ts runs them.
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { STANDING_ORDERS } from '../../src/campaign/model/gate.ts';
+import { buildProgram } from '../../src/cli/program.ts';
+import { allRoutes } from '../../src/orchestrator/routes.ts';
+import { parseSettings } from '../../src/orchestrator/settings.ts';
 import { packageRoot } from '../../src/paths.ts';
-import { compileTex } from '../../src/reports/paper/compile.ts';
-import { BELAY, workspace } from '../support/belay.ts';
-import { lacks } from '../support/needs.ts';
-import { SOUND } from '../support/replies.ts';
+import { blocksIn, examplesIn, isShownAs, PAGES, textOf, tokensIn } from './examples.ts';
 
-const PAGES = [
-  'README.md',
-  ...readdirSync(join(packageRoot, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+/** These install software or start the tests themselves, so a test cannot run them. */
+const NOT_RUN = [
+  /^npm (start|test)\b/,
+  /^npm install -g /, // test/install.sh runs both forms
+  /\bnpm run bench\b/,
+  /^(sudo|conda) /,
+  /^mkdir -p ~\/\.local\/bin && ln -s /,
 ];
-const SURVEY =
-  '\\documentclass{article}\\begin{document}Does it hold for every positive integer whatever? Nobody knows.\\end{document}';
-const textOf = (page) => readFileSync(join(packageRoot, page), 'utf8');
-const commandsIn = (page) => textOf(page).match(/^belay .*/gm) ?? [];
 
-/** A folder with all the files that the manual's examples name, and a relay campaign at its first gate. */
-async function readersFolder(page) {
-  const { cwd, write, belay } = await workspace();
-  write('belay.toml', '[providers.main]\nkind = "relay"\n[literature]\nenabled = false');
-  mkdirSync(join(cwd, 'problems'));
-  for (const name of ['conjecture.tex', 'theorem.tex', 'proof.tex', 'card.md', 'problems/a.md'])
-    write(name, 'It holds for all $n$.');
-  write('paper.tex', '\\begin{theorem}\\label{thm:main}So.\\end{theorem}\\begin{proof}By \\cite{Tao06}.\\end{proof}');
-  write('problems.jsonl', JSON.stringify({ id: 'q1', problem: 'Show it.' }));
-  write('graded.jsonl', JSON.stringify({ problem: 'Show it.', proof: 'So.', correct: true }));
-  if (commandsIn(page).some((line) => line.includes('survey.pdf'))) write('survey.pdf', (await compileTex(SURVEY)).pdf);
-  // The short demo certifies nothing, so it has no statement to export.
-  const demo = commandsIn(page).some((line) => /export D .*--statement/.test(line)) ? 'erdos-straus' : 'paired';
-  if (commandsIn(page).some((line) => / D\b/.test(line))) await belay('demo', demo, '--headless', '--dir', 'D');
-  if (page !== 'README.md') {
-    await belay('new', 'conjecture.tex', '--dir', 'campaigns/C001-sums');
-    await belay('run', 'campaigns/C001-sums');
-    write('campaigns/C001-sums/relay/A1.reply.md', SOUND.drafter('## STATEMENT\nIt holds.'));
-    await belay('run', 'campaigns/C001-sums');
-  }
-  return { cwd, belay };
-}
+const commands = buildProgram().commands.flatMap((command) => [command, ...command.commands]);
+const anchorsIn = (page) =>
+  tokensIn(page, 'heading').map(({ text }) =>
+    text
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
 
-describe.skipIf(lacks('pdflatex'))('every command that the manual shows runs', () => {
-  test.each(PAGES.filter((page) => commandsIn(page).length > 0))('%s', async (page) => {
-    const { cwd, belay } = await readersFolder(page);
-    try {
-      for (const line of commandsIn(page)) {
-        const script = `belay() { "${BELAY}" "$@"; }; ${line.replace('ARCHIVE', '"$(ls D/checkpoints/* | tail -1)"')}`;
-        const { exitCode, stderr } = await execa('sh', ['-c', script], { cwd, reject: false, stdin: 'ignore' });
-        expect([0, 3], `${line}\n${stderr}`).toContain(exitCode);
-      }
-    } finally {
-      await belay('stop', 'campaigns/C001-sums');
-    }
+describe.each([...PAGES, 'CHANGELOG.md'])('%s', (page) => {
+  test('shows no command without its output', () => {
+    const others = tokensIn(page, 'code').filter(
+      ({ lang }) => !['console', 'sh', 'toml', 'json', 'diagram'].includes(lang),
+    );
+    const unrun = blocksIn(page, 'sh').flatMap((block) => block.split('\n'));
+    const silent = examplesIn(page).filter(
+      ({ command, shown, opensScreen }) => /^belay [^>]*$/.test(command) && !opensScreen && !/\w/.test(shown),
+    );
+    expect([others, unrun.filter((line) => !NOT_RUN.some((form) => form.test(line))), silent]).toEqual([[], [], []]);
+  });
+
+  test('names only commands and options that exist', () => {
+    const mentions = tokensIn(page, 'codespan').flatMap(({ text }) => (/^belay [a-z]/.test(text) ? text : []));
+    const wrong = mentions.filter((mention) => {
+      const named = commands.filter((command) => mention.split(' ').slice(1, 3).includes(command.name()));
+      const flags = named.flatMap(({ options }) => options.map(({ long }) => long));
+      return named.length === 0 || mention.match(/--[\w-]+/g)?.some((flag) => !flags.includes(flag));
+    });
+    expect(wrong).toEqual([]);
+  });
+
+  test('shows settings that work', () => {
+    for (const block of blocksIn(page, 'toml')) expect(() => allRoutes(parseSettings(block, page))).not.toThrow();
+  });
+
+  test('links only to files and headings that exist', () => {
+    const links = [...tokensIn(page, 'link'), ...tokensIn(page, 'image')].map(({ href }) => href);
+    const broken = links.filter((link) => {
+      const [file, anchor] = link.split('#');
+      const target = file ? join(dirname(page), file) : page;
+      return (
+        !/^https:/.test(link) &&
+        (!existsSync(join(packageRoot, target)) || (anchor && !anchorsIn(target).includes(anchor)))
+      );
+    });
+    expect(broken).toEqual([]);
   });
 });
 
-test.each(PAGES)('the links in %s lead somewhere', (page) => {
-  const targets = [...textOf(page).matchAll(/\]\((?!https?:|#)([\w./-]+\.\w+|LICENSE)[)#]/g)].map((match) => match[1]);
-  expect(targets.filter((target) => !existsSync(join(packageRoot, dirname(page), target)))).toEqual([]);
+test('every command has an example', () => {
+  const shown = PAGES.flatMap(examplesIn).map(({ command }) => /^belay (\S+)/.exec(command)?.[1]);
+  const names = buildProgram().commands.map((command) => command.name());
+  expect(names.filter((name) => !shown.includes(name))).toEqual([]);
+});
+
+test('the table of gates gives the standing orders that are possible', () => {
+  const rows = [...textOf('docs/gates.md').matchAll(/^\| `([\w-]+)` \|.*\|(.+)\|$/gm)];
+  const orders = rows.map(([, kind, cell]) => [kind, cell.match(/[\w-]+/g)]).filter(([, choices]) => choices);
+  expect(Object.fromEntries(orders)).toEqual(STANDING_ORDERS);
+});
+
+test.each([
+  ['a\nb', 'a\nb', true],
+  ['a\nb\nc', 'a\n…', true],
+  ['a\nc', 'a\n…\nc', true],
+  ['It cost $0.05.', 'It cost $….', true],
+  ['a\nb', 'a', false],
+  ['a\nb', 'b\n…\na', false],
+  ['a\nb', 'a…b', false],
+  ['not frozen', '…\nfrozen\n…', false],
+  ['ab', 'a.', false],
+  ['a', '', false],
+])('printed %j, shown as %j: %s', (printed, shown, agrees) => {
+  expect(isShownAs(printed, shown)).toBe(agrees);
 });

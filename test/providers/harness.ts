@@ -74,3 +74,12 @@ export async function call(provider: Provider, request: Partial<ModelRequest> = 
   );
   return { result, heard };
 }
+
+/** A model that passes each of the doctor's trials. */
+export function obliging({ text, body }) {
+  if (text.includes('1 to 300')) return 'One, two, three. '.repeat(100);
+  if (text.includes('RUN 1') || text.includes('Say yes')) return 'Yes.';
+  return body.tools
+    ? { thinking: 'Hm.', toolCalls: [{ name: 'python', input: 'print(211)' }] }
+    : '<tool name="python">print(211)</tool>';
+}

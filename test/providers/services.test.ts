@@ -7,18 +7,10 @@ import { parseSettings } from '../../src/orchestrator/settings.ts';
 import { packageRoot } from '../../src/paths.ts';
 import { builtInPrice } from '../../src/providers/models.ts';
 import { startModelServer } from '../fakes/model-server.ts';
-import { providerFor, rawServer } from './harness.ts';
+import { obliging, providerFor, rawServer } from './harness.ts';
 
 const MANUAL = readFileSync(join(packageRoot, 'docs/providers.md'), 'utf8');
 const refusal = (message) => ({ status: 400, body: { error: { message } } });
-
-function obliging({ text, body }) {
-  if (text.includes('1 to 300')) return 'One, two, three. '.repeat(100);
-  if (text.includes('RUN 1') || text.includes('Say yes')) return 'Yes.';
-  return body.tools
-    ? { thinking: 'Hm.', toolCalls: [{ name: 'python', input: 'print(211)' }] }
-    : '<tool name="python">print(211)</tool>';
-}
 
 /** The manual's settings for a service, with only the host changed to that of a loopback server. */
 async function tried(service, quirk = () => undefined) {

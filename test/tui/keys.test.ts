@@ -8,13 +8,12 @@ import { BINDINGS, bindingFor, footerLine, keyNames, keysText, SCOPES } from '..
 test('the manual lists the keys of the key table', async () => {
   const path = join(packageRoot, 'docs', 'screen.md');
   const [prose] = /^[\s\S]*-->\n/.exec(readFileSync(path, 'utf8'));
-  const tables = Object.entries(SCOPES).map(([scope, title]) => {
-    const rows = BINDINGS.filter((binding) => binding.scope === scope).map(
-      (binding) => `| \`${keysText(binding).join('` `')}\` | ${binding.help} |\n`,
-    );
-    return `\n| ${title} | |\n|---|---|\n${rows.join('')}`;
-  });
-  await expect(prose + tables.join('')).toMatchFileSnapshot(path);
+  const rows = Object.entries(SCOPES).flatMap(([scope, title]) =>
+    BINDINGS.filter((binding) => binding.scope === scope).map(
+      (binding, index) => `| ${index === 0 ? title : ''} | \`${keysText(binding).join('` `')}\` | ${binding.help} |\n`,
+    ),
+  );
+  await expect(`${prose}\n| Where | Keys | Do |\n|---|---|---|\n${rows.join('')}`).toMatchFileSnapshot(path);
 });
 
 test('no key has two meanings in one scope', () => {

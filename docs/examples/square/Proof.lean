@@ -1,0 +1,3 @@
+import Statement
+
+theorem main : Goal := Nat.le_mul_self

@@ -1,0 +1,1 @@
+def Goal : Prop := ∀ n : Nat, n ≤ n * n
