@@ -68,7 +68,7 @@ export function resultOf(state: State, claim: Claim): Result | undefined {
 
 export function caveatsOf({ conditions, doubt, limit, known }: Result): string[] {
   return [
-    conditions.length > 0 && `Conditional on: ${conditions.join('; ')}.`,
+    conditions.length > 0 && `Conditional on: ${conditions.join('; ').replace(/\.$/, '')}.`,
     doubt && `In doubt: ${doubt}.`,
     known !== undefined && `${IN_LITERATURE} ${known}`,
     limit,

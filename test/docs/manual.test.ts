@@ -7,6 +7,8 @@ import { buildProgram } from '../../src/cli/program.ts';
 import { allRoutes } from '../../src/orchestrator/routes.ts';
 import { parseSettings } from '../../src/orchestrator/settings.ts';
 import { packageRoot } from '../../src/paths.ts';
+import { auditRecord } from '../../src/record/audit.ts';
+import { parseRecord } from '../../src/record/jsonl.ts';
 import { blocksIn, examplesIn, isShownAs, PAGES, textOf, tokensIn } from './examples.ts';
 
 /** These install software or start the tests themselves, so a test cannot run them. */
@@ -65,6 +67,11 @@ describe.each([...PAGES, 'CHANGELOG.md'])('%s', (page) => {
     });
     expect(broken).toEqual([]);
   });
+});
+
+test('the sample of a run record passes the audit', () => {
+  const [sample] = blocksIn('docs/run-record.md', 'json');
+  expect(auditRecord(parseRecord(sample))).toEqual([]);
 });
 
 test('every command has an example', () => {

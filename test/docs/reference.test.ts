@@ -1,7 +1,7 @@
 // These pages are generated. After a change, `npx vitest run test/docs/reference -u` writes them again.
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { version } from '../../package.json';
+
 import { ROLES } from '../../src/agents/roles.ts';
 import { buildProgram } from '../../src/cli/program.ts';
 import { routeFor } from '../../src/orchestrator/routes.ts';
@@ -39,8 +39,6 @@ test('docs/commands.md is up to date', async () => {
   await expect(`# Commands
 
 \`\`\`console
-$ belay --version
-${version}
 $ belay completions bash    # source this from ~/.bashrc, and Tab completes commands
 _belay() {
 …
