@@ -1,7 +1,7 @@
 // Runs the manual's examples as a reader would, in a copy of docs/examples, and compares what they print.
-import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { packageRoot } from '../../src/paths.ts';
 import { isRunning } from '../../src/store/lock.ts';
@@ -22,7 +22,15 @@ const NEEDS = { 'docs/files.md': ['pdflatex'], 'docs/lean.md': ['lean', 'bwrap']
 /** Mends the slip in the paper, and adds to a Contract's definitions. */
 const EDITOR = String.raw`perl -pi -e s/\^2\s>/^2\\ge/;s/repeat\sits\sterms/repeat\x20or\x20omit\x20terms/`;
 
-async function readersFolder() {
+/** With no TeX or Python to find, `belay run` is quicker, and prints the same on every machine. */
+function barePath() {
+  const folder = scratch();
+  for (const name of ['node', 'sh', 'cat', 'head', 'ls', 'perl'])
+    symlinkSync(execaSync('sh', ['-c', `command -v ${name}`]).stdout, join(folder, name));
+  return folder;
+}
+
+async function readersFolder(path) {
   const server = await startModelServer({ respond: exampleReply });
   const [cwd, config] = [scratch(), scratch()];
   cpSync(join(packageRoot, 'docs/examples'), cwd, { recursive: true });
@@ -32,7 +40,7 @@ async function readersFolder() {
     for (const name of readdirSync(cwd)) if (isRunning(join(cwd, name))) await belay(['stop', name], { cwd });
     await server.close();
   });
-  return { cwd, env: { PATH: `${dirname(BELAY)}:${process.env.PATH}`, XDG_CONFIG_HOME: config, TEST_KEY, EDITOR } };
+  return { cwd, env: { PATH: `${dirname(BELAY)}:${path}`, XDG_CONFIG_HOME: config, TEST_KEY, EDITOR } };
 }
 
 async function exitOfScreen(command, folder) {
@@ -46,23 +54,20 @@ async function exitOfScreen(command, folder) {
 const alone = PAGES.filter((page) => examplesIn(page).length > 0 && !SEQUELS.flat().includes(page));
 
 for (const pages of [...SEQUELS, ...alone.map((page) => [page])]) {
-  test.skipIf(lacks(...pages.flatMap((page) => NEEDS[page] ?? [])))(
-    pages.join(', then '),
-    { timeout: 300_000 },
-    async () => {
-      const folder = await readersFolder();
-      for (const { command, shown, exitCode, opensScreen } of pages.flatMap(examplesIn)) {
-        if (opensScreen) {
-          expect.soft(await exitOfScreen(command, folder), command).toBe(exitCode);
-          continue;
-        }
-        const result = await execa('sh', ['-c', command], { ...folder, reject: false, stdin: 'ignore' });
-        // Progress goes to standard error, which the manual shows only where there is nothing else.
-        const printed = result.stdout || result.stderr;
-        expect
-          .soft({ exitCode: result.exitCode, output: isShownAs(printed, shown) ? shown : printed }, command)
-          .toEqual({ exitCode, output: shown });
+  const needs = pages.flatMap((page) => NEEDS[page] ?? []);
+  test.skipIf(lacks(...needs))(pages.join(', then '), { timeout: 300_000 }, async () => {
+    const folder = await readersFolder(needs.length > 0 ? process.env.PATH : barePath());
+    for (const { command, shown, exitCode, opensScreen } of pages.flatMap(examplesIn)) {
+      if (opensScreen) {
+        expect.soft(await exitOfScreen(command, folder), command).toBe(exitCode);
+        continue;
       }
-    },
-  );
+      const result = await execa('sh', ['-c', command], { ...folder, reject: false, stdin: 'ignore' });
+      // Progress goes to standard error, which the manual shows only where there is nothing else.
+      const printed = result.stdout || result.stderr;
+      expect
+        .soft({ exitCode: result.exitCode, output: isShownAs(printed, shown) ? shown : printed }, command)
+        .toEqual({ exitCode, output: shown });
+    }
+  });
 }
