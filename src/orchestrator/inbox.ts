@@ -7,7 +7,7 @@ import { documentAt } from './client.ts';
 import { copyMaterial, gatherMaterial } from './material.ts';
 
 const DATA_OR_CODE =
-  /\.(csv|tsv|dat|data|jsonl?|ndjson|ya?ml|np[yz]|mat|h5|parquet|sqlite3?|db|gz|bz2|xz|[gsd]6|cnf|py|sage|gp|g|gap|m|m2|wl|jl|r|c|cc|cpp|h|hpp|rs|sh)$/i;
+  /\.(csv|tsv|dat|data|jsonl?|ndjson|ya?ml|np[yz]|mat|h5|parquet|sqlite3?|db|gz|bz2|xz|[gsd]6|cnf|py|sage|gp|g|gap|m|m2|wl|jl|r|c|cc|cpp|h|hpp|rs|sh|ipynb|mpl|mgm|magma|sing|hs|f90|go|java|js|xlsx?|ods|pkl|pickle|sobj|rds|zst|smt2|graphml|gml|mtx)$/i;
 /** A text with fewer letters than this, as a share of its characters, is a table of numbers. */
 const PROSE_LETTERS = 0.1;
 

@@ -90,6 +90,7 @@ export class Mailbox {
     const path = join(writer.dir, folder, name);
     const stats = lstatSync(path, { throwIfNoEntry: false });
     const isFolder = folder === 'inbox' && stats?.isDirectory() === true;
+    if (stats?.isSymbolicLink()) complain(writer, `${folder}/${name}`, 'It is a link; put a copy there.');
     if (!stats || !(isFolder || stats.isFile()) || stats.size === 0) return;
     let version = `${stats.size}/${stats.ctimeMs}`;
     try {

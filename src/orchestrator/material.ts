@@ -7,14 +7,17 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, posix, resolve } from 'node:path';
 import type { Command } from '../campaign/commands/command.ts';
 import { MATERIAL_FOLDER, type MaterialFile } from '../campaign/material.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
+import type { Violation } from '../record/types.ts';
 import { isCampaign } from '../store/layout.ts';
+import type { Store } from '../store/store.ts';
 import { readBytes, withHome } from '../system/files.ts';
 import { plain } from '../text/terminal.ts';
 
@@ -87,6 +90,8 @@ function targetOf(link: string): string {
   }
 }
 
+const hashOf = (content: Buffer): string => createHash('sha256').update(content).digest('hex');
+
 function openingOf(content: Buffer): string | undefined {
   const text = content
     .subarray(0, 4 * OPENING.characters)
@@ -102,11 +107,37 @@ export function materialFolderOf(dir: string): string | undefined {
   return lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() ? folder : undefined;
 }
 
+/** All but the folders, by their paths as the log gives them. No link is followed. */
+function entriesIn(folder: string, inside = ''): [path: string, stats: Stats][] {
+  return readdirSync(join(folder, inside)).flatMap((name): [string, Stats][] => {
+    const path = posix.join(inside, name);
+    const stats = lstatSync(join(folder, path));
+    return stats.isDirectory() ? entriesIn(folder, path) : [[path, stats]];
+  });
+}
+
+/** Where what scripts would read is not what the log says that they were given. */
+export function materialViolations({ dir, state }: Store): Violation[] {
+  const folder = materialFolderOf(dir) ?? '';
+  const present = new Map(folder ? entriesIn(folder) : []);
+  const logged = new Map(state.material.all().flatMap(({ files }) => files.map((file) => [file.path, file] as const)));
+  const faultOf = (path: string): string | undefined => {
+    const [file, stats] = [logged.get(path), present.get(path)];
+    // A file manager leaves hidden files of its own.
+    if (!file) return basename(path).startsWith('.') ? undefined : 'is not in the log';
+    if (!stats?.isFile()) return 'is missing';
+    const isSame = stats.size === file.bytes && hashOf(readBytes(join(folder, path), LIMITS.bytes)) === file.sha256;
+    return isSame ? undefined : 'is not the file whose hash was logged';
+  };
+  return [...new Set([...logged.keys(), ...present.keys()])].flatMap((path) => {
+    const [fault, shown] = [faultOf(path), `${MATERIAL_FOLDER}/${path}`];
+    const message = `${shown} ${fault}; \`belay material\` copies and logs the one that you mean.`;
+    return fault ? [{ rule: 'verbatim', ids: [shown], message }] : [];
+  });
+}
+
 function requireRoom(folder: string, gathered: Gathered): void {
-  const others = readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((path) => path.split(sep)[0] !== gathered.name)
-    .map((path) => lstatSync(join(folder, path)))
-    .filter((stats) => stats.isFile());
+  const others = entriesIn(folder).flatMap(([path, stats]) => (path.split('/')[0] === gathered.name ? [] : stats));
   const sizes = [...others.map(({ size }) => size), ...gathered.files.map(({ bytes }) => bytes)];
   if (sizes.length > LIMITS.files || sizes.reduce((sum, size) => sum + size, 0) > LIMITS.bytes)
     throw overLimit(gathered.path);
@@ -125,8 +156,7 @@ export function copyMaterial(gathered: Gathered, dir: string): Command {
       const content = readBytes(source, LIMITS.bytes);
       mkdirSync(dirname(join(stage, path)), { recursive: true });
       writeFileSync(join(stage, path), content, { mode: statSync(source).mode & 0o555 });
-      const sha256 = createHash('sha256').update(content).digest('hex');
-      return { path, bytes: content.length, sha256, opening: openingOf(content) };
+      return { path, bytes: content.length, sha256: hashOf(content), opening: openingOf(content) };
     });
     rmSync(join(folder, name), { recursive: true, force: true });
     renameSync(join(stage, name), join(folder, name));

@@ -3,6 +3,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  rmSync,
   symlinkSync,
   truncateSync,
   utimesSync,
@@ -112,4 +113,35 @@ test('the inbox tells data from sources, reads LaTeX whole, and says why a sourc
   expect(campaign.state.news.all().map((news) => news.text)).toContainEqual(
     expect.stringMatching(/main.tex gave no card.*zorps only/),
   );
+});
+
+test('the audit hashes it again', async () => {
+  const root = tree({ 'work/a.csv': '1', 'work/b.csv': '2', 'work/c.csv': '3' });
+  const { dir } = scriptedCampaign();
+  const audit = async () => (await belayHere('audit', dir, '--json')).json.violations.map(({ message }) => message);
+  await belayHere('material', dir, join(root, 'work'));
+  for (const name of ['a.csv', 'b.csv']) rmSync(join(dir, 'material/work', name));
+  tree({ 'work/a.csv': '9', 'work/d.csv': '4', '.DS_Store': '' }, join(dir, 'material'));
+  expect((await audit()).join('\n')).toMatch(
+    /^.*a.csv is not the file.*\n.*b.csv is missing.*\n.*d.csv is not in the log.*$/,
+  );
+  await belayHere('material', dir, join(dir, 'material/work'));
+  expect(await audit()).toEqual([]);
+});
+
+test.skipIf(lacks('bwrap', 'python3'))("a file of the person's hides none of Python's own modules", async () => {
+  const script = '<tool name="python">from fractions import Fraction\nprint(Fraction(2, 4))</tool>';
+  const refuter = (_text, { nth }) => (nth === 1 ? script : undefined);
+  const campaign = scriptedCampaign({ mode: 'prove', script: { refuter } });
+  await belayHere('material', campaign.dir, join(tree({ 'numbers.py': 'PRIMES = [2]' }), 'numbers.py'));
+  await campaign.run();
+  expect(campaign.asked('refuter')[1].text).toContain('Standard output:\n1/2');
+});
+
+test('a link in the inbox is not passed over in silence', async () => {
+  const campaign = scriptedCampaign();
+  mkdirSync(join(campaign.dir, 'inbox'), { recursive: true });
+  symlinkSync(join(tree({ 'a.csv': '1' }), 'a.csv'), join(campaign.dir, 'inbox/a.csv'));
+  await campaign.run();
+  expect(campaign.state.news.all().map(({ text }) => text)).toContainEqual(expect.stringMatching(/a.csv .* a link/));
 });

@@ -13,7 +13,9 @@ async function findings(path: string): Promise<{ rules: readonly string[]; viola
   }
   const { auditCampaign, CAMPAIGN_RULES } = await import('../../audit/index.ts');
   const { withStore } = await import('../../store/open.ts');
-  return { rules: [...CAMPAIGN_RULES, ...RECORD_RULES], violations: await withStore(path, auditCampaign) };
+  const { materialViolations } = await import('../../orchestrator/material.ts');
+  const violations = await withStore(path, (store) => [...auditCampaign(store), ...materialViolations(store)]);
+  return { rules: [...CAMPAIGN_RULES, ...RECORD_RULES], violations };
 }
 
 export async function audit(path: string, options: JsonOption): Promise<void> {
