@@ -1,6 +1,5 @@
-import { amendmentDraft } from '../campaign/amend/gate.ts';
 import { BadInput } from '../errors.ts';
-import { proposeAmendment } from '../orchestrator/amend.ts';
+import { draftAmendment, proposeAmendment } from '../orchestrator/amend.ts';
 import { withStore } from '../store/open.ts';
 import { readText } from '../system/files.ts';
 import { paragraphs } from '../text/format.ts';
@@ -15,7 +14,7 @@ export async function amend(
   if (Boolean(options.draft) === (options.edited !== undefined))
     throw new BadInput('Give --draft to print the Contract, or --edited FILE to hand in a changed one.');
   if (options.edited === undefined) {
-    const draft = await withStore(dir, ({ state }) => amendmentDraft(state, name));
+    const draft = await withStore(dir, (store) => draftAmendment(store, name));
     return print(options, { draft }, () => draft);
   }
   const gate = await proposeAmendment(dir, name, readText(options.edited));

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { servesQuestion } from '../campaign/ask/conversation.ts';
 import type { Campaign } from '../campaign/model/campaign.ts';
 import type { Job } from '../campaign/model/job.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
@@ -62,7 +63,7 @@ export class Share {
   }
 
   hasTurn(job: Job, route: Route): boolean {
-    if (this.purse.terms().paused) return this.heed({ hold: 'paused' });
+    if (this.purse.terms().paused && !servesQuestion(job)) return this.heed({ hold: 'paused' });
     return this.heed(this.company?.turnOf(this.writer.state, job, route) ?? 'go');
   }
 

@@ -1,0 +1,30 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { END, proof } from '../support/replies.ts';
+import { sweepOf } from './support.ts';
+
+test('a member answers questions in a pause, keeps its problem, and lends its result', async () => {
+  const prover = (text) => (text.includes('S02') ? proof('By S02.', { uses: 'S02' }) : undefined);
+  const { belay, sweep, dir, asked } = await sweepOf(['a', 'b'], {
+    script: { prover, colleague: `It stands.\n${END}` },
+  });
+  const { budget } = (await sweep()).json;
+  const [a, b] = [join(dir, 'a'), join(dir, 'b')];
+  await belay('pause', dir);
+  expect((await belay('ask', a, 'How is it?', '--json')).json.answer).toBe('It stands.');
+  expect((await belay('status', dir, '--json')).json.budget.spentUsd).toBeGreaterThan(budget.spentUsd);
+  await belay('budget', dir, '0.2');
+  expect([(await belay('ask', a, 'And now?')).exitCode, asked('colleague').length]).toEqual([3, 1]);
+
+  expect(await belay('amend', a, 'root', '--draft')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('under a new id'),
+  });
+
+  const later = await belay('prove', 'statement.md', '--from', dir, '--dir', 'later', '--json');
+  expect(later.json.status).toBe('frozen');
+  expect(asked('verifier').at(-1).text).toMatch(/### S02\n[\s\S]*claim about <b>/);
+  await belay('challenge', b, 'I01', 'It fails at 3.');
+  const { gates } = (await belay('status', 'later', '--json')).json;
+  expect(gates.map(({ kind }) => kind)).toEqual(['retraction']);
+}, 120_000);
