@@ -1,6 +1,7 @@
 import type { Command } from '../campaign/commands/command.ts';
 import { importedCards } from '../campaign/imports/cards.ts';
 import { isOnTheirWord } from '../campaign/imports/model.ts';
+import { isUsable } from '../campaign/sources/model.ts';
 import { BadInput } from '../errors.ts';
 import { sendCommand } from '../orchestrator/client.ts';
 import { copyMaterial, type Gathered, gatherMaterial } from '../orchestrator/material.ts';
@@ -50,7 +51,7 @@ export async function tellOf(dir: string, { imports, material }: Belongings): Pr
       progress(
         `Left out of ${path}, as hidden, a link that leads out, or no file: ${oneLine(leftOut.join(', '), 600)}`,
       );
-  const cards = imports ? await withStore(dir, ({ state }) => importedCards(state)) : [];
+  const cards = imports ? await withStore(dir, ({ state }) => importedCards(state).filter(isUsable)) : [];
   for (const { id, citation } of cards) progress(`May be cited as ${id}: ${citation}`);
   if (cards.some(({ imported }) => isOnTheirWord(imported)))
     progress(

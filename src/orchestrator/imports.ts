@@ -41,20 +41,20 @@ async function offerIn(dir: string): Promise<Offer> {
 }
 
 /** The command that imports the results of these campaigns or series, and why any result is left out. */
-export async function importFrom(paths: string[], mayBeEmpty = false): Promise<{ command: Command; doubts: string[] }> {
+export async function importFrom(paths: string[], isRepeated = false): Promise<{ command: Command; doubts: string[] }> {
   const all: Offer[] = [];
   for (const path of paths) {
     const dirs = isSeries(path) ? await withPurse(path, (purse) => purse.dirs().filter(isCampaign)) : [path];
     const found: Offer[] = [];
     for (const dir of dirs) found.push(await offerIn(dir));
-    if (!mayBeEmpty && found.every(({ offers }) => offers.length === 0)) {
+    if (!isRepeated && found.every(({ offers }) => offers.length === 0)) {
       const doubts = found.flatMap((offer) => offer.doubts).map((doubt) => ` ${doubt}.`);
       throw new BadInput(`${path} has no frozen or conditional result to build on.${doubts.join('')}`);
     }
     all.push(...found);
   }
   return {
-    command: { type: 'import', offers: all.flatMap(({ offers }) => offers) },
+    command: { type: 'import', offers: all.flatMap(({ offers }) => offers), isRepeated },
     doubts: all.flatMap(({ doubts }) => doubts),
   };
 }

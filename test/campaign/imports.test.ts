@@ -170,3 +170,15 @@ test('a reviewed paper lends what is certified in its present text, and can be a
     { question: 'S02 is challenged. Retract it?' },
   ]);
 });
+
+test('a result that was thrown out here does not come back unasked', async () => {
+  const first = await earlier();
+  const second = await later(first.dir);
+  await second.send({ type: 'challenge', claimId: 'S01', reason: 'Three is a zorp.' });
+  await second.answer('retraction', 'retract');
+  await second.send((await importFrom([first.dir], true)).command);
+  expect(second.state.cards.all()).toHaveLength(1);
+  await second.send((await importFrom([first.dir])).command);
+  expect(second.gate('retraction').evidence.map(({ text }) => text)).toContain('It was withdrawn here before, as S01.');
+  expect(auditCampaign(second.store)).toEqual([]);
+});

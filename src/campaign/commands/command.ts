@@ -39,7 +39,8 @@ export type Command =
   | { type: 'ask'; text: string }
   | { type: 'accept'; proposalId: string }
   | { type: 'amend'; claimId: string; edited: string }
-  | { type: 'import'; offers: Offered[] }
+  /** `isRepeated`: the command line that made the campaign is only being run again. */
+  | { type: 'import'; offers: Offered[]; isRepeated?: boolean }
   | { type: 'vouch'; cardId: string }
   | { type: 'add-material'; material: OwnMaterial }
   | { type: 'recheck'; claimId: string }

@@ -204,7 +204,7 @@ const HANDLERS: { [Type in Command['type']]: (state: State, command: Of<Type>) =
   ask,
   accept,
   amend: (state, { claimId, edited }) => proposalEvents(state, claimId, edited),
-  import: (state, { offers }) => importEvents(state, offers),
+  import: (state, { offers, isRepeated }) => importEvents(state, offers, isRepeated),
   vouch: (state, { cardId }) => vouchEvents(state, cardId),
   'add-material': (state, { material }) =>
     JSON.stringify(state.material.get(material.name)?.files) === JSON.stringify(material.files)

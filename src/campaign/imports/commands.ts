@@ -7,7 +7,7 @@ import type { NewClaim } from '../model/claim.ts';
 import type { Card } from '../sources/model.ts';
 import { campaignOf, must, type State } from '../state.ts';
 import { type ImportedCard, importedCards } from './cards.ts';
-import { type Imported, isOnTheirWord, type Offered, unreachableKey } from './model.ts';
+import { fallKey, type Imported, isOnTheirWord, type Offered, unreachableKey } from './model.ts';
 
 const MAX_IMPORTS = 2000;
 
@@ -17,20 +17,28 @@ function cardFor(held: ImportedCard[], uuid: string, id: string): ImportedCard |
   return held.find(({ imported }) => imported.from.uuid === uuid && imported.id === id);
 }
 
+const originKey = ({ from, id }: Imported): string => `${from.uuid}/${id}`;
+
 function citationOf({ from, id, title }: Imported): string {
   return `${oneLine(title, 200)} (${id} of ${from.isOwn ? 'your' : "someone else's"} campaign "${oneLine(from.name, 100)}")`;
 }
 
+/** By the result's campaign and id there, the cards that the person or the referees threw out here. */
+function thrownOut(state: State): Map<string, Card> {
+  const cards = state.cards.all().filter(({ id, withdrawn }) => withdrawn && !state.done.get(fallKey(id)));
+  return new Map(cards.flatMap((card) => (card.imported ? [[originKey(card.imported), card]] : [])));
+}
+
 /** What the campaign has already is brought up to date, but never made worse here: that is a fall, and is noticed as one. */
-export function importEvents(state: State, offers: Offered[]): Event[] {
-  const held = importedCards(state);
+export function importEvents(state: State, offers: Offered[], isRepeated = false): Event[] {
+  const [held, refused] = [importedCards(state), thrownOut(state)];
   if (offers.some(({ from }) => from.uuid === campaignOf(state).uuid))
     throw new BadInput('A campaign cannot build on itself; name an earlier one.');
   const fresh = new Map<string, Offered>();
   const renewed = offers.flatMap((offer): Event[] => {
     const { from, assumptions, result } = offer;
     const card = cardFor(held, from.uuid, offer.id);
-    if (!card) fresh.set(`${from.uuid}/${offer.id}`, offer);
+    if (!card && !(isRepeated && refused.has(originKey(offer)))) fresh.set(originKey(offer), offer);
     if (card?.text !== offer.text || !assumptions.every((one) => card.imported.assumptions.includes(one))) return [];
     const isOwn = card.imported.from.isOwn;
     // A copy of the user's own campaign may say where that has gone, but frees nothing.
@@ -44,14 +52,18 @@ export function importEvents(state: State, offers: Offered[]): Event[] {
   if (held.length + fresh.size > MAX_IMPORTS)
     throw new BadInput(`That is over the limit of ${MAX_IMPORTS} imported results; build on fewer campaigns.`);
   const cards = [...fresh.values()].map(
-    ({ text, ...imported }, index): Card => ({
+    ({ text, ...imported }, index): ImportedCard => ({
       id: nextId(state, 'S', index),
       citation: citationOf(imported),
       text,
       imported,
     }),
   );
-  return [...renewed, ...(cards.length > 0 ? [{ type: 'cards_added', cards } as const] : [])];
+  const doubts = cards.flatMap(({ id, imported }): Event[] => {
+    const before = refused.get(originKey(imported));
+    return before ? [{ type: 'card_challenged', id, reason: `It was withdrawn here before, as ${before.id}.` }] : [];
+  });
+  return [...renewed, ...(cards.length > 0 ? [{ type: 'cards_added', cards } as const] : []), ...doubts];
 }
 
 function importNamed(state: State, name: string): ImportedCard {

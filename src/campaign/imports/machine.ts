@@ -6,7 +6,7 @@ import type { Event } from '../events.ts';
 import { isCitable } from '../model/claim.ts';
 import { must, type State, update } from '../state.ts';
 import type { ImportedCard } from './cards.ts';
-import { type ImportEvent, type Imported, unreachableKey } from './model.ts';
+import { fallKey, type ImportEvent, type Imported, unreachableKey } from './model.ts';
 
 /** What has become of an imported result in its own campaign. */
 export interface Setback {
@@ -20,10 +20,11 @@ function withdrawal(state: State, id: string, reason: string): Event {
 
 /** Each setback is heard once. What was frozen here too does not fall on the other log's word, but is challenged. */
 export function setbackEvents(state: State, { id, imported }: ImportedCard, { kind, reason }: Setback): Event[] {
-  const key = kind === 'unreachable' ? unreachableKey(imported.from) : `setback/${id}/${shortHash(reason)}`;
+  const falls = kind === 'fallen' && !imported.confirmed;
+  const heardKey = falls ? fallKey(id) : `setback/${id}/${shortHash(reason)}`;
+  const key = kind === 'unreachable' ? unreachableKey(imported.from) : heardKey;
   if (state.done.get(key) || must(state.cards, id).withdrawn) return [];
   if (kind === 'unreachable') return [{ type: 'noted', key, alert: 'wait', text: reason }];
-  const falls = kind === 'fallen' && !imported.confirmed;
   return [
     { type: 'noted', key, alert: 'result', text: `The imported ${id} ${falls ? 'falls' : 'is in doubt'}: ${reason}` },
     falls ? withdrawal(state, id, reason) : { type: 'card_challenged', id, reason },

@@ -60,6 +60,9 @@ export function conditionsOfCard({ id, imported }: { id: string; imported?: Impo
   return [...(isOnTheirWord(imported) ? [theirs] : []), ...imported.assumptions.map((one) => `${one} (through ${id})`)];
 }
 
+/** Marks a card that was withdrawn for what became of it there, and not for anything that was decided here. */
+export const fallKey = (cardId: string): string => `fallen/${cardId}`;
+
 /** Marks that a log was looked for where it had been, and not found. */
 export function unreachableKey({ dir, lastEvent }: Provenance): string {
   return `unreachable/${lastEvent.hash}/${dir}`;
