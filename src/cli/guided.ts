@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import { macrosInForce } from '../campaign/amend/macros.ts';
 import { certifiedProof } from '../campaign/certification/dependencies.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { BadInput, Waiting } from '../errors.ts';
@@ -61,7 +62,7 @@ const FRAGMENT = { id: 'fragment', label: 'One statement with its proof, as LaTe
 /** The statements that have a certified proof to export. */
 function certifiedIn(dir: string): Promise<Option[]> {
   return withStore(dir, ({ state }) => {
-    const math = mathRenderer(campaignOf(state).macros);
+    const math = mathRenderer(macrosInForce(state));
     return state.claims
       .all()
       .filter((claim) => certifiedProof(state, claim))

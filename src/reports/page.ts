@@ -1,4 +1,5 @@
 import { auditedRecord } from '../audit/index.ts';
+import { macrosInForce } from '../campaign/amend/macros.ts';
 import type { RoleName } from '../campaign/model/role.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import type { RunRecord } from '../record/types.ts';
@@ -87,10 +88,10 @@ function withoutPrivate({ messages, steps }: RunRecord, roles: Record<string, Ro
 export function pageOf(store: Store): Page {
   const audited = auditedRecord(store);
   return store.snapshot((state) => {
-    const { name, macros, mode } = campaignOf(state);
+    const { name, mode } = campaignOf(state);
     // In a team's record a lane is a seat, not a call.
     const roles = isTeamRun(state) ? {} : Object.fromEntries(state.calls.all().map(({ id, role }) => [id, role]));
     const record = mode === 'imported' ? audited.record : withoutPrivate(audited.record, roles);
-    return { title: name, macros, ...audited, record, roles, ...textsOf(state) };
+    return { title: name, macros: macrosInForce(state), ...audited, record, roles, ...textsOf(state) };
   });
 }

@@ -1,3 +1,4 @@
+import { macrosInForce } from '../campaign/amend/macros.ts';
 import type { Campaign, News } from '../campaign/model/campaign.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import { mathRenderer } from '../latex/screen/math.ts';
@@ -32,7 +33,7 @@ export class Watch {
   private seq: number;
   private looked?: Seen;
   private saved?: Seen;
-  private readonly render: (text: string) => string;
+  private render: (text: string) => string;
   private record?: { graph: Graph; seq: number; freshUntil: number };
   private recordFailure?: unknown;
   private isLoading = false;
@@ -43,7 +44,7 @@ export class Watch {
     this.seq = store.head().seq;
     this.campaign = campaignOf(this.state);
     this.liveness = livenessWithSeries(this.dir);
-    this.render = mathRenderer(this.campaign.macros);
+    this.render = mathRenderer(macrosInForce(this.state));
     const seen = readSeen(this.campaign.uuid);
     // A restored copy may be behind what was seen of the original.
     this.seen = seen && seen.seq <= this.seq ? seen : undefined;
@@ -89,7 +90,11 @@ export class Watch {
     const [before, { seq }] = [this.seq, this.store.head()];
     if (seq === before) return [];
     this.seq = seq;
+    const meanings = ({ amendments, counters }: Campaign): string => [amendments, counters.I, counters.G].join();
+    const known = meanings(this.campaign);
     this.campaign = campaignOf(this.state);
+    if (this.campaign.macros && meanings(this.campaign) !== known)
+      this.render = mathRenderer(macrosInForce(this.state));
     this.version++;
     // An event makes at most one line, but a few may have come since the head was read.
     const news = this.state.news.last(Math.min(seq - before, 1000) + 20);

@@ -4,8 +4,11 @@ import { expect, test } from 'vitest';
 import { auditCampaign } from '../../src/audit/index.ts';
 import { objectionTo } from '../../src/campaign/admission.ts';
 import { amendmentDraft } from '../../src/campaign/amend/gate.ts';
+import { macrosInForce } from '../../src/campaign/amend/macros.ts';
 import { amendmentEvent } from '../../src/campaign/amend/plan.ts';
 import { sendCommand } from '../../src/orchestrator/client.ts';
+import { paperDocument } from '../../src/reports/paper/index.ts';
+import { sourceOf } from '../../src/reports/paper/typeset.ts';
 import { recordOf } from '../../src/reports/record/index.ts';
 import { belayHere } from '../support/belay-here.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
@@ -167,4 +170,21 @@ test('a card that gave an assumption is matched again under the new meaning', as
   await propose(campaign, 'I01', '## WHAT', '## DEFINITIONS\nZorps are odd.\n\n## WHAT');
   await campaign.answer('amendment', 'amend');
   expect(campaign.statusOf('I02')).toBe('conditional');
+});
+
+test('a formula is shown with the macros that it was refereed for, or with none', async () => {
+  const macros = '\\newcommand{\\bound}{2n}\n\\newcommand{\\N}{\\mathbb N}';
+  const campaign = scriptedCampaign({ macros, context: macros, rulesOnly: true });
+  const amend = async (claimId, from, to) => {
+    await campaign.send({ type: 'amend', claimId, edited: amendmentDraft(campaign.state, claimId).replace(from, to) });
+    await campaign.answer('amendment', 'amend');
+  };
+  await campaign.climb();
+  expect(macrosInForce(campaign.state)).toBe(macros);
+  await amend('root', '{2n}', '{7n}');
+  expect(macrosInForce(campaign.state)).toBe(macros.replace('2n', '7n'));
+  expect(sourceOf(paperDocument(campaign.state))).not.toContain('2n');
+  await amend(campaign.summary().ladder[0], '{7n}', '{9n}');
+  expect(macrosInForce(campaign.state)).toBe('\\newcommand{\\N}{\\mathbb N}');
+  expect(sourceOf(paperDocument(campaign.state))).toMatch(/bound\\\}\\\{7n[\s\S]*bound\\\}\\\{9n/);
 });

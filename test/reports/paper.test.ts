@@ -104,16 +104,18 @@ describe.skipIf(lacks('pdflatex', 'pdftotext', 'bibtex'))('LaTeX to paste', () =
     await belayHere('export', campaign.dir, '--format', 'tex', '--out', out);
     const source = readFileSync(out, 'utf8');
     expect(source).toMatch(/\\section\{Results\}[\s\S]*\\begin\{theorem\}\[I01\]\\label\{I01\}[\s\S]*\\begin\{proof\}/);
-    expect(source).toMatch(/By \\ref\{I01\} and \\cite\{S01\}[\s\S]*\\appendix[\s\S]*SCRIPT/);
+    expect(source).toMatch(/By Theorem~\\ref\{I01\} and \\cite\{S01\}[\s\S]*\\appendix[\s\S]*SCRIPT/);
     expect(source).not.toMatch(/\\belay|\{belay|% piece|PRIVATE/);
-    expect(textOf((await compileTex(source)).pdf)).toMatch(/By 1 and \[1\], it holds/);
+    expect(textOf((await compileTex(source)).pdf)).toMatch(/By Theorem 1 and \[1\], it holds/);
 
     await belayHere('export', campaign.dir, '--format', 'tex', '--statement', 'i02', '--out', out);
     const paper = String.raw`\documentclass{amsart}\usepackage{amssymb}\newtheorem{theorem}{Theorem}\begin{document}\input{paper}\bibliographystyle{plain}\bibliography{paper}\end{document}`;
     writeFileSync(join(dirname(out), 'mine.tex'), paper);
     for (const program of ['pdflatex', 'bibtex', 'pdflatex', 'pdflatex'])
       execFileSync(program, ['mine'], { cwd: dirname(out) });
-    expect(textOf(readFileSync(join(dirname(out), 'mine.pdf')))).toMatch(/By 1 and \[1\], it holds.*Weil & Co, 1948/);
+    expect(textOf(readFileSync(join(dirname(out), 'mine.pdf')))).toMatch(
+      /By Theorem 1 and \[1\], it holds.*Weil & Co, 1948/,
+    );
   });
 
   it('compiles when a proof brings its own packages and bibliography', async () => {
@@ -124,5 +126,25 @@ describe.skipIf(lacks('pdflatex', 'pdftotext', 'bibtex'))('LaTeX to paste', () =
     const { source, pdf } = await typeset(paperDocument(campaign.state));
     expect(source).toContain(String.raw`\eqref{e}`);
     expect(textOf(pdf)).toMatch(/conditional.*By \[1, Thm 2\].*and \(1\)/);
+  });
+
+  it('leaves no reference unresolved, and none leads into another proof or to a formula with no number', async () => {
+    const macros = String.raw`\newcommand{\eq}[1]{\eqref{#1}}
+\newcommand{\see}[1]{see \eq{#1}}
+\newcommand{\Weil}{\cite{lost}}`;
+    const first = String.raw`First \begin{equation}\label{e}a\end{equation} \begin{align}b\label{own}\end{align} \[c\label{bare}\]`;
+    const uses = String.raw`A \eqref{e}, B \see{own}, C \eqref{bare}, D \eq{none}, E \Weil, F \Cref{e,own}, G $x\overset{\ref{no}}=y$, H \citep{w,lost}, \cite[p.~2]{w}.`;
+    const second = String.raw`Second \begin{equation}\label{e}d\end{equation} $$f\tag{T}\label{t}$$ J \eqref{e}, K \eqref{own}, L \eqref{t}, by Lemma I01.`;
+    const body = (set) =>
+      [
+        String.raw`\begin{theorem}\label{I01}It holds.\end{theorem}`,
+        ...[set(first, 'P1'), set(uses, 'P1'), set(second, 'P2'), set('```\nx = I01 + 1\n```', 'P2')],
+        String.raw`\begin{thebibliography}{9}\bibitem{w} Weil.\end{thebibliography}`,
+      ].join('\n\n');
+    const text = textOf((await typeset({ macros, labels: ['I01'], works: new Map([['w', 'Weil.']]), body })).pdf);
+    expect(text).not.toContain('?');
+    expect(text).toContain('A (1), B see (2), C (bare), D (none), E [lost], F [e, own]');
+    expect(text).toContain('H [w, lost], [1, p. 2]');
+    expect(text).toContain('J (3), K (own), L (T), by Theorem 1. x = I01 + 1');
   });
 });

@@ -17,7 +17,7 @@ export const LATEX_PREAMBLE = String.raw`\usepackage[T1]{fontenc}
 \allowdisplaybreaks
 `;
 
-const NO_LINKS: Links = { labels: new Set(), works: new Set() };
+const NO_LINKS: Links = { labels: new Map(), works: new Set() };
 
 const MARK = /\ue000(\d+)(b?)\ue001/g;
 const STANDARD = new Set([

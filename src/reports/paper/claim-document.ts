@@ -1,9 +1,12 @@
+import { macrosInForce, redefinitionsOf } from '../../campaign/amend/macros.ts';
 import { descentText } from '../../campaign/attack/briefing.ts';
 import { cardsUsedBy } from '../../campaign/certification/dependencies.ts';
 import type { Claim, Core } from '../../campaign/model/claim.ts';
+import type { Card } from '../../campaign/sources/model.ts';
 import { campaignOf, type State } from '../../campaign/state.ts';
 import { readDefinitions, readMacros } from '../../latex/macros.ts';
 import { escaped } from '../../latex/paper/characters.ts';
+import { verbatimLatex } from '../../latex/paper/to-latex.ts';
 import { asPreamble } from '../../latex/preamble.ts';
 import { paragraphs } from '../../text/format.ts';
 import { type Result, resultOf } from '../results.ts';
@@ -17,18 +20,22 @@ export function titleLatex(set: Setter, title: string, below: string): string {
 
 /** The user's macros, and those that came with a proof of their own. The latter never change the former. */
 export function macrosFor(state: State, results: Result[]): string {
-  const { macros } = campaignOf(state);
-  const known = readMacros(macros);
+  const known = readMacros(campaignOf(state).macros);
   const own = results.flatMap(({ proof }) => (proof.own ? readDefinitions(proof.steps[0]?.argument ?? '') : []));
-  return paragraphs(macros, asPreamble(own.filter(({ name }) => !known.has(name))));
+  return paragraphs(macrosInForce(state), asPreamble(own.filter(({ name }) => !known.has(name))));
+}
+
+/** A card that has its own meaning for one of the user's macros is shown as typed. */
+export function cardLatex(set: Setter, state: State, { text }: Card): string {
+  return readDefinitions(text).length > 0 && redefinitionsOf(state)(text).size > 0 ? verbatimLatex(text) : set(text);
 }
 
 /** The conjecture as posed and as pinned, with nothing of the campaign. */
 export function conjectureDocument(state: State): TexDocument {
-  const { name, posed, context, macros, sourceName, rootId } = campaignOf(state);
+  const { name, posed, context, sourceName, rootId } = campaignOf(state);
   const root = state.claims.get(rootId);
   return {
-    macros,
+    macros: macrosInForce(state),
     body: (set) =>
       paragraphs(
         titleLatex(set, name, `From ${sourceName}`),
@@ -90,7 +97,7 @@ export function claimDocument(state: State, claim: Claim): TexDocument {
         fragment.body(set),
         note(
           runIn('Backing.') + backingLatex(result),
-          ...cards.map(({ id, text }) => lead(set, `Source ${id}.`, text)),
+          ...cards.map((card) => runIn(`Source ${card.id}.`) + cardLatex(set, state, card)),
         ),
         bibliographyLatex(set, fragment.works ?? new Map()),
       ),

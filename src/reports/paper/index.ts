@@ -12,7 +12,7 @@ import { fateOf, provenanceOf } from '../ledger.ts';
 import { deadPlansOf, type Overview, overviewOf } from '../overview.ts';
 import { spentText, standingOfConjecture } from '../results.ts';
 import { bibliographyLatex, worksCitedBy } from './bibliography.ts';
-import { macrosFor, settingOf, titleLatex } from './claim-document.ts';
+import { cardLatex, macrosFor, settingOf, titleLatex } from './claim-document.ts';
 import {
   backingLatex,
   coreLatex,
@@ -131,7 +131,7 @@ function sources(set: Setter, { state, claims }: Overview): string {
     ...state.cards
       .all()
       .filter(({ id, imported }) => !imported || dependentsOf(state, id).length > 0)
-      .map(({ id, citation, text }) => paragraphs(lead(set, `Card ${id}.`, citation), note(set(text)))),
+      .map((card) => paragraphs(lead(set, `Card ${card.id}.`, card.citation), note(cardLatex(set, state, card)))),
     ...[...works.values()].map(({ citation, retrieval, address }) =>
       paragraphs(
         `${set(citation)}\\ \\textit{(${escaped(meanings[retrieval])})}${address ? ` ${set(`\`${address}\``)}` : ''}`,

@@ -65,8 +65,9 @@ function environment(name: string, body: string, head = ''): string {
   return `\\begin{${name}}${head}\\leavevmode\n${body}\n\\end{${name}}`;
 }
 
-export function proofLatex(set: Setter, { steps }: Proof, place: ScriptPlacer = scriptsLatex): string {
-  return environment('proof', paragraphs(...steps.map((step) => stepLatex(set, step, steps.length === 1, place))));
+export function proofLatex(set: Setter, { id, steps }: Proof, place: ScriptPlacer = scriptsLatex): string {
+  const setHere: Setter = (text) => set(text, id);
+  return environment('proof', paragraphs(...steps.map((step) => stepLatex(setHere, step, steps.length === 1, place))));
 }
 
 export function statementLatex(set: Setter, kind: 'theorem' | 'conjecture', claim: Claim, remark = ''): string {

@@ -1,10 +1,11 @@
-import { readDefinitions } from '../../latex/macros.ts';
+import { expandMacros, type Macro, type MacroTable, readDefinitions, readMacros } from '../../latex/macros.ts';
+import { labelsOf, type Piece } from '../../latex/paper/labels.ts';
 import { guardsFor, LATEX_PREAMBLE, toLatex, verbatimLatex } from '../../latex/paper/to-latex.ts';
 import { referencesIn } from '../../latex/references.ts';
 import type { TexOptions } from './compile.ts';
 
-/** Turns anyone's text into LaTeX. All that is not our own wording goes through it. */
-export type Setter = (text: string) => string;
+/** Turns anyone's text into LaTeX. All that is not our own wording goes through it. The steps of a proof name it. */
+export type Setter = (text: string, proofId?: string) => string;
 
 export interface TexDocument {
   /** The user's definitions. */
@@ -38,40 +39,43 @@ function withRoomMade(macros: string): string {
   return [...fresh.map(({ name }) => `\\let\\${name}\\relax`), macros].join('\n');
 }
 
-/** The labels that the texts keep, each once. A repeated one could lead to the wrong formula. */
-function labelsOf(texts: string[]): string[] {
-  const labelled = texts.filter((text) => text.includes('\\label'));
-  const kept = labelled.flatMap((text) =>
-    referencesIn(toLatex(text)).flatMap(({ kind, keys }) => (kind === 'label' ? keys : [])),
-  );
-  return kept.filter((key) => kept.indexOf(key) === kept.lastIndexOf(key));
+/** The macros that would hide a reference from `withLinks`, as `\thmref` does, directly or through others. */
+function referringMacros(macros: string): MacroTable {
+  const table = readMacros(macros);
+  const refers = ({ body }: Macro): boolean =>
+    referencesIn(expandMacros(body.replace(/#\d/g, 'x'), table) ?? '').length > 0;
+  return new Map([...table].filter(([, macro]) => refers(macro)));
 }
 
 function markedSource({ macros, labels = [], works, body }: TexDocument, fallbacks: Fallbacks): string {
   const loaded = new Set(['LaTeX macros:', ...macros.split('\n').filter((line) => readDefinitions(line).length > 0)]);
   const long = readDefinitions(macros).filter(({ source }) => source.includes('\n'));
-  const texts: string[] = [];
-  const skeleton = body((text) => {
+  const referring = referringMacros(macros);
+  const pieces: Piece[] = [];
+  const skeleton = body((written, proofId) => {
     // Texts quote the macros for the models' sake. Here they are in the preamble.
-    const lines = long.reduce((rest, { source }) => rest.replace(source, ''), text).split('\n');
-    return `\0${texts.push(
-      lines
-        .filter((line) => !loaded.has(line))
-        .join('\n')
-        .trim(),
-    )}\0`;
+    const lines = long.reduce((rest, { source }) => rest.replace(source, ''), written).split('\n');
+    const text = lines
+      .filter((line) => !loaded.has(line))
+      .join('\n')
+      .trim();
+    const hidesReference = [...referring.keys()].some((name) => text.includes(`\\${name}`));
+    return `\0${pieces.push({ text: (hidesReference && expandMacros(text, referring)) || text, proofId })}\0`;
   });
-  const set = texts.filter((_, index) => !fallbacks.has(index + 1));
-  const links = { labels: new Set([...labels, ...labelsOf(set)]), works: new Set(works?.keys()) };
+  const set = pieces.filter((_, index) => !fallbacks.has(index + 1));
+  const [labelsFor, cited] = [labelsOf(set, labels), new Set(works?.keys())];
   const piece = (_: string, number: string): string => {
-    const text = texts[Number(number) - 1] ?? '';
-    return `%\n% piece ${number}\n${fallbacks.has(Number(number)) ? verbatimLatex(text) : toLatex(text, links)}${PIECE_END}`;
+    const { text = '', proofId } = pieces[Number(number) - 1] ?? {};
+    const latex = fallbacks.has(Number(number))
+      ? verbatimLatex(text)
+      : toLatex(text, { labels: labelsFor(proofId), works: cited });
+    return `%\n% piece ${number}\n${latex}${PIECE_END}`;
   };
   const isDropped = fallbacks.has(0) && macros !== '';
   return [
     `\\documentclass[11pt]{article}\n${LATEX_PREAMBLE}${LAYOUT}% piece 0`,
     isDropped ? '' : withRoomMade(macros),
-    guardsFor(set),
+    guardsFor(set.map(({ text }) => text)),
     BEGIN,
     skeleton.replace(/\0(\d+)\0/g, piece),
     isDropped ? `\\section*{Macros that could not be loaded}\n${verbatimLatex(macros)}` : '',
