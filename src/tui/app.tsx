@@ -1,6 +1,7 @@
 import { render, useApp, useInput, usePaste, useStdout } from 'ink';
 import { type ReactNode, useLayoutEffect, useSyncExternalStore } from 'react';
 import type { Display } from './display.ts';
+import { quickenSegmenter } from './draw/segmenter.ts';
 import { FrameView } from './draw/view.tsx';
 import { keyNames } from './input/keys.ts';
 
@@ -64,6 +65,7 @@ export async function run(display: Display): Promise<void> {
   stdout.on('resize', resized);
   // Before the first frame, which is drawn before any effect runs.
   stdout.write(WRAP_OFF);
+  const restoreSegmenter = quickenSegmenter();
   const ink = render(<App display={display} />, {
     alternateScreen: true,
     incrementalRendering: true,
@@ -73,6 +75,11 @@ export async function run(display: Display): Promise<void> {
     isScreenReaderEnabled: false,
     // The display paces itself, and a key should never wait for a frame's turn.
     maxFps: 1000,
+    // Ink writes a frame in three pieces, which are cheaper sent as one.
+    onRender() {
+      stdout.cork();
+      process.nextTick(() => stdout.uncork());
+    },
   });
   const lost = (): void => ink.unmount();
   // The error handlers stay, since restoring a dead terminal fails too.
@@ -81,6 +88,7 @@ export async function run(display: Display): Promise<void> {
   try {
     await ink.waitUntilExit();
   } finally {
+    restoreSegmenter();
     stdin.off('end', lost);
     stdout.off('resize', resized);
   }

@@ -3,6 +3,7 @@ import {
   edges,
   type Frame,
   hasBoxes,
+  isSameFrame,
   type Layer,
   type Place,
   paneLayers,
@@ -38,7 +39,6 @@ export abstract class Display {
   private notice?: Line;
   private noticeEnds = 0;
   private frame?: Frame;
-  private drawn = '';
   private isDue = false;
   private listener?: () => void;
 
@@ -177,9 +177,8 @@ export abstract class Display {
   /** Ink hears only of frames that differ, since it lays out the whole screen for any change. */
   private draw(): Frame {
     const frame = { ...this.size, layers: this.layOut() };
-    const drawn = JSON.stringify(frame);
-    if (this.frame && drawn === this.drawn) return this.frame;
-    [this.frame, this.drawn] = [frame, drawn];
+    if (this.frame && isSameFrame(frame, this.frame)) return this.frame;
+    this.frame = frame;
     this.listener?.();
     return frame;
   }

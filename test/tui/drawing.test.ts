@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { fit, span, textOf, widthOf, wrap } from '../../src/tui/draw/lines.ts';
+import { fit, isNarrow, span, textOf, widthOf, wrap } from '../../src/tui/draw/lines.ts';
+import { quickenSegmenter } from '../../src/tui/draw/segmenter.ts';
 import { shareRows } from '../../src/tui/draw/stack.ts';
 import { TextBox } from '../../src/tui/input/text-box.ts';
 
@@ -68,4 +69,21 @@ test('the text box moves and erases by whole characters', () => {
   box.type('2\r\n3');
   box.act('accept');
   expect(result).toBe('one \n2\n3');
+});
+
+test('the quickened segmenter splits as the real one does', () => {
+  const real = Intl.Segmenter.prototype.segment;
+  const narrow = Array.from({ length: 0x2800 }, (_, code) => String.fromCharCode(code)).filter(isNarrow);
+  const unit = fc.oneof(fc.constantFrom(...narrow), fc.constantFrom(...'a \x1b\n\r\u0301\u200d𝔽'));
+  const texts = [narrow.join(''), ...fc.sample(fc.string({ unit }), { seed: 1, numRuns: 500 })];
+  const split = () =>
+    ['grapheme', 'word'].flatMap((granularity) => {
+      const segmenter = new Intl.Segmenter(undefined, { granularity });
+      return texts.map((text) => [...segmenter.segment(text), segmenter.segment(text).containing(1)]);
+    });
+  const restore = quickenSegmenter();
+  const quick = split();
+  restore();
+  expect(Intl.Segmenter.prototype.segment).toBe(real);
+  expect(quick).toEqual(split());
 });

@@ -23,6 +23,17 @@ export interface Frame extends Size {
   layers: Layer[];
 }
 
+export function isSameLayer(a: Layer, b: Layer | undefined): boolean {
+  if (a === b) return true;
+  const isThere = a.id === b?.id && a.left === b.left && a.top === b.top && a.rows.length === b.rows.length;
+  return isThere && a.rows.every((row, index) => row === b.rows[index]);
+}
+
+export function isSameFrame(a: Frame, b: Frame): boolean {
+  const isAlike = a.width === b.width && a.height === b.height && a.layers.length === b.layers.length;
+  return isAlike && a.layers.every((layer, index) => isSameLayer(layer, b.layers[index]));
+}
+
 /** A small terminal cannot spare the cells that boxes take, so its panes have only a rule on top. */
 export function hasBoxes({ width, height }: Size): boolean {
   return width >= 100 && height >= 30;

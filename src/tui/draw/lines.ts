@@ -24,8 +24,12 @@ export function span(text: string, tone?: Tone): Span {
 const NARROW = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u0370-\u0482\u2010-\u2027\u2070-\u209c\u2100-\u230b\u2500-\u25fc✓›]*$/;
 let segmenter: Intl.Segmenter | undefined;
 
+export function isNarrow(text: string): boolean {
+  return NARROW.test(text);
+}
+
 export function graphemes(text: string): string[] {
-  if (NARROW.test(text)) return text.split('');
+  if (isNarrow(text)) return text.split('');
   segmenter ??= new Intl.Segmenter();
   const found: string[] = [];
   // In pieces, since Node 20 segments a string in quadratic time. The last of a piece may be unfinished.
@@ -36,8 +40,8 @@ export function graphemes(text: string): string[] {
 }
 
 export function widthOf(text: string): number {
-  if (NARROW.test(text)) return text.length;
-  return graphemes(text).reduce((sum, one) => sum + (NARROW.test(one) ? 1 : stringWidth(one)), 0);
+  if (isNarrow(text)) return text.length;
+  return graphemes(text).reduce((sum, one) => sum + (isNarrow(one) ? 1 : stringWidth(one)), 0);
 }
 
 export function textOf(line: Line): string {

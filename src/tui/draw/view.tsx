@@ -1,6 +1,6 @@
 import { Box, Transform } from 'ink';
 import { memo, type ReactNode } from 'react';
-import type { Frame, Layer } from './frame.ts';
+import { type Frame, isSameLayer, type Layer } from './frame.ts';
 
 /**
  * Ink cleans and measures the children of a Text again in every frame, which would be most of a frame's time.
@@ -14,10 +14,7 @@ function Rows({ left, top, rows }: Layer): ReactNode {
   );
 }
 
-const ChangedRows = memo(
-  Rows,
-  (a, b) => a.left === b.left && a.top === b.top && a.rows.join('\n') === b.rows.join('\n'),
-);
+const ChangedRows = memo(Rows, isSameLayer);
 
 export function FrameView({ width, height, layers }: Frame): ReactNode {
   return (

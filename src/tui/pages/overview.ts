@@ -8,7 +8,7 @@ import { chainOf, nextAction } from '../../campaign/status.ts';
 import { claimWords, teamVerdict } from '../../campaign/teams/verdict.ts';
 import { type Standstill, standstillOf } from '../../reports/standstill.ts';
 import { oneLine, plural } from '../../text/format.ts';
-import { hasBoxes } from '../draw/frame.ts';
+import { hasBoxes, type Size } from '../draw/frame.ts';
 import { span } from '../draw/lines.ts';
 import { keyFor } from '../input/keys.ts';
 import type { Entry, Page, Pane, Route, Sight } from '../page.ts';
@@ -167,10 +167,10 @@ function streamPane(watch: Watch, sight: Sight): Pane {
     const call = watch.state.calls.get(source()?.key ?? '');
     return call ? dotted(call.id, call.label, call.model) : 'Live';
   };
-  const entries = (): Entry[] => {
+  const entries = ({ width, height }: Size): Entry[] => {
     const { open, relayId } = source() ?? {};
     if (relayId) return [remark(`Open ${relayId} to copy its prompt and paste the reply.`)];
-    return open ? streamEntries(watch, open, 8000) : [];
+    return open ? streamEntries(watch, open, 2 * width * height) : [];
   };
   const stamp = (): string => spoolStamp(watch.dir, source()?.key ?? '');
   return {
