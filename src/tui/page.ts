@@ -31,7 +31,8 @@ export interface Subject {
   /** A relay call that waits for its reply. */
   relayId?: string;
   stepId?: string;
-  /** A finding against a paper, and a line of the paper's files. */
+  /** In the review of a paper: a statement, a finding against it, and a line of the paper's files. */
+  label?: string;
   findingId?: string;
   place?: Place;
   source?: () => string;

@@ -51,6 +51,7 @@ export class Screen extends Display {
     private readonly exits: Option[] = [],
   ) {
     super();
+    watch.onRecord = () => this.changed();
     this.guide = watch.campaign.replay && new Guide();
     this.trail = [new Visit({ page: 'overview' }, watch, this.size)];
   }
@@ -147,8 +148,9 @@ export class Screen extends Display {
     this.refuseIfReadonly();
     const found =
       typeof form === 'string' ? formsFor(this.watch, this.visit.subject()).find(({ id }) => id === form) : form;
-    if (found?.opens) this.go(found.opens);
-    if (found) this.forms.begin(found, start);
+    if (!found) throw new BadInput(`That does not apply here; ${keyFor('menu')} lists what does.`);
+    if (found.opens) this.go(found.opens);
+    this.forms.begin(found, start);
   }
 
   private chosen(): { gate: Gate; choice: Choice } | undefined {

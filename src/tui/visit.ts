@@ -74,6 +74,7 @@ export class Visit implements Sight {
       claimId: entry?.claimId ?? page.claimId,
       relayId: entry?.relayId ?? page.relayId,
       stepId: entry?.stepId ?? page.stepId,
+      label: entry?.label ?? page.label,
       findingId: entry?.findingId,
       place: entry?.place ?? page.place,
       source: entry?.source ?? page.source,

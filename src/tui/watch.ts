@@ -30,6 +30,8 @@ export class Watch {
   now: number = Date.now();
   seen?: Seen;
   showsSource = false;
+  /** Called when the run record has been read, so that its page need not wait for a tick. */
+  onRecord?: () => void;
   private seq: number;
   private looked?: Seen;
   private saved?: Seen;
@@ -114,14 +116,15 @@ export class Watch {
 
   private async loadRecord(): Promise<void> {
     try {
-      const { recordOf } = await import('../reports/record/index.ts');
+      const { recordInTurns } = await import('../reports/record/index.ts');
       const [seq, start] = [this.seq, Date.now()];
-      const graph = indexRecord(recordOf(this.store));
+      const graph = indexRecord(await recordInTurns(this.store));
       this.record = { graph, seq, freshUntil: start + (Date.now() - start) / RECORD_SHARE };
     } catch (error) {
       this.recordFailure = error;
     }
     this.isLoading = false;
     this.version++;
+    this.onRecord?.();
   }
 }

@@ -17,7 +17,10 @@ export function launch(args) {
     until: (pattern, from = performance.now()) =>
       new Promise((resolve, reject) => {
         waiter = { pattern, from, seen: '', done: () => resolve(performance.now() - from) };
-        setTimeout(() => waiter?.pattern === pattern && waiter.from === from && pty.kill('SIGKILL'), PATIENCE_MS).unref();
+        setTimeout(
+          () => waiter?.pattern === pattern && waiter.from === from && pty.kill('SIGKILL'),
+          PATIENCE_MS,
+        ).unref();
         void exited.then(() => reject(new Error(`It ended before ${pattern}: ${waiter?.seen}`)));
       }),
     press: (key) => pty.write(key),

@@ -17,7 +17,17 @@ test('the screen leads from the table and the tree to a finding, its line and it
   onTestFinished(() => store.close());
   const { sees, press } = openScreen({ store });
   await sees(/l:square lemma +major[\s\S]*t:main theorem +1 doubt below +passed/);
-  await press('t');
+  await press(':');
+  await sees(/certify-statement/);
+  await press('planners');
+  await sees('Nothing matches');
+  await press('Esc', ':', 'certify-statement', 'Enter', 'Enter');
+  await sees('Label: l:square');
+  await press('n', 'f', 'a convention', 'Enter');
+  await sees(/l:0 .*That is a convention/);
+  await press('Enter');
+  await sees('Zero is in');
+  await press('o', 't');
   await sees(/\S t:main.*\n.* {3}\S l:square.*\n.* {5}\S l:0/);
   await press('Down', 'Enter');
   await sees(/major . parts\/lemmas\.tex:6 . A1-1[\s\S]*we have 2² = 5[\s\S]*Four is tame/);

@@ -81,10 +81,12 @@ export function refereedKeys(state: State): Set<string> {
 /** Whether no referee or Triage has yet to speak on an item, on running text that it answers for, or on its earlier text. */
 export function settledIn(state: State, paper: Paper): (item: Item) => boolean {
   const refereed = refereedKeys(state);
+  const editions = new Map<string, Paper>();
   const waiting = new Set(
     state.portions.open().flatMap((portion) => {
       if (portion.status !== 'open') return [];
-      const then = paperOf(state, portion);
+      const then = editions.get(portion.editionId) ?? paperOf(state, portion);
+      editions.set(portion.editionId, then);
       const carried = carriedFrom(state, portion);
       const doubted = unruledIn(state, portion).flatMap((one) => [
         ...one.keys,

@@ -84,7 +84,9 @@ export function placeQuote(paper: Paper, named: Item[], read: Item[], quote: str
  * stands, or, if it never had a place, the same ones as they now are.
  */
 export function heirsOf(then: Paper, now: Paper, { keys, quote }: Pick<PlacedFinding, 'keys' | 'quote'>): Item[] {
-  const replaced = then.items.filter(({ key }) => keys.includes(key) && !now.items.some((item) => item.key === key));
+  const gone = new Set(keys);
+  for (const { key } of now.items) gone.delete(key);
+  const replaced = then.items.filter(({ key }) => gone.has(key));
   if (replaced.length === 0) return [];
   const before = new Set(then.items.map(({ key }) => key));
   const hadPlace = locateIn(then, replaced.flatMap(spansOf), quote);

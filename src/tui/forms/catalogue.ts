@@ -12,6 +12,12 @@ import { workingForms } from './working.ts';
 type Maker = (...values: string[]) => Command | Promise<Command>;
 
 const STAND_IN = 'A text that is still to be written.';
+const ONLY_IN_REVIEW = ['dismiss', 'certify-statement'];
+/** A review proves nothing, and its statements come from the paper alone. */
+const NOT_IN_REVIEW = [
+  ...['hint', 'strategist', 'weakener', 'refuter', 'add-rung', 'skip', 'submit', 'counterexample'],
+  ...['certify', 'certify-verdict', 'correct', 'amend', 'repair'],
+];
 const FLOORS: Record<BudgetState, string> = {
   GREEN: 'go by the spending alone',
   AMBER: 'no new Provers; close what is open',
@@ -32,7 +38,7 @@ function orderOptions({ campaign }: Watch): Field['options'] {
 /** A form for every command but `answer`, which has the gate's page, and `read-paper`. The type makes sure that none is left out. */
 function commandForms(
   watch: Watch,
-  { claimId = '', findingId }: Subject,
+  { claimId = '', findingId, label }: Subject,
 ): Record<Exclude<Command['type'], 'answer' | 'read-paper'>, Form[]> {
   // The command's own rules judge the statement, with a stand-in for the texts that are still to be written.
   const rehearse = (make: Maker, id: string): void => {
@@ -61,7 +67,6 @@ function commandForms(
       document: await (await import('../../orchestrator/client.ts')).documentAt(path),
       asCard,
     }));
-  const inReview = (one: Form): Form[] => (watch.campaign.mode === 'review' ? [one] : []);
   const floors = BUDGET_STATES.map((id) => ({ id, label: FLOORS[id] }));
   return {
     hint: [
@@ -73,23 +78,23 @@ function commandForms(
         'A hint earns a failed statement fresh attempts.',
       ),
     ],
-    dismiss: inReview(
+    dismiss: [
       form(
         'dismiss',
         'Dismiss a finding against the paper',
         [{ name: 'Finding', question: 'Dismiss which finding? Its id', initial: findingId }, { name: 'Reason' }],
         (findingId, reason) => ({ type: 'dismiss', findingId, reason }),
       ),
-    ),
-    'certify-statement': inReview(
+    ],
+    'certify-statement': [
       form(
         'certify-statement',
         'Put a statement of the paper, and all that it uses, before five referees',
-        [{ name: 'Label' }],
+        [{ name: 'Label', initial: label }],
         (label) => ({ type: 'certify-statement', label }),
         SPENDS,
       ),
-    ),
+    ],
     pause: [
       form('pause', 'Let running calls finish, and start no more', [], () => ({ type: 'pause', paused: true })),
       form('resume', 'Go on after a pause', [], () => ({ type: 'pause', paused: false }), SPENDS),
@@ -263,5 +268,10 @@ function commandForms(
 }
 
 export function formsFor(watch: Watch, subject: Subject): Form[] {
-  return [...runningForms(watch), ...Object.values(commandForms(watch, subject)).flat()];
+  const forms = Object.values(commandForms(watch, subject)).flat();
+  const isReview = watch.campaign.mode === 'review';
+  return [
+    ...runningForms(watch),
+    ...forms.filter(({ id }) => !(isReview ? NOT_IN_REVIEW : ONLY_IN_REVIEW).includes(id)),
+  ];
 }

@@ -72,6 +72,7 @@ export function spendingPage(watch: Watch): Page {
           span(`${plural(calls, 'call').padStart(10)}  `, 'dim'),
         ],
         text: [span(name)],
+        clip: true,
       }));
   return document('Spending', 'Spending', () => [
     remark(

@@ -16,6 +16,7 @@ import { plural } from '../../text/format.ts';
 import type { Place } from '../../text/traced.ts';
 import { span } from '../draw/lines.ts';
 import { glyph, type Tone } from '../draw/look.ts';
+import { keyFor } from '../input/keys.ts';
 import type { Entry, Page, Pane, Sight } from '../page.ts';
 import type { Watch } from '../watch.ts';
 import { document, dotted, GAP, gist, link, prose, proseSection, remark, section } from './parts.ts';
@@ -59,23 +60,20 @@ function placeOf(report: PaperReport, place: Place): Place {
   return { file: pathOf(report, place), line: place.line };
 }
 
-function itemRow(watch: Watch, item: ReportedItem, depth = 0): Entry {
-  const { label, status, findings, restsOn } = item;
+function itemRow(watch: Watch, item: ReportedItem, depth = 0, note = ''): Entry {
+  const { label, status, findings, restsOn, claimId } = item;
   const [symbol, tone] = SIGNS[status];
-  return {
-    key: label,
-    open: { page: 'item', id: label },
-    place: placeOf(reviewed(watch).report, findings[0] ?? item),
-    claimId: item.claimId,
-    clip: true,
+  const late: Entry['late'] = () => ({
     text: [
       span('  '.repeat(Math.min(depth, DEEPEST_INDENT))),
       span(symbol, tone),
       span(` ${label} `, 'bold'),
-      span(kindBeside(item), 'dim'),
+      span(kindBeside(item) + note, 'dim'),
     ],
     right: [span(restsOn.length > 0 ? `${plural(restsOn.length, 'doubt')} below  ` : '', 'urgent'), span(status, tone)],
-  };
+  });
+  const place = placeOf(reviewed(watch).report, findings[0] ?? item);
+  return { key: label, open: { page: 'item', id: label }, label, place, claimId, clip: true, text: [], late };
 }
 
 function findingsAgainst(report: PaperReport, { label, findings }: ReportedItem): [word: string, ReportedFinding][] {
@@ -100,6 +98,7 @@ function findingEntries(watch: Watch, word: string, finding: ReportedFinding): E
       place: placeOf(reviewed(watch).report, finding),
       source: () => text,
       text: [span(dotted(word, `${file}:${line}`, id), isLive ? 'bad' : 'dim')],
+      right: isLive ? [span(`${keyFor('open')} dismisses it`, 'dim')] : [],
     },
     ...(quote ? [{ lead: [span('at ', 'dim')], text: [gist(watch, quote, 'bold')] }] : []),
     ...prose(watch, text),
@@ -130,7 +129,7 @@ export function itemPage(watch: Watch, label: string): Page {
     ...written.proofs.flatMap((proof) => proseSection(watch, 'Proof', proseOf(paper, proof).replace(PROOF_EDGES, ''))),
   ];
   const title = dotted(label, item.status, `${item.file}:${item.line}`);
-  const more = { place: placeOf(report, item.findings[0] ?? item), source: () => textAt(paper, written) };
+  const more = { label, place: placeOf(report, item.findings[0] ?? item), source: () => textAt(paper, written) };
   return document(label, title, entries, more);
 }
 
@@ -148,9 +147,8 @@ export function treePage(watch: Watch): Page {
       const { item, depth, above } = next;
       const isDrawn = drawn.has(item);
       if (isDrawn && depth === 0) continue;
-      const row = itemRow(watch, item, depth);
-      const again = isDrawn && item.uses.length > 0 ? [span(', see above', 'dim')] : [];
-      rows.push({ ...row, key: `${above}/${item.label}`, text: [...row.text, ...again] });
+      const again = isDrawn && item.uses.length > 0 ? ', see above' : '';
+      rows.push({ ...itemRow(watch, item, depth, again), key: `${above}/${item.label}` });
       drawn.add(item);
       const below = isDrawn ? [] : item.uses.flatMap((label) => items.get(label) ?? []);
       stack.push(...below.reverse().map((one) => ({ item: one, depth: depth + 1, above: item.label })));
@@ -173,10 +171,9 @@ export function paperPanes(watch: Watch, sight: Sight): [table: Pane, selected: 
     const [item, written] = [items.get(label()), paper.items.find((one) => one.label === label())];
     if (!item || !written) return [remark(tallyText(report))];
     const findings = findingsAgainst(report, item).map(([word, { line, summary }]) => ({
-      lead: [span(`${word}, line ${line}: `, 'urgent')],
-      text: [gist(watch, summary)],
+      text: [span(`${word}, line ${line}: `, 'urgent'), gist(watch, summary)],
     }));
-    return [...findings, ...prose(watch, proseOf(paper, written.content))];
+    return [...findings, ...(findings.length > 0 ? [GAP] : []), ...prose(watch, proseOf(paper, written.content))];
   };
   const title = (): string =>
     items.has(label()) ? dotted(label(), `${items.get(label())?.file}:${items.get(label())?.line}`) : 'Review';
@@ -184,6 +181,17 @@ export function paperPanes(watch: Watch, sight: Sight): [table: Pane, selected: 
     { id: 'chain', title: 'Statements', entries: table, leads: true, grows: true, rank: 8 },
     { id: 'statement', title, stamp: label, entries: selected, passive: true, rows: 7, least: 5 },
   ];
+}
+
+/** The paper's own text, by statement. A statement's proofs count as part of it. */
+export function paperTexts(watch: Watch): { label: string; text: string }[] {
+  const { paper, items } = reviewed(watch);
+  return paper.items
+    .filter(({ label }) => items.has(label))
+    .map((item) => ({
+      label: item.label,
+      text: [item.label, ...[item, ...item.proofs].map((part) => textAt(paper, part))].join('\n'),
+    }));
 }
 
 export function paperTally(watch: Watch): string {

@@ -4,6 +4,7 @@ import { span } from '../draw/lines.ts';
 import { glyph } from '../draw/look.ts';
 import type { Entry, Page, Route } from '../page.ts';
 import type { Watch } from '../watch.ts';
+import { paperTexts } from './paper.ts';
 import { document, link, orElse } from './parts.ts';
 
 /** A page of results ends at either of these, so that a common word in long replies is answered at once. */
@@ -30,7 +31,7 @@ function placeOf({ name, row }: Hit): [open: Route, label: string] {
 }
 
 /** From the start of a word, and near enough to the match for one row to show it. */
-function excerptOf({ text, at }: Hit, before: number): string {
+function excerptOf({ text, at }: Pick<Hit, 'text' | 'at'>, before: number): string {
   const near = text.slice(Math.max(0, at - before), at);
   const lead = at <= before ? near : `${glyph.more}${near.replace(/^\S*\s+/, '')}`;
   return oneLine(lead + text.slice(at, at + 200));
@@ -38,17 +39,23 @@ function excerptOf({ text, at }: Hit, before: number): string {
 
 export function searchPage(watch: Watch, route: Extract<Route, { page: 'search' }>, width: number): Page {
   const rows: Entry[] = [];
+  const add = (open: Route, label: string, hit: Pick<Hit, 'text' | 'at'>): void => {
+    const late: Entry['late'] = () => ({
+      text: [span(`${label}  `, 'bold'), span(excerptOf(hit, width < 80 ? 8 : 30))],
+    });
+    rows.push(link(open, [], { key: String(rows.length), late }));
+  };
+  for (const { label, text } of watch.campaign.mode === 'review' && !route.from ? paperTexts(watch) : []) {
+    const at = text.toLowerCase().indexOf(route.id.toLowerCase());
+    if (at >= 0) add({ page: 'item', id: label }, label, { text, at });
+  }
   let characters = 0;
   for (const hit of search(watch.store, route.id, route.from)) {
     if (rows.length >= MOST_HITS || characters > MOST_CHARACTERS) {
       rows.push(link({ ...route, from: hit.place }, [span('More results', 'accent')]));
       break;
     }
-    const [open, label] = placeOf(hit);
-    const late: Entry['late'] = () => ({
-      text: [span(`${label}  `, 'bold'), span(excerptOf(hit, width < 80 ? 8 : 30))],
-    });
-    rows.push(link(open, [], { key: String(rows.length), late }));
+    add(...placeOf(hit), hit);
     characters += hit.text.length;
   }
   const title = `"${route.id}" in statements, proofs, gates, sources and replies`;
