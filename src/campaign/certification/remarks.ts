@@ -17,17 +17,20 @@ export function remarkText(step: ReplyStep): string {
 
 /** Whatever is marked outside the proof's own text, and may be about this step. A remark that names no step is about all. */
 export function markedRemarks(job: Job, step: ReplyStep): string[] {
-  const proved = new Set(job.steps.filter(isPartOfProof).map(({ local }) => local));
-  const concerns = (remark: ReplyStep): boolean => {
+  // Only the last verdict enters the proof.
+  const last = verdictOf(job);
+  const isRemark = (other: ReplyStep): boolean => (other.kind === 'verdict' ? other !== last : !isPartOfProof(other));
+  const all = job.steps.filter((other) => isRemark(other) && other.status !== 'superseded');
+  const mentioned = new Set(all.flatMap(({ about, uses }) => [...about, ...uses]));
+  const proved = new Set(
+    job.steps.filter((other) => mentioned.has(other.local) && isPartOfProof(other)).map(({ local }) => local),
+  );
+  const remarks = all.filter((remark) => {
     const named = [...remark.about, ...remark.uses].filter((id) => proved.has(id));
     return (
       named.length === 0 || named.includes(step.local) || step.uses.includes(remark.local) || step.kind === 'verdict'
     );
-  };
-  // Only the last verdict enters the proof.
-  const last = verdictOf(job);
-  const isRemark = (other: ReplyStep): boolean => (other.kind === 'verdict' ? other !== last : !isPartOfProof(other));
-  const remarks = job.steps.filter((other) => isRemark(other) && other.status !== 'superseded' && concerns(other));
+  });
   return [...job.turns.map(({ aside = '' }) => aside), ...Object.values(step.extra), ...remarks.map(remarkText)].filter(
     hasMark,
   );
@@ -40,14 +43,21 @@ export function withRemarks(step: ProofStep, texts: string[]): ProofStep {
 }
 
 /** Older rules dropped the marks that stood beside a step. They are still in its author's reply. */
-export function withOlderRemarks(state: State, step: ProofStep): ProofStep {
-  const texts = step.origins.flatMap((origin) => {
-    const job = state.jobs.get(state.calls.get(idPrefix(origin))?.jobKey ?? '');
-    const written = job?.steps.find(({ id }) => id === origin);
-    if (!job || !written || job.turns.every((turn) => rulesOf(turn).marksAnywhere)) return [];
-    return [...markedRemarks(job, written), ...(written.statement === step.statement ? [] : [written.statement])];
+export function withOlderRemarks(state: State, steps: ProofStep[]): ProofStep[] {
+  // Each job is read once, since it may hold thousands of steps.
+  const older = [...new Set(steps.flatMap(({ origins }) => origins.map(idPrefix)))]
+    .flatMap((callId) => state.jobs.get(state.calls.get(callId)?.jobKey ?? '') ?? [])
+    .filter((job) => !job.turns.every((turn) => rulesOf(turn).marksAnywhere));
+  const sources = new Map(older.flatMap((job) => job.steps.map((written) => [written.id, { job, written }])));
+  return steps.map((step) => {
+    const texts = step.origins
+      .flatMap((origin) => sources.get(origin) ?? [])
+      .flatMap(({ job, written }) => [
+        ...markedRemarks(job, written),
+        ...(written.statement === step.statement ? [] : [written.statement]),
+      ]);
+    return withRemarks(step, texts);
   });
-  return withRemarks(step, texts);
 }
 
 /** A lemma that is taken out of its proof takes with it what the verdict admits about it by name. */

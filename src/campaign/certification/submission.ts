@@ -53,7 +53,7 @@ export function submit(state: State, claim: Claim, submission: Submission): Subm
   const [answer, works] = [answerIn(state, claim, submission, previous), submission.works ?? previous?.works];
   const { statement } = pinnedBy(claim, { answer });
   const hasLostMarks = rules.marksAnywhere && previous?.rules !== version;
-  const written = hasLostMarks ? submission.steps.map((step) => withOlderRemarks(state, step)) : submission.steps;
+  const written = hasLostMarks ? withOlderRemarks(state, submission.steps) : submission.steps;
   const steps = written.map((step) =>
     step.kind === 'verdict' ? { ...step, statement, argument: argumentKeepingMarks(step, statement) } : step,
   );
