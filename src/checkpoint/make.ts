@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   copyFileSync,
+  createWriteStream,
   existsSync,
   fsyncSync,
   lstatSync,
@@ -16,8 +17,8 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { create } from 'tar';
-import { auditCampaign } from '../audit/index.ts';
+import { pipeline } from 'node:stream/promises';
+import { Pack } from 'tar';
 import { campaignOf } from '../campaign/state.ts';
 import { codeOf } from '../errors.ts';
 import { requireWritable } from '../store/disk.ts';
@@ -25,6 +26,7 @@ import { DATABASE_FILE, SETTINGS_FILE, spoolPath } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import { isTooLongForSqlite, openDatabase } from '../store/sqlite.ts';
 import type { Store } from '../store/store.ts';
+import { violationsOf } from './audit.ts';
 import {
   ARCHIVE_FORMAT,
   belongsInArchive,
@@ -99,32 +101,48 @@ function prune(folder: string): void {
     rmSync(join(folder, name), { recursive: true, force: true });
 }
 
-async function fill(store: Store, stage: string, emergency: boolean): Promise<Manifest> {
+/** Copies the campaign into `stage`, and gives the names of the files. */
+async function copyCampaign(store: Store, stage: string, emergency: boolean): Promise<string[]> {
   // These go before the database, so that whatever moves from them into the log meanwhile is in one or the other.
   const names = Object.entries({ ...FOLDERS, [SETTINGS_FILE]: SETTINGS_FILE })
     .filter(([name]) => emergency || name !== 'spool')
     .flatMap(([name, place]) => gather(join(store.dir, place), name, stage));
   await copyDatabase(store, join(stage, DATABASE_FILE));
+  return [DATABASE_FILE, ...names];
+}
+
+/** The manifest comes last, since a large campaign is packed while it is being audited. */
+async function pack(dir: string, copy: Store, names: string[], emergency: boolean, file: string): Promise<Manifest> {
+  const stage = copy.dir;
   const madeAt = new Date().toISOString();
-  const { notes, ...about } = await withStore(stage, (copy) => {
-    const notes: Record<string, string> = {};
-    if (emergency) notes['UNRECORDED.md'] = unrecordedResults(copy, streamsIn(copy));
-    else {
-      const violations = auditCampaign(copy);
-      leaveProblems(store.dir, violations);
-      notes['AUDIT.json'] = JSON.stringify({ ok: violations.length === 0, violations }, null, 2);
+  const about = { campaign: campaignOf(copy.state).name, lastEvent: copy.head().seq, madeAt, emergency };
+  const manifest: Manifest = { format: ARCHIVE_FORMAT, ...about, files: {} };
+  const archive = new Pack({ cwd: stage, gzip: { level: 1 }, portable: true });
+  const add = async (name: string): Promise<void> => {
+    archive.add(name);
+    manifest.files[name] = await hashOfFile(join(stage, name));
+  };
+  const finding = async (): Promise<Record<string, string>> => {
+    if (emergency) return { 'UNRECORDED.md': unrecordedResults(copy, streamsIn(copy)) };
+    const violations = await violationsOf(copy);
+    leaveProblems(dir, violations);
+    return { 'AUDIT.json': JSON.stringify({ ok: violations.length === 0, violations }, null, 2) };
+  };
+  const addFiles = async (): Promise<void> => {
+    for (const name of names) await add(name);
+  };
+  const addAll = async (): Promise<void> => {
+    const [found] = await Promise.all([finding(), addFiles()]);
+    for (const [name, text] of Object.entries({ ...found, ...notesOn(copy, madeAt) })) {
+      writeFileSync(join(stage, name), text);
+      await add(name);
     }
-    return {
-      notes: { ...notes, ...notesOn(copy, madeAt) },
-      campaign: campaignOf(copy.state).name,
-      lastEvent: copy.head().seq,
-    };
-  });
-  for (const [name, text] of Object.entries(notes)) writeFileSync(join(stage, name), text);
-  const files: Manifest['files'] = {};
-  for (const name of [...Object.keys(notes), DATABASE_FILE, ...names])
-    files[name] = await hashOfFile(join(stage, name));
-  return { format: ARCHIVE_FORMAT, ...about, madeAt, emergency, files };
+    writeFileSync(join(stage, MANIFEST), JSON.stringify(manifest, null, 2));
+    archive.end(MANIFEST);
+  };
+  const writing = pipeline(archive, createWriteStream(file, { flush: true }));
+  await Promise.all([writing, addAll().catch((error) => archive.destroy(error))]);
+  return manifest;
 }
 
 /** One self-contained archive under `checkpoints/`. It needs no model, network, lock or orchestrator. Gives its path. */
@@ -136,14 +154,9 @@ export function makeCheckpoint(dir: string, { emergency = false, automatic }: Ch
     mkdirSync(making, { recursive: true });
     const stage = isTooLongForSqlite(join(making, DATABASE_FILE)) ? mkdtempSync(join(tmpdir(), 'belay-')) : making;
     try {
-      const manifest = await fill(store, stage, emergency);
-      writeFileSync(join(stage, MANIFEST), JSON.stringify(manifest, null, 2));
+      const names = await copyCampaign(store, stage, emergency);
       const packed = join(making, 'archive');
-      await create({ file: packed, cwd: stage, gzip: { level: 1 }, portable: true }, [
-        MANIFEST,
-        ...Object.keys(manifest.files),
-      ]);
-      sync(packed);
+      const manifest = await withStore(stage, (copy) => pack(dir, copy, names, emergency, packed));
       const name = `${String(manifest.lastEvent).padStart(7, '0')}-${manifest.madeAt.replace(/\W/g, '')}`;
       const path = join(folder, `${name}${emergency ? '-emergency' : ''}${automatic ? '-auto' : ''}.tar.gz`);
       renameSync(packed, path);

@@ -15,7 +15,7 @@ import { childEnvironment } from '../system/child-environment.ts';
 import { oneLine } from '../text/format.ts';
 
 /** Up to here a checkpoint is quicker than starting a process. Past it, it would hold up streams and take memory. */
-const IN_PROCESS_BYTES = 3_000_000;
+const IN_PROCESS_BYTES = 1_000_000;
 const LISTED_PROBLEMS = 50;
 
 type EventType = Event['type'];
@@ -36,57 +36,14 @@ const WORK: EventType[] = [
   'gate_answered',
 ];
 
-/** What one session has seen since its last checkpoint. */
-interface Watch {
-  seq: number;
-  budget: BudgetState;
-  hasNewWork: boolean;
-  due?: 'ordinary' | 'emergency';
-  making?: Promise<void>;
-  failure?: string;
-}
+export type CheckpointMaker = (writer: Writer, emergency: boolean, keyNames: string[]) => Promise<unknown>;
 
-const watches = new WeakMap<Writer, Watch>();
-
-function watchOf(writer: Writer): Watch {
-  const known = watches.get(writer);
-  if (known) return known;
-  const started = writer.db
-    .prepare<[string], number>('SELECT seq FROM events WHERE body = ? ORDER BY seq DESC LIMIT 1')
-    .pluck()
-    .get(JSON.stringify({ type: 'session_started' }));
-  const watch = { seq: started ?? 0, budget: budgetState(campaignOf(writer.state)), hasNewWork: false };
-  watches.set(writer, watch);
-  return watch;
-}
-
-function lookAtNewEvents(writer: Writer, watch: Watch): void {
-  const { seq } = writer.head();
-  if (seq === watch.seq) return;
-  const types = writer.db
-    .prepare<[number], EventType>("SELECT DISTINCT body ->> '$.type' FROM events WHERE seq > ?")
-    .pluck()
-    .all(watch.seq);
-  const saw = (kinds: EventType[]): boolean => types.some((type) => kinds.includes(type));
-  const campaign = campaignOf(writer.state);
-  const budget = budgetState(campaign);
-  const entered = budget === watch.budget ? undefined : budget;
-  Object.assign(watch, { seq, budget, hasNewWork: watch.hasNewWork || saw(WORK) });
-  const ranOut = saw(['shortfall_changed']) && campaign.shortfall !== undefined && watch.hasNewWork;
-  if (entered === 'RESERVE') watch.due = 'emergency';
-  else if (entered === 'RED' || ranOut || saw(RESULTS) || (budget !== 'GREEN' && saw(BOUNDARIES)))
-    watch.due ??= 'ordinary';
-}
-
-async function makeHere(dir: string, emergency: boolean): Promise<unknown> {
-  return (await import('../checkpoint/make.ts')).makeCheckpoint(dir, { emergency, automatic: true });
-}
-
-function makeElsewhere(dir: string, emergency: boolean, keyNames: string[]): Promise<unknown> {
-  const env = childEnvironment(keyNames);
-  const words = ['checkpoint', resolve(dir), '--automatic', ...(emergency ? ['--emergency'] : [])];
-  return promisify(execFile)(process.execPath, [ownFile('bin/belay'), ...words], { env });
-}
+const makeAutomatic: CheckpointMaker = async (writer, emergency, keyNames) => {
+  if (writer.sizeBytes() <= IN_PROCESS_BYTES)
+    return (await import('../checkpoint/make.ts')).makeCheckpoint(writer.dir, { emergency, automatic: true });
+  const words = ['checkpoint', resolve(writer.dir), '--automatic', ...(emergency ? ['--emergency'] : [])];
+  return promisify(execFile)(process.execPath, [ownFile('bin/belay'), ...words], { env: childEnvironment(keyNames) });
+};
 
 /** Records what a checkpoint's audit has found, which opens a gate and stops the spending. */
 export function recordAuditProblems(writer: Writer): void {
@@ -100,29 +57,80 @@ export function recordAuditProblems(writer: Writer): void {
   });
 }
 
-/** Called on every turn of the orchestrator's loop. Takes a checkpoint when one is due. */
-export async function checkpointIfDue(writer: Writer, isStopping: boolean, keyNames: string[] = []): Promise<void> {
-  const watch = watchOf(writer);
-  if (isStopping) await watch.making;
-  lookAtNewEvents(writer, watch);
-  if (isStopping && watch.hasNewWork) watch.due ??= 'ordinary';
-  if (watch.due && !watch.making) {
-    const isHere = writer.sizeBytes() <= IN_PROCESS_BYTES;
-    const making = (isHere ? makeHere : makeElsewhere)(writer.dir, watch.due === 'emergency', keyNames);
+/** Takes the checkpoints of one session, one at a time, while the session goes on. */
+export class Checkpointer {
+  private seq: number;
+  private budget: BudgetState;
+  private hasNewWork = false;
+  private due: 'ordinary' | 'emergency' | undefined;
+  private making: Promise<void> | undefined;
+  private failure: string | undefined;
+
+  constructor(
+    private readonly writer: Writer,
+    private readonly wake: () => void,
+    private readonly make: CheckpointMaker = makeAutomatic,
+  ) {
+    this.seq = writer.head().seq;
+    this.budget = budgetState(campaignOf(writer.state));
+  }
+
+  /** Called on every turn of the orchestrator's loop. */
+  step(keyNames: string[]): void {
+    this.lookAtNewEvents();
+    if (this.due && !this.making) this.begin(keyNames);
+    if (this.failure) {
+      const text = `A checkpoint could not be made (${oneLine(this.failure, 200)}).`;
+      this.failure = undefined;
+      this.writer.append({ type: 'noted', alert: 'wait', text });
+    }
+    recordAuditProblems(this.writer);
+  }
+
+  /** Saves whatever work no checkpoint holds yet. */
+  async finish(keyNames: string[]): Promise<void> {
+    await this.making;
+    this.lookAtNewEvents();
+    if (this.due || this.hasNewWork) this.begin(keyNames);
+    await this.making;
+    // Commands that came meanwhile are owed no checkpoint, as when no orchestrator runs.
+    this.seq = this.writer.head().seq;
+    this.step(keyNames);
+  }
+
+  private begin(keyNames: string[]): void {
+    const emergency = this.due === 'emergency';
     // An emergency checkpoint is not audited, so the one at the stop is still owed.
-    watch.hasNewWork = watch.due === 'emergency';
-    watch.due = undefined;
-    watch.making = making
-      .catch((error) => Object.assign(watch, { failure: error.stderr || messageOf(error), hasNewWork: true }))
+    this.hasNewWork = emergency;
+    this.due = undefined;
+    this.making = this.make(this.writer, emergency, keyNames)
+      .catch((error) => {
+        this.failure = error.stderr || messageOf(error);
+        this.hasNewWork = true;
+      })
       .then(() => {
-        watch.making = undefined;
+        this.making = undefined;
+        this.wake();
       });
-    if (isHere || isStopping) await watch.making;
   }
-  if (watch.failure) {
-    const text = `A checkpoint could not be made (${oneLine(watch.failure, 200)}).`;
-    watch.failure = undefined;
-    writer.append({ type: 'noted', alert: 'wait', text });
+
+  private lookAtNewEvents(): void {
+    const { writer } = this;
+    const { seq } = writer.head();
+    if (seq === this.seq) return;
+    const types = writer.db
+      .prepare<[number], EventType>("SELECT DISTINCT body ->> '$.type' FROM events WHERE seq > ?")
+      .pluck()
+      .all(this.seq);
+    const saw = (kinds: EventType[]): boolean => types.some((type) => kinds.includes(type));
+    const campaign = campaignOf(writer.state);
+    const budget = budgetState(campaign);
+    const entered = budget === this.budget ? undefined : budget;
+    [this.seq, this.budget] = [seq, budget];
+    this.hasNewWork ||= saw(WORK);
+    const ranOut = saw(['shortfall_changed']) && campaign.shortfall !== undefined && this.hasNewWork;
+    if (entered === 'RESERVE') this.due = 'emergency';
+    else if (entered === 'RED' || ranOut || saw(RESULTS) || (budget !== 'GREEN' && saw(BOUNDARIES)))
+      this.due ??= 'ordinary';
   }
-  recordAuditProblems(writer);
 }

@@ -9,6 +9,7 @@ import { withStore } from '../store/open.ts';
 import { drainQueue, enqueue } from '../store/queue.ts';
 import { settle } from '../store/settle.ts';
 import { whileIdle } from '../store/while-idle.ts';
+import type { Writer } from '../store/writer.ts';
 import { withHome } from '../system/files.ts';
 import { readDocument } from '../tools/literature/document.ts';
 import { noticeSetbacks } from './setbacks.ts';
@@ -32,14 +33,16 @@ function store(dir: string, command: Command): string {
   }
 }
 
+export function carryOutQueue(writer: Writer): void {
+  drainQueue(writer);
+  settle(writer);
+  writeFiles(writer);
+}
+
 /** Says whether the disk had room. If not, the commands stay in the queue. */
 function carryOutIfIdle(dir: string): boolean {
   try {
-    whileIdle(dir, (writer) => {
-      drainQueue(writer);
-      settle(writer);
-      writeFiles(writer);
-    });
+    whileIdle(dir, carryOutQueue);
     return true;
   } catch (error) {
     if (isDiskFull(error)) return false;

@@ -12,13 +12,14 @@ import { Foothold, type Loss } from '../store/foothold.ts';
 import { runPath } from '../store/layout.ts';
 import { alreadyRunning, HEARTBEAT_MS, isRunning, type Lock, takeLock } from '../store/lock.ts';
 import { withStore } from '../store/open.ts';
-import { drainQueue } from '../store/queue.ts';
+import { drainQueue, hasQueued } from '../store/queue.ts';
 import { openWriter, type Writer } from '../store/writer.ts';
 import { cancelJobsExcept } from '../tools/sandbox/index.ts';
 import { Announcer } from './announcer.ts';
 import { playNextMove } from './autopilot.ts';
 import { isBatched } from './batches.ts';
-import { checkpointIfDue } from './checkpoint.ts';
+import { Checkpointer, type CheckpointMaker } from './checkpoint.ts';
+import { carryOutQueue } from './client.ts';
 import { stopPath } from './detach.ts';
 import { Doorbell } from './doorbell.ts';
 import { Engine, type World } from './engine.ts';
@@ -55,6 +56,7 @@ export interface RunOptions {
   /** The lock is held, and the campaign has resumed. */
   onReady?: () => void;
   company?: Company;
+  makeCheckpoint?: CheckpointMaker;
   world?: Partial<Omit<World, 'wake' | 'share'>>;
 }
 
@@ -71,6 +73,7 @@ class Orchestrator {
   private readonly share: Share | undefined;
   private readonly mailbox: Mailbox;
   private readonly announcer: Announcer;
+  private readonly checkpointer: Checkpointer;
   private readonly rereadSettings: () => Settings | undefined;
   private readonly closing = new AbortController();
   private filesWritten = { seq: -1, at: 0 };
@@ -98,6 +101,7 @@ class Orchestrator {
     });
     this.mailbox = new Mailbox(writer);
     this.announcer = new Announcer(writer, options.onNews ?? (() => {}), !options.company);
+    this.checkpointer = new Checkpointer(writer, this.doorbell.ring, options.makeCheckpoint);
     this.rereadSettings = settingsWatcher(writer);
   }
 
@@ -249,7 +253,7 @@ class Orchestrator {
     this.noteIdleness();
     this.announcer.announce(engine.settings);
     if (Date.now() - this.filesWritten.at >= FILES_EVERY_MS) this.bringFilesUpToDate();
-    await checkpointIfDue(writer, false, secretNames(engine.settings));
+    this.checkpointer.step(secretNames(engine.settings));
     return wakeAt;
   }
 
@@ -288,9 +292,23 @@ class Orchestrator {
     syncLeanFolder(writer);
     writeFiles(writer);
     if (this.options.typeset && ending !== 'stopped')
-      await writePdfs(writer, this.options.signal ?? this.closing.signal);
-    await checkpointIfDue(writer, true, secretNames(engine.settings));
+      await this.takingCommands(writePdfs(writer, this.options.signal ?? this.closing.signal));
+    await this.takingCommands(this.checkpointer.finish(secretNames(engine.settings)));
     await this.announcer.finish(engine.settings);
+  }
+
+  /** The lock is still held, so commands are carried out here. A series looks for its members' in their queues. */
+  private async takingCommands(work: Promise<void>): Promise<void> {
+    let isOver = false;
+    const ended = work.finally(() => {
+      isOver = true;
+      this.doorbell.ring();
+    });
+    const take = async (): Promise<void> => {
+      for (; !isOver && !this.options.company; await this.doorbell.wait(HEARTBEAT_MS))
+        if (hasQueued(this.writer.dir)) carryOutQueue(this.writer);
+    };
+    await Promise.all([ended, take()]);
   }
 }
 

@@ -37,11 +37,18 @@ export function execute(writer: Writer, id: string, command: Command): string | 
   }
 }
 
+function queued(dir: string): string[] {
+  const folder = runPath(dir, 'queue');
+  return existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+}
+
+export function hasQueued(dir: string): boolean {
+  return queued(dir).length > 0;
+}
+
 /** In the order of arrival, so that the first answer to a gate wins. */
 export function drainQueue(writer: Writer): void {
-  const folder = runPath(writer.dir, 'queue');
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
-  for (const name of names.sort()) {
+  for (const name of queued(writer.dir).sort()) {
     const path = runPath(writer.dir, 'queue', name);
     execute(writer, name.slice(0, -'.json'.length), JSON.parse(readFileSync(path, 'utf8')));
     rmSync(path);

@@ -69,6 +69,16 @@ describe('a checkpoint', { timeout: 60_000 }, () => {
     expect(spooled.join()).toContain('Half done.');
   });
 
+  it('holds the findings of its audit also when that is made beside the packing', async () => {
+    const { dir } = scriptedCampaign({ proof: 'So it is.' });
+    withWriter(dir, (writer) => writer.setMeta('ballast', 'So it is. '.repeat(2_100_000)));
+    const audit = async () => JSON.parse(unpacked(await makeCheckpoint(dir)).read('AUDIT.json'));
+    expect(await audit()).toEqual({ ok: true, violations: [] });
+    sql(dir, `UPDATE events SET body = body || ' ' WHERE seq = 2`);
+    expect((await audit()).violations).toEqual([expect.objectContaining({ rule: 'history', ids: ['event 2'] })]);
+    await restoreCheckpoint(join(dir, 'checkpoints', checkpoints({ dir })[0]), scratch());
+  });
+
   it('is refused when damaged or foreign, and leaves nothing behind', async () => {
     const path = await makeCheckpoint(scriptedCampaign().dir);
     const bytes = readFileSync(path);
@@ -173,6 +183,37 @@ describe('automatic checkpoints', { timeout: 60_000 }, () => {
     withWriter(campaign.dir, (writer) => writer.setMeta('ballast', 'So it is. '.repeat(400_000)));
     await campaign.run();
     expect(checkpoints(campaign)).toEqual([expect.stringContaining('-auto.tar.gz')]);
+  });
+
+  it('hold up no call and no command, in the run or at its end', async () => {
+    let release: () => void;
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    const campaign = scriptedCampaign();
+    await campaign.run();
+    await campaign.answer('contract', 'reading-1');
+    await sendCommand(campaign.dir, { type: 'answer', gateId: campaign.gate('ladder').id, choice: 'approve' });
+    const frozenAtStart = [];
+    const stop = new AbortController();
+    const running = campaign.run({
+      stay: true,
+      signal: stop.signal,
+      makeCheckpoint() {
+        frozenAtStart.push(campaign.state.claims.all().filter(({ status }) => status === 'frozen').length);
+        return released;
+      },
+    });
+    await expect.poll(campaign.openGates, { timeout: 30_000 }).toEqual(['sign-off']);
+    expect(await sendCommand(campaign.dir, { type: 'set-cap', capUsd: 80 })).toBe('done');
+    stop.abort();
+    const hasEnded = () => campaign.store.eventAt(campaign.store.head().seq, 'session_ended');
+    await expect.poll(hasEnded, { timeout: 30_000 }).toBeDefined();
+    expect(await sendCommand(campaign.dir, { type: 'set-cap', capUsd: 90 })).toBe('done');
+    expect(frozenAtStart).toEqual([1]);
+    release();
+    await running;
+    expect(frozenAtStart).toEqual([1, 3]);
   });
 
   it('open a gate on a broken process rule, once', async () => {
