@@ -9,6 +9,9 @@ const WRAPPED_LENGTH = 60;
 /** A dash stays a dash and a plus a plus, in case the line continues a formula. */
 const BULLETS: Record<string, string> = { '-': '--', '*': '$\\ast$' };
 
+/** One line that opens no block and holds no emphasis. Most short texts are such, and need no parser. */
+const UNMARKED = /^(?:[a-zA-Z\ue000]|\d+(?![\d.)]))[^\n*_]*$/;
+
 // A line of `=` in a calculation underlines nothing.
 const markdown = new Marked({ tokenizer: { ...NOT_MARKUP, lheading: () => undefined } });
 
@@ -19,6 +22,8 @@ export function withMarkdownKept(source: string, keep: Keep, restore: (marked: s
       .replace(/(?<=[a-z]{2}|\.)~(?=\S)/g, () => keep('~'))
       .replace(/~/g, () => keep('$\\sim$'))
       .replace(/,(?=,)/g, () => keep('{,}'));
+
+  if (UNMARKED.test(source)) return words(source).trim();
 
   const inline = (tokens: Token[]): string =>
     (tokens as MarkedToken[])

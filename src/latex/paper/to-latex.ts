@@ -19,6 +19,8 @@ export const LATEX_PREAMBLE = String.raw`\usepackage[T1]{fontenc}
 
 const NO_LINKS: Links = { labels: new Map(), works: new Set() };
 
+/** Words that no step of the conversion would change. A capital before a digit may be an id, which becomes a link. */
+const BARE_WORDS = /^(?!.*[A-Z]\d)(?:[a-zA-Z]|\d+(?![\d.)]))(?: ?(?:[a-zA-Z\d.;()]|,(?!,)))*$/;
 const MARK = /\ue000(\d+)(b?)\ue001/g;
 const STANDARD = new Set([
   ...([...SYMBOLS.values()].join('').match(/(?<=\\)[a-zA-Z]+/g) ?? []),
@@ -33,6 +35,7 @@ const STANDARD = new Set([
  */
 export function toLatex(text: string, links: Links = NO_LINKS): string {
   if (text.length > LONGEST_TYPESET) return verbatimLatex(text);
+  if (BARE_WORDS.test(text)) return text;
   const kept: string[] = [];
   const keep: Keep = (latex, block) => `\ue000${kept.push(latex) - 1}${block ? 'b' : ''}\ue001`;
   const restore = (marked: string): string => marked.replace(MARK, (_, index) => kept[Number(index)] ?? '');
@@ -49,7 +52,9 @@ const USUAL_MEANINGS: Record<string, string> = { lt: '<', gt: '>', bm: '\\boldsy
 
 /** For the preamble. A command that nobody defined is printed by name, so that the rest of its formula can still be read. */
 export function guardsFor(texts: string[]): string {
-  const used = new Set(texts.flatMap((text) => Array.from(new TexReader(text).commands(), ({ name }) => name)));
+  const used = new Set<string>();
+  for (const text of texts)
+    if (text.includes('\\')) for (const { name } of new TexReader(text).commands()) used.add(name);
   const doubtful = [...used].filter((name) => /^[a-zA-Z]+$/.test(name) && !STANDARD.has(name) && !/^end/.test(name));
   if (doubtful.length === 0) return '';
   const usual = doubtful.filter((name) => Object.hasOwn(USUAL_MEANINGS, name));

@@ -22,6 +22,8 @@ type Fallbacks = Pick<Set<number>, 'has'>;
 
 const [BEGIN, END, PIECE_END] = ['\\begin{document}', '\\end{document}\n', '% end of piece\n'];
 const MAX_REPAIRS = 12;
+/** Some hundreds of pages. A longer source is not compiled merely to try it, since TeX would take minutes. */
+const LONGEST_TRIED = 2_000_000;
 const MARKER = /^% piece (\d+)$/;
 
 const LAYOUT = String.raw`\setlength{\textwidth}{15.5cm}\setlength{\oddsidemargin}{0.3cm}
@@ -47,31 +49,37 @@ function referringMacros(macros: string): MacroTable {
   return new Map([...table].filter(([, macro]) => refers(macro)));
 }
 
-function markedSource({ macros, labels = [], works, body }: TexDocument, fallbacks: Fallbacks): string {
+/** With `fallbacks`, each piece is marked, so that the one that TeX rejects can be found. */
+function markedSource({ macros, labels = [], works, body }: TexDocument, fallbacks?: Fallbacks): string {
   const loaded = new Set(['LaTeX macros:', ...macros.split('\n').filter((line) => readDefinitions(line).length > 0)]);
   const long = readDefinitions(macros).filter(({ source }) => source.includes('\n'));
   const referring = referringMacros(macros);
   const pieces: Piece[] = [];
-  const skeleton = body((written, proofId) => {
-    // Texts quote the macros for the models' sake. Here they are in the preamble.
-    const lines = long.reduce((rest, { source }) => rest.replace(source, ''), written).split('\n');
-    const text = lines
+  // Texts quote the macros for the models' sake. Here they are in the preamble.
+  const withoutMacros = (written: string): string => {
+    const rest = long.reduce((left, { source }) => left.replace(source, ''), written);
+    if (!rest.includes('\n')) return loaded.has(rest) ? '' : rest;
+    return rest
+      .split('\n')
       .filter((line) => !loaded.has(line))
-      .join('\n')
-      .trim();
-    const hidesReference = [...referring.keys()].some((name) => text.includes(`\\${name}`));
+      .join('\n');
+  };
+  const commands = [...referring.keys()].map((name) => `\\${name}`);
+  const skeleton = body((written, proofId) => {
+    const text = withoutMacros(written).trim();
+    const hidesReference = commands.some((command) => text.includes(command));
     return `\0${pieces.push({ text: (hidesReference && expandMacros(text, referring)) || text, proofId })}\0`;
   });
-  const set = pieces.filter((_, index) => !fallbacks.has(index + 1));
+  const set = pieces.filter((_, index) => !fallbacks?.has(index + 1));
   const [labelsFor, cited] = [labelsOf(set, labels), new Set(works?.keys())];
   const piece = (_: string, number: string): string => {
     const { text = '', proofId } = pieces[Number(number) - 1] ?? {};
-    const latex = fallbacks.has(Number(number))
+    const latex = fallbacks?.has(Number(number))
       ? verbatimLatex(text)
       : toLatex(text, { labels: labelsFor(proofId), works: cited });
-    return `%\n% piece ${number}\n${latex}${PIECE_END}`;
+    return fallbacks ? `%\n% piece ${number}\n${latex}${PIECE_END}` : latex;
   };
-  const isDropped = fallbacks.has(0) && macros !== '';
+  const isDropped = fallbacks?.has(0) && macros !== '';
   return [
     `\\documentclass[11pt]{article}\n${LATEX_PREAMBLE}${LAYOUT}% piece 0`,
     isDropped ? '' : withRoomMade(macros),
@@ -83,13 +91,12 @@ function markedSource({ macros, labels = [], works, body }: TexDocument, fallbac
   ].join('\n');
 }
 
-/** The markers serve only to find the piece that TeX rejects. */
 function unmarked(source: string): string {
   return source.replace(/(?:%\n)?% piece \d+\n/g, '').replaceAll(PIECE_END, '');
 }
 
 export function sourceOf(document: TexDocument): string {
-  return unmarked(markedSource(document, new Set()));
+  return markedSource(document);
 }
 
 /** What stands between `\begin{document}` and its end. */
@@ -116,6 +123,8 @@ export async function typeset(document: TexDocument, options: TexOptions = {}): 
   const first = sourceOf(document);
   const missing = texProblem();
   if (missing) return { source: first, problem: missing };
+  if (options.draft && first.length > LONGEST_TRIED)
+    return { source: first, problem: `it is over ${LONGEST_TRIED / 1e6} MB; --format pdf compiles it all the same.` };
   const faulty = new Set<number>();
   let problem: string | undefined;
   for (let isLastTry = false; !options.signal?.aborted; ) {
