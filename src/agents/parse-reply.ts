@@ -47,12 +47,15 @@ function safeId(id: string): string {
 }
 
 function idList(value: string | undefined): string[] {
-  return [...new Set((value ?? '').split(/[\s,;]+/).map(safeId))].filter((id) => id && id.toLowerCase() !== 'none');
+  if (!value) return [];
+  return [...new Set(value.split(/[\s,;]+/).map(safeId))].filter((id) => id && id.toLowerCase() !== 'none');
 }
 
 /** An attribute may have been written as a field. Written both ways and differently, it is neither value. */
 function attributesOf({ attributes }: Tag, fields: Record<string, string>): Record<string, string> {
-  const moved = MISPLACED.filter((name) => fields[name]).map((name) => [
+  const misplaced = MISPLACED.filter((name) => fields[name]);
+  if (misplaced.length === 0) return attributes;
+  const moved = misplaced.map((name) => [
     name,
     word(attributes[name] ?? fields[name]) === word(fields[name])
       ? fields[name]
@@ -78,13 +81,16 @@ function stepOf(
   const usual: StepStatus = kind === 'idea' ? 'heuristic' : kind === 'blocked' ? 'blocked' : 'proved';
   // A status that we do not know is never taken for "proved".
   const status = claimed === undefined ? usual : (STEP_STATUSES.find((known) => known === word(claimed)) ?? 'partial');
-  const parts = { statement, argument, uses: idList(uses), about: idList(about), outcome: word(outcome) };
   return {
     id,
     local: safeId(local ?? '') || String(number),
     kind,
     status,
-    ...parts,
+    statement,
+    argument,
+    uses: idList(uses),
+    about: idList(about),
+    outcome: word(outcome),
     extra: { ...others, ...attributes },
     source,
   };

@@ -29,16 +29,18 @@ interface RawReply {
   detail?: string;
 }
 
+const lettersOf = (text: string): string => withoutSpace(text).toLowerCase();
+
+/** The five referees of a proof are sent the same text, which may be long. */
+let lastSent = { text: '', letters: '' };
+
 /** A verdict or ruling that stands in what the model was sent is a quotation, whoever planted it. */
 function withoutEchoes(steps: ParsedStep[], prompt: Prompt, { portionId }: Job): ParsedStep[] {
-  const sent = withoutSpace(prompt.instructions + prompt.material + (portionId ? prompt.tail : '')).toLowerCase();
-  const isEcho = ({ kind, source }: ParsedStep): boolean => {
-    const written = withoutSpace(source).toLowerCase();
-    return (
-      (kind === 'verdict' || kind === 'check') &&
-      (sent.includes(written) || sent.includes(withoutSpace(inert(source)).toLowerCase()))
-    );
-  };
+  const text = prompt.instructions + prompt.material + (portionId ? prompt.tail : '');
+  if (text !== lastSent.text) lastSent = { text, letters: lettersOf(text) };
+  const isEcho = ({ kind, source }: ParsedStep): boolean =>
+    (kind === 'verdict' || kind === 'check') &&
+    [source, inert(source)].some((form) => lastSent.letters.includes(lettersOf(form)));
   return steps.filter((step) => !isEcho(step));
 }
 

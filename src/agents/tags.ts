@@ -36,10 +36,11 @@ const TAG = new RegExp(`<(/?)(${NAMES})(?=[\\s>/])((?:=\\s?"[^"<>]{0,300}>[^"<]{
 const ATTRIBUTE = /([\w-]{1,40})\s*=\s*(?:"([^"]*)"|'([^']*)'|[“”]([^“”]*)[“”]|[‘’]([^‘’]*)[‘’]|([^\s"'/]+))/g;
 
 function attributesIn(text: string): Record<string, string> {
-  const pairs = [...text.matchAll(ATTRIBUTE)].map(([, name = '', ...values]) => [
-    name.toLowerCase(),
-    (values.find((value) => value !== undefined) ?? '').trim(),
-  ]);
+  const pairs: [string, string][] = [];
+  for (let found = ATTRIBUTE.exec(text); found; found = ATTRIBUTE.exec(text)) {
+    const value = found[2] ?? found[3] ?? found[4] ?? found[5] ?? found[6] ?? '';
+    pairs.push([(found[1] ?? '').toLowerCase(), value.trim()]);
+  }
   return Object.fromEntries(pairs);
 }
 
@@ -49,9 +50,9 @@ export function tagsIn(text: string): Tag[] {
   for (const match of text.matchAll(TAG)) {
     const [whole, slash, spelled = '', inside = ''] = match;
     const name = spelled.toLowerCase();
-    const attributes = attributesIn(inside);
+    const attributes = inside ? attributesIn(inside) : {};
     // "x <limit and y> 0" is mathematics: a tag holds attributes or nothing.
-    if (/\w/.test(inside) && Object.keys(attributes).length === 0) continue;
+    if (inside && /\w/.test(inside) && Object.keys(attributes).length === 0) continue;
     const tag = {
       name,
       closes: slash === '/',

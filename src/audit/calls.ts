@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { readReply } from '../agents/read-reply.ts';
 import { bundleHash, bundleText, isIntact } from '../campaign/certification/bundle.ts';
 import { refereeTail } from '../campaign/certification/emphasis.ts';
@@ -18,15 +17,14 @@ import { worstCaseUsd } from '../campaign/work/budget.ts';
 import { inputTokenBound } from '../campaign/work/token-bound.ts';
 import { paragraphs, titled } from '../text/format.ts';
 import { ConversationAuditor } from './conversation.ts';
+import { isSameJson } from './same.ts';
 
 export type Report = (rule: string, ids: string[], message: string) => void;
 
 const AUTHORS: RoleName[] = ['prover', 'reviser', 'refuter'];
 
-/** As the log would store it, and without the complaint, whose wording may quote what only the provider said. */
-function comparable({ steps, next, tools, wasted, keepsSteps, aside }: Reading): unknown {
-  return JSON.parse(JSON.stringify({ steps, next, tools, wasted, keepsSteps, aside }));
-}
+/** The complaint is left out, since its wording may quote what only the provider said. */
+const VERBATIM: (keyof Reading)[] = ['steps', 'next', 'tools', 'wasted', 'keepsSteps', 'aside'];
 
 /** The rules about what each call was sent and what was made of its reply. It sees each event before it is applied. */
 export class CallAuditor {
@@ -118,7 +116,7 @@ export class CallAuditor {
       id,
       readReply(job, prompt, { callId: id, text, toolCalls, stop }, reading.rules),
     );
-    if (!isDeepStrictEqual(comparable(fresh), comparable(reading)))
+    if (!VERBATIM.every((part) => isSameJson(fresh[part], reading[part])))
       this.report('verbatim', [id], `What is recorded of ${id} is not what its stored reply says.`);
     if (AUTHORS.includes(job.role)) for (const step of reading.steps) this.written.set(step.id, step.argument);
     const worstUsd = price && providerKind !== 'replay' ? worstCaseUsd(inputTokenBound(prompt), maxTokens, price) : 0;

@@ -3,10 +3,7 @@ import type { CallFinished } from '../campaign/events.ts';
 import type { Job } from '../campaign/model/job.ts';
 import type { Exchange, Said } from '../campaign/model-call.ts';
 import type { State } from '../campaign/state.ts';
-
-function isSame(one: unknown, other: unknown): boolean {
-  return JSON.stringify(one) === JSON.stringify(other);
-}
+import { isSameJson } from './same.ts';
 
 /** A referee's later requests may add only its own replies, the results of its own runs, and Belay's fixed words. */
 export class ConversationAuditor {
@@ -24,12 +21,12 @@ export class ConversationAuditor {
       // Thinking may be left out, as it is for another model, but never altered.
       const isOwn =
         own &&
-        isSame(
+        isSameJson(
           [text, toolCalls, thinking ?? own.thinking, native ?? own.native],
           [own.text, own.toolCalls, own.thinking, own.native],
         );
       if (!isOwn) return 'an earlier reply that was not its own';
-      if (!isSame(runs, runsOf(state, job, callId))) return 'results other than those of its own runs';
+      if (!isSameJson(runs, runsOf(state, job, callId))) return 'results other than those of its own runs';
       if (!Object.values(REFEREE_NOTES).includes(note)) return "words other than Belay's own after its reply";
     }
     return undefined;

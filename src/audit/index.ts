@@ -13,7 +13,7 @@ import { oneLine } from '../text/format.ts';
 import { CallAuditor, type Report } from './calls.ts';
 import { brokenLink, CUT_OFF } from './chain.ts';
 import { ImportAuditor } from './imports.ts';
-import { digestsOf, tableViolations } from './tables.ts';
+import { comparedTables, tableViolations } from './tables.ts';
 
 export const CAMPAIGN_RULES = ['history', 'verbatim', 'delivered', 'blind', 'tally', 'gates', 'spend'] as const;
 
@@ -34,7 +34,7 @@ export function auditedRecord(store: Store): { record: RunRecord; violations: Vi
     store.snapshot((state) => ({
       ...store.head(),
       noted: store.meta('head'),
-      tables: attempt('the tables', () => digestsOf(state)),
+      tables: attempt('the tables', () => comparedTables(state)),
     })),
   );
   if (end && end.hash !== end.noted) report('history', [`event ${end.seq}`], CUT_OFF);
@@ -66,7 +66,8 @@ export function auditedRecord(store: Store): { record: RunRecord; violations: Vi
       });
     }
   });
-  if (end?.tables) violations = violations.concat(tableViolations(end.tables, digestsOf(state)));
+  const stored = end?.tables;
+  if (stored) violations = violations.concat(attempt('the tables', () => tableViolations(stored, state)) ?? []);
   const made = attempt('the record', () => {
     const record = builder?.finish() ?? teamRecord({ state });
     return { record, broken: auditRecord(record) };

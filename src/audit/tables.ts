@@ -1,6 +1,6 @@
 import type { State } from '../campaign/state.ts';
 import type { Violation } from '../record/types.ts';
-import { shortHash } from '../text/hash.ts';
+import { isSameJson } from './same.ts';
 
 type RowOf<Name extends keyof State> = ReturnType<State[Name]['all']>[number];
 
@@ -17,37 +17,30 @@ const COMPARED: { [Name in keyof State]?: (keyof RowOf<Name>)[] } = {
   formalizations: ['approvedHash', 'checked'],
 };
 
-/** By `table/id`, a short digest of each compared field. */
-type Digests = Map<string, string[]>;
+type Row = Record<string, unknown>;
+/** By table, and then by id. Bulky fields are read only when they are compared, which is safe since they never change. */
+type Tables = Map<keyof State, Map<string, Row>>;
 
-function digest(value: unknown): string {
-  const text = JSON.stringify(value) ?? '';
-  return text.length <= 16 ? text : shortHash(text);
+export function comparedTables(state: State): Tables {
+  const names = Object.keys(COMPARED) as (keyof State)[];
+  return new Map(names.map((name) => [name, new Map(state[name].all().map((row) => [row.id, row as unknown as Row]))]));
 }
 
-export function digestsOf(state: State): Digests {
-  const digests: Digests = new Map();
-  for (const [name, fields] of Object.entries(COMPARED)) {
-    for (const row of state[name as keyof State].all())
-      digests.set(
-        `${name}/${row.id}`,
-        fields.map((field) => digest(row[field as keyof typeof row])),
-      );
-  }
-  return digests;
+function faultOf(name: keyof State, shown: Row | undefined, logged: Row | undefined): string | false {
+  if (!shown) return 'is missing';
+  if (!logged) return 'is not in the log';
+  const differing = COMPARED[name]?.filter((field) => !isSameJson(shown[field], logged[field])) ?? [];
+  return differing.length > 0 && `differs from the log in ${differing.join(', ')}`;
 }
 
-export function tableViolations(stored: Digests, replayed: Digests): Violation[] {
-  return [...new Set([...replayed.keys(), ...stored.keys()])].flatMap((key): Violation[] => {
-    const [name, id] = [key.slice(0, key.indexOf('/')), key.slice(key.indexOf('/') + 1)];
-    const [shown, logged] = [stored.get(key), replayed.get(key)];
-    const differing = COMPARED[name as keyof State]?.filter((_, index) => shown?.[index] !== logged?.[index]) ?? [];
-    if (differing.length === 0) return [];
-    const fault = !shown
-      ? 'is missing'
-      : !logged
-        ? 'is not in the log'
-        : `differs from the log in ${differing.join(', ')}`;
-    return [{ rule: 'history', ids: [id], message: `In the table of ${name}, ${id} ${fault}.` }];
+export function tableViolations(stored: Tables, replayed: State): Violation[] {
+  return [...comparedTables(replayed)].flatMap(([name, logged]) => {
+    const shown = stored.get(name) ?? new Map<string, Row>();
+    return [...new Set([...logged.keys(), ...shown.keys()])].flatMap((id) => {
+      const fault = faultOf(name, shown.get(id), logged.get(id));
+      // What was read for this row need not be kept.
+      shown.delete(id);
+      return fault ? [{ rule: 'history', ids: [id], message: `In the table of ${name}, ${id} ${fault}.` }] : [];
+    });
   });
 }

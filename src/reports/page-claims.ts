@@ -33,15 +33,14 @@ function contractBlock(claim: Claim, claims: Claim[]): Block {
   };
 }
 
-function stepBlock(proof: Proof, step: ProofStep): Block {
+function stepBlock(proof: Proof, step: ProofStep, stepIds: Set<string>): Block {
   const notes = [step.kind === 'verdict' && 'the conclusion', !step.proved && 'not proved'];
-  const inProof = (id: string): boolean => proof.steps.some((other) => other.id === id);
   return {
     id: `${proof.id}-step-${step.id}`,
     heading: [`Step ${step.id}`, ...notes].filter(Boolean).join(', '),
     text: paragraphs(isRunningText(step) ? step.argument : stepText(step), runsProse(step.runs)),
     links: step.uses.map((id) =>
-      inProof(id) ? { to: `${proof.id}-step-${id}`, label: `Uses step ${id}` } : { to: id, label: `Uses ${id}` },
+      stepIds.has(id) ? { to: `${proof.id}-step-${id}`, label: `Uses step ${id}` } : { to: id, label: `Uses ${id}` },
     ),
     isPlain: true,
   };
@@ -60,6 +59,7 @@ function defectText([first, ...rest]: [RuledFinding, ...RuledFinding[]]): string
 function proofBlocks(state: State, proof: Proof): Block[] {
   const { passes, findings, cleanPasses } = reviewOf(state, proof);
   const name = `${proof.claimId}, proof ${proof.id}`;
+  const stepIds = new Set(proof.steps.map(({ id }) => id));
   const reports = passes.flatMap(({ id, label, state: standing, model, jobKeys, external }) => {
     const verdicts = state.jobs.get(jobKeys.at(-1) ?? '')?.steps.filter(({ kind }) => kind === 'verdict') ?? [];
     return [
@@ -72,7 +72,7 @@ function proofBlocks(state: State, proof: Proof): Block[] {
     {
       id: proof.id,
       heading: `${name} (${proof.status})`,
-      blocks: proof.steps.map((step) => stepBlock(proof, step)),
+      blocks: proof.steps.map((step) => stepBlock(proof, step, stepIds)),
       folded: true,
     },
     {

@@ -21,7 +21,7 @@ export interface EventRow {
 }
 
 export function chainHash(previous: string, { seq, at, body }: Omit<EventRow, 'hash'>): string {
-  return sha256(`${previous}\n${seq}\n${at}\n${body}`);
+  return sha256(`${previous}\n${seq}\n${at}\n`, body);
 }
 
 export function parsedEvent({ seq, at, body }: EventRow): LoggedEvent {

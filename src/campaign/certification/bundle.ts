@@ -22,9 +22,10 @@ export function stepElement(
   attributes: Record<string, string | undefined>,
   fields: [tag: string, text: string][],
 ): string {
-  const written = Object.entries(attributes).flatMap(([name, value]) => (value ? [`${name}="${value}"`] : []));
-  const body = fields.map(([tag, text]) => `<${tag}>${inert(text)}</${tag.split(' ')[0]}>`);
-  return [`<step ${written.join(' ')}>`, ...body, '</step>'].join('\n');
+  let [written, body] = ['', ''];
+  for (const name in attributes) if (attributes[name]) written += `${written && ' '}${name}="${attributes[name]}"`;
+  for (const [tag, text] of fields) body += `<${tag}>${inert(text)}</${tag.includes(' ') ? tag.split(' ')[0] : tag}>\n`;
+  return `<step ${written}>\n${body}</step>`;
 }
 
 function stepMarkup({ id, kind, proved, uses, statement, argument, runs = [] }: ProofStep): string {
@@ -38,8 +39,12 @@ function stepMarkup({ id, kind, proved, uses, statement, argument, runs = [] }: 
   ]);
 }
 
+/** Steps never change, and a proof's are laid out again for each pass and each check. */
+let lastMarkup: { steps: ProofStep[]; text: string } | undefined;
+
 export function stepsMarkup(steps: ProofStep[]): string {
-  return steps.map(stepMarkup).join('\n');
+  if (lastMarkup?.steps !== steps) lastMarkup = { steps, text: steps.map(stepMarkup).join('\n') };
+  return lastMarkup.text;
 }
 
 export const CITED_PARTS = {

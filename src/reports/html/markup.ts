@@ -5,13 +5,18 @@ import type { Block, Page, Section } from './types.ts';
 
 const LISTED_VIOLATIONS = 1000;
 
+/** Any character but those of ASCII that stand for themselves. */
+const SPECIAL = /[^\n !#-%'-;=?-~]/;
+
 export function escaped(text: string): string {
+  if (!SPECIAL.test(text)) return text;
   return plain(text).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /** All but the pictures, readable as it stands; the script typesets whatever has the class `source`. */
 export function bodyOf({ title, outcome, record, sections, violations }: Page): string {
-  const addresses = new Set(sections.flatMap(({ blocks }) => blocks.flatMap(addressesIn)));
+  const addresses = new Set<string>();
+  for (const { blocks } of sections) collectAddresses(blocks, addresses);
   const links = sections.map(({ heading }, index) => `<a href="#section-${index}">${escaped(heading)}</a>`);
   return `<header>
 <p class="eyebrow">Belay run record · ${counted(record.steps.length, 'step')} · ${counted(record.messages.length, 'message')}</p>
@@ -44,12 +49,15 @@ ${blocks.map((block) => blockOf(block, addresses)).join('\n')}
 </section>`;
 }
 
-function addressesIn({ id, blocks = [] }: Block): string[] {
-  return [...(id ? [id] : []), ...blocks.flatMap(addressesIn)];
+function collectAddresses(blocks: Block[], addresses: Set<string>): void {
+  for (const { id, blocks: inner } of blocks) {
+    if (id) addresses.add(id);
+    if (inner) collectAddresses(inner, addresses);
+  }
 }
 
 function linkTo(id: string, label: string, attributes = ''): string {
-  return `<a href="#${encodeURIComponent(plain(id))}"${attributes}>${escaped(label)}</a>`;
+  return `<a href="#${encodeURIComponent(SPECIAL.test(id) ? plain(id) : id)}"${attributes}>${escaped(label)}</a>`;
 }
 
 function blockOf(block: Block, addresses: Set<string>): string {

@@ -111,18 +111,13 @@ export class RecordBuilder {
   }
 
   private add(drafted: Drafted, lane: string): string {
-    const whole = {
-      type: 'step',
-      lane,
-      t: this.at,
-      return: lane === ROOT_LANE ? undefined : `from-${lane}`,
-      ...drafted,
-    };
+    const step: Step = { type: 'step', lane, t: this.at } as Step;
+    if (lane !== ROOT_LANE) step.return = `from-${lane}`;
     const isDefault = drafted.about?.length === 0 && drafted.kind !== 'check' && drafted.kind !== 'objection';
-    const fields = Object.entries(whole).filter(
-      ([name, value]) => value !== undefined && !(name === 'about' && isDefault),
-    );
-    const step = Object.fromEntries(fields) as unknown as Step;
+    for (const name in drafted) {
+      const value = drafted[name as keyof Drafted];
+      if (value !== undefined && !(name === 'about' && isDefault)) step[name as keyof Step] = value as never;
+    }
     this.record.steps.push(step);
     this.steps.set(step.id, step);
     if (step.kind === 'objection') for (const id of examinedIds(step)) this.objectedTo.add(id);
