@@ -1,184 +1,247 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sendCommand } from '../../src/orchestrator/client.ts';
-import { createCampaign } from '../../src/orchestrator/create.ts';
-import { orchestrate } from '../../src/orchestrator/orchestrate.ts';
 import { packageRoot } from '../../src/paths.ts';
 import { livenessOf } from '../../src/store/lock.ts';
-import { ladderOf, lemma, reply, SOUND, verdict } from '../support/replies.ts';
-import { bytesOf, openTerminal } from '../support/terminal.ts';
+import { openStore } from '../../src/store/store.ts';
+import { belayOf, climbed, SIZES, scriptedSettings, soundReplies } from './campaigns.ts';
 import { median } from './timing.ts';
 
-const BELAY = join(packageRoot, 'bin', 'belay');
-const SETTINGS =
-  '[strategy]\ndirect = false\n[providers.main]\nkind = "command"\ncommand = ["false"]\nmax_calls = 1000000';
+/** A built checkout of the released version, a folder that keeps the campaigns between runs, and the parts to run. */
+const { BELAY_BENCH_RELEASED: RELEASED, BELAY_BENCH_KEEP: KEEP, BELAY_BENCH_ONLY: ONLY = '' } = process.env;
+const LARGEST = '100,000 steps';
+const PROBLEMS = 500;
 
-/** Whole campaigns, climbed by the real orchestrator. A step here is a lemma of a frozen proof. */
-const SIZES = [
-  { name: '100 steps', rungs: 5, lemmas: 20 },
-  { name: '10,000 steps', rungs: 50, lemmas: 200 },
-  { name: '100,000 steps', rungs: 50, lemmas: 2000 - 1 },
-  { name: '200 rungs', rungs: 200, lemmas: 5 },
-];
-
-async function climbed(dir, { rungs, lemmas }) {
-  const steps = Array.from({ length: lemmas }, (_, index) =>
-    lemma(index + 1, `Since $\\frac{1}{n} > ${index}$, it holds.`, index > 0 ? { uses: index } : {}),
-  );
-  const script = {
-    ...SOUND,
-    planner: () => ladderOf(rungs),
-    prover: () => reply(...steps, verdict('complete', 'By the last step.', { uses: lemmas })),
-  };
-  const send = async ({ prompt }, { onStart }) => {
-    onStart();
-    return {
-      kind: 'reply',
-      stop: 'finished',
-      text: script[/^ROLE: (\S+)/.exec(prompt.instructions)[1]](prompt.material),
-    };
-  };
-  const origin = { name: 'Bench', posed: 'It holds.', context: '', macros: '', sourceName: 'bench.md', mode: 'ladder' };
-  createCampaign({ ...origin, dir, settings: { text: SETTINGS, path: 'belay.toml', isOwn: true } });
-  const run = () => orchestrate(dir, { world: { connect: async () => ({ send }) } });
-  for (const [gateId, choice] of [
-    ['G1', 'reading-1'],
-    ['G2', 'approve'],
-  ]) {
-    await run();
-    await sendCommand(dir, { type: 'answer', gateId, choice });
-  }
-  await run();
-}
-
-function medianMs(runs, argsFor, cwd) {
-  const times = Array.from({ length: runs }, (_, run) => {
+/** A quick job is repeated, and a slow one is run once. */
+function timeMs(work: (run: number) => unknown, mostRuns = 5): number {
+  const times: number[] = [];
+  for (const end = performance.now() + 1200; times.length < mostRuns && performance.now() < end; ) {
     const start = performance.now();
-    const { status, stderr } = spawnSync(process.execPath, argsFor(run), { cwd, stdio: ['ignore', 'ignore', 'pipe'] });
-    if (status !== 0 && status !== 3) throw new Error(`${argsFor(run).join(' ')}: ${stderr}`);
-    return performance.now() - start;
-  });
+    work(times.length);
+    times.push(performance.now() - start);
+  }
   return Math.round(median(times));
 }
 
-const belay = (...args) => spawnSync(process.execPath, [BELAY, ...args], { encoding: 'utf8' }).stdout;
-
-async function idleCost(dir) {
-  belay('start', dir);
-  const { pid } = livenessOf(dir).heartbeat;
-  const ticks = () =>
-    readFileSync(`/proc/${pid}/stat`, 'utf8')
-      .split(' ')
-      .slice(13, 15)
-      .reduce((sum, field) => sum + Number(field), 0);
-  await sleep(10_000);
-  const before = ticks();
-  await sleep(20_000);
-  const cost = {
-    'idle, % of a core': (ticks() - before) / 20,
-    'idle, peak MB': Math.round(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024),
-  };
-  belay('stop', dir);
-  return cost;
+/** A copy of the kept campaign, so that no run of the benchmark changes what the next one measures. */
+function copyOf(root: string, kept: string, name: string, folder: string): string {
+  const side = root === packageRoot ? 'today' : 'released';
+  const label = `${side}-${name.replace(',', '').replace(' ', '-')}`;
+  const dir = climbed(root, join(kept, label), SIZES[name]);
+  // Tables that an earlier version made are rebuilt here, and not in a timed command.
+  belayOf(root)('trust', dir);
+  belayOf(root)('status', dir);
+  cpSync(dir, join(folder, label), { recursive: true });
+  return join(folder, label);
 }
 
-/** The keys that lead from the overview to each view, and a text by which it is known. The last key is timed. */
-const VIEWS = {
-  statement: [['Shift-Tab', 'Shift-Tab', 'Enter'], /› (root|I\d+)/],
-  calls: [['c'], 'Calls, newest first'],
-  spending: [['$'], '› Spending'],
-  lanes: [['L'], 'Lanes at'],
-  support: [['S'], 'Support of'],
-  search: [['f', 'no such words', 'Enter'], 'in statements, proofs'],
-};
+const exporting = (dir: string, format: string): string[] => [
+  'export',
+  dir,
+  '--format',
+  format,
+  '--out',
+  `${dir}.${format}`,
+];
 
-async function timeViews(dir) {
-  const times = {};
-  for (const [name, [keys, text]] of Object.entries(VIEWS)) {
-    const opened = performance.now();
-    const terminal = openTerminal(process.execPath, [BELAY, 'attach', dir]);
-    await terminal.sees('q detach');
-    times['view: overview'] ??= Math.round(performance.now() - opened);
-    await terminal.press(...keys.slice(0, -1));
-    const start = performance.now();
-    terminal.pty.write(bytesOf(keys.at(-1)));
-    await terminal.sees(text);
-    times[`view: ${name}`] = Math.round(performance.now() - start);
-    await terminal.close();
-  }
-  return times;
-}
-
-async function timeCampaign(dir, size) {
-  const start = performance.now();
-  await climbed(dir, size);
-  const climbMs = Math.round((performance.now() - start) / size.rungs);
-  const time = (runs, ...args) => medianMs(runs, () => [BELAY, ...args], dir);
-  const bare = `new (require(${JSON.stringify(join(packageRoot, 'node_modules/better-sqlite3'))}))('campaign.db').pragma('user_version')`;
+/** The commands that have a goal against the released version. A `tex` export finds TeX, if it is installed. */
+function timeGoals(root: string, dir: string) {
+  const belay = belayOf(root);
   return {
-    'climbing, for each rung': climbMs,
-    'node opens the database': medianMs(21, () => ['-e', bare], dir),
-    'status --json': time(21, 'status', dir, '--json'),
-    status: time(5, 'status', dir),
-    'run (resume)': time(7, 'run', dir),
-    show: time(3, 'show', dir, 'I01'),
-    hint: time(3, 'hint', dir, 'A hint'),
-    audit: time(1, 'audit', dir),
-    checkpoint: time(1, 'checkpoint', dir),
-    'checkpoint --emergency': time(1, 'checkpoint', dir, '--emergency'),
-    ...Object.fromEntries(
-      ['record', 'prov', 'dot', 'html', 'tex'].map((format) => [
-        `export ${format}`,
-        time(1, 'export', dir, '--format', format, '--out', `${dir}.${format}`),
-      ]),
-    ),
-    import: time(1, 'import', `${dir}.record`, '--dir', `${dir}-imported`),
-    ...(await timeViews(dir)),
-    ...(process.platform === 'linux' && size.name.endsWith('000 steps') && (await idleCost(dir))),
+    audit: timeMs(() => belay('audit', dir)),
+    checkpoint: timeMs(() => belay('checkpoint', dir)),
+    'export html': timeMs(() => belay(...exporting(dir, 'html'))),
+    'export tex': timeMs(() => belayOf(root, undefined, process.env)(...exporting(dir, 'tex'))),
+    'export tex, with no TeX': timeMs(() => belay(...exporting(dir, 'tex'))),
   };
 }
 
-function timeInputs(folder, kilobytes) {
-  const filler = (bytes) =>
+function timeCampaign(dir: string) {
+  const belay = belayOf(packageRoot);
+  const time = (...args: string[]): number => timeMs(() => belay(...args));
+  const once = (...args: string[]): number => timeMs(() => belay(...args), 1);
+  const driver = JSON.stringify(join(packageRoot, 'node_modules/better-sqlite3'));
+  const bare = `new (require(${driver}))('campaign.db').pragma('user_version')`;
+  let archive = '';
+  return {
+    'node opens the database': timeMs(() => spawnSync(process.execPath, ['-e', bare], { cwd: dir }), 15),
+    'status --json': timeMs(() => belay('status', dir, '--json'), 15),
+    status: time('status', dir),
+    'run (resume)': time('run', dir),
+    show: time('show', dir, 'I01'),
+    ...timeGoals(packageRoot, dir),
+    'checkpoint --emergency': timeMs(() => {
+      archive = JSON.parse(belay('checkpoint', dir, '--emergency', '--json')).path;
+    }),
+    restore: once('restore', archive, '--dir', `${dir}-restored`),
+    'export --statement': time(...exporting(dir, 'tex'), '--statement', 'I01'),
+    ...Object.fromEntries(
+      ['record', 'prov', 'dot'].map((format) => [`export ${format}`, once(...exporting(dir, format))]),
+    ),
+    import: once('import', `${dir}.record`, '--dir', `${dir}-imported`),
+    doctor: timeMs(() => belayOf(packageRoot, undefined, process.env, [0, 1])('doctor', dir), 1),
+    hint: time('hint', dir, 'A hint'),
+    'ask, and its checkpoint': once('ask', dir, 'Why does it hold?'),
+    'amend --draft': time('amend', dir, 'I01', '--draft'),
+    'amend --edited': timeAmendment(dir),
+  };
+}
+
+function timeAmendment(dir: string): number {
+  const belay = belayOf(packageRoot);
+  writeFileSync(`${dir}.md`, belay('amend', dir, 'I01', '--draft').replace('It holds when', 'It holds whenever'));
+  return timeMs(() => belay('amend', dir, 'I01', '--edited', `${dir}.md`), 1);
+}
+
+/** In the background: what it uses when idle, and how soon it takes a command and starts a call, with and without a checkpoint under way. */
+async function timeOrchestrator(dir: string) {
+  const belay = belayOf(packageRoot);
+  belay('start', dir);
+  try {
+    const { pid } = livenessOf(dir).heartbeat;
+    const ticks = (): number => {
+      const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ');
+      return Number(fields[13]) + Number(fields[14]);
+    };
+    await sleep(3000);
+    const before = ticks();
+    await sleep(10_000);
+    const idle = {
+      'idle, % of a core': (ticks() - before) / 10,
+      'idle, peak MB': Math.round(Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024),
+    };
+    const store = openStore(dir);
+    const until = async (isSo: () => unknown): Promise<void> => {
+      while (!isSo()) await sleep(2);
+    };
+    const response = async (when: string) => {
+      const [start, lastCall] = [Date.now(), store.state.calls.last(1)[0].id];
+      belay('explain', dir, 'I02', `Why, ${when}?`);
+      const acknowledged = Date.now() - start;
+      await until(() => store.state.calls.last(1)[0].id !== lastCall);
+      const started = Date.parse(store.state.calls.last(1)[0].startedAt) - start;
+      await until(() => store.state.jobs.open().length === 0);
+      return { [`a command is acknowledged, ${when}`]: acknowledged, [`its call starts, ${when}`]: started };
+    };
+    const atRest = await response('at rest');
+    const start = performance.now();
+    belay('add-rung', dir, 'It holds for one more $n$.');
+    await until(() => store.state.claims.last(1)[0].status === 'frozen');
+    const rung = { 'one more rung, to frozen': Math.round(performance.now() - start) };
+    // A frozen statement has started a checkpoint.
+    const during = await response('in a checkpoint');
+    store.close();
+    return { ...idle, ...rung, ...atRest, ...during };
+  } finally {
+    belay('stop', dir);
+    while (livenessOf(dir).state !== 'stopped') await sleep(100);
+  }
+}
+
+/** Today's version on what the released one stored. */
+function timeUpgrade(dir: string) {
+  const belay = belayOf(packageRoot);
+  return {
+    'first status, which rebuilds the tables': { today: timeMs(() => belay('status', dir), 1) },
+    recheck: { today: timeMs(() => belay('recheck', dir, 'I01'), 1) },
+  };
+}
+
+function timeInputs(folder: string, kilobytes: number) {
+  const filler = (bytes: number): string =>
     Array.from(
       { length: bytes / 60 },
       (_, index) => `We have $\\sum_{k \\le ${index}} k^2 \\ge 0$, as one checks at once.\n\n`,
     ).join('');
+  const lemmas = Array.from(
+    { length: kilobytes },
+    (_, n) =>
+      `\\begin{lemma}\\label{l${n}}It holds for ${n}.\\end{lemma}\n\\begin{proof}By \\ref{l${n >> 1}}. ${filler(1400)}\\end{proof}\n`,
+  );
   writeFileSync(join(folder, 'relay.toml'), '[providers.main]\nkind = "relay"');
   writeFileSync(
     join(folder, 'paper.tex'),
-    `\\documentclass{article}\\begin{document}\n${filler(kilobytes * 1500)}\\begin{conjecture}It holds.\\end{conjecture}\\end{document}`,
+    `\\documentclass{article}\\begin{document}\n${lemmas.join('')}\\begin{conjecture}\\label{c}It holds.\\end{conjecture}\\end{document}`,
   );
   writeFileSync(join(folder, 'statement.md'), 'It holds.');
   writeFileSync(join(folder, 'proof.md'), filler(kilobytes * 1000));
-  const time = (name, ...args) =>
-    medianMs(
-      3,
-      (run) => [BELAY, name, ...args, '--config', 'relay.toml', '--dir', `${name}-${kilobytes}-${run}`],
-      folder,
-    );
+  const belay = belayOf(packageRoot, folder);
+  const time = (name: string, ...args: string[]): number =>
+    timeMs((run) => belay(name, ...args, '--config', 'relay.toml', '--dir', `${name}-${kilobytes}-${run}`), 3);
   return {
-    'new, on a paper half as long again': time('new', 'paper.tex'),
-    'verify, to its five prompts': time('verify', 'statement.md', 'proof.md'),
+    new: time('new', 'paper.tex', '--statement', 'c'),
+    'review --plan': time('review', 'paper.tex', '--plan'),
+    'prospect, to its prompt': time('prospect', 'paper.tex'),
+    'verify, two thirds as long, to its prompts': time('verify', 'statement.md', 'proof.md'),
+  };
+}
+
+function timeSeries(kept: string, folder: string) {
+  const settings = scriptedSettings(join(kept, 'series-model'), soundReplies({ rungs: 1, lemmas: 3 }));
+  const belay = belayOf(packageRoot, folder);
+  const lines = (name: string, count: number, line: (id: number) => object): string => {
+    writeFileSync(join(folder, name), Array.from({ length: count }, (_, id) => JSON.stringify(line(id))).join('\n'));
+    return name;
+  };
+  const problem = (id: number) => ({ id, problem: `It holds for ${id}.` });
+  const problems = lines('problems.jsonl', PROBLEMS, problem);
+  const sweep = join(kept, 'sweep');
+  if (!existsSync(sweep)) {
+    belay('sweep', problems, '--config', settings, '--dir', `${sweep}-unfinished`);
+    renameSync(`${sweep}-unfinished`, sweep);
+  }
+  belay('trust', sweep);
+  belay('status', sweep);
+  const graded = lines('graded.jsonl', 20, (id) => ({ ...problem(id), proof: `By ${id}.`, correct: true }));
+  writeFileSync(join(folder, 'one.md'), 'It holds.');
+  return {
+    [`status of a sweep of ${PROBLEMS}`]: timeMs(() => belay('status', sweep, '--json')),
+    'resuming it': timeMs(() => belay('sweep', problems, '--config', settings, '--dir', sweep), 1),
+    'eval of 20 proofs, whole': timeMs(() => belay('eval', graded, '--config', settings, '--dir', 'eval'), 1),
+    'compare on one problem, to its prompts': timeMs(() => {
+      writeFileSync(join(folder, 'relay.toml'), '[providers.main]\nkind = "relay"');
+      belay('compare', 'one.md', '--config', 'relay.toml', '--dir', 'compare');
+    }, 1),
   };
 }
 
 export default async function () {
   const folder = mkdtempSync(join(tmpdir(), 'belay-bench-'));
-  belay('--help');
-  const rows = {};
-  const add = (column, times) => {
-    for (const [name, value] of Object.entries(times)) rows[name] = { ...rows[name], [column]: value };
-  };
-  for (const [index, size] of SIZES.entries())
-    add(size.name, await timeCampaign(join(folder, `campaign-${index}`), size));
+  const kept = KEEP ? resolve(KEEP) : join(folder, 'kept');
+  const isWanted = (part: string): boolean => new RegExp(ONLY).test(part);
+  mkdirSync(kept, { recursive: true });
   console.log('Milliseconds from process start to exit, unless a row says otherwise.');
-  console.table(rows);
-  console.table(
-    Object.fromEntries([2, 200, 2000].map((kilobytes) => [`${kilobytes} kB`, timeInputs(folder, kilobytes)])),
-  );
-  rmSync(folder, { recursive: true });
+  try {
+    const rows = {};
+    for (const name of Object.keys(SIZES).filter(isWanted)) {
+      const dir = copyOf(packageRoot, kept, name, folder);
+      const live = process.platform === 'linux' && SIZES[name].isRun ? await timeOrchestrator(dir) : {};
+      for (const [row, value] of Object.entries({ ...timeCampaign(dir), ...live }))
+        rows[row] = { ...rows[row], [name]: value };
+    }
+    console.table(rows);
+    if (RELEASED && isWanted('released')) {
+      const dir = copyOf(RELEASED, kept, LARGEST, folder);
+      const now = rows.audit?.[LARGEST]
+        ? undefined
+        : timeGoals(packageRoot, copyOf(packageRoot, kept, LARGEST, folder));
+      const goals = Object.entries(timeGoals(RELEASED, dir)).map(([row, released]) => {
+        const today = now?.[row] ?? rows[row][LARGEST];
+        return [row, { today, released, 'times as fast': Number((released / today).toFixed(1)) }];
+      });
+      console.log(
+        `At ${LARGEST}, each version on the campaign that it climbed. The last two rows are on the released one's.`,
+      );
+      console.table({ ...Object.fromEntries(goals), ...timeUpgrade(dir) });
+    }
+    if (isWanted('inputs')) {
+      const papers = { '3 kB': 2, '300 kB': 200, '3 MB': 2000 };
+      console.table(Object.fromEntries(Object.entries(papers).map(([name, size]) => [name, timeInputs(folder, size)])));
+    }
+    if (isWanted('series')) console.table(timeSeries(kept, folder));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
