@@ -18,8 +18,11 @@ export interface Overview {
 
 export function overviewOf(state: State): Overview {
   const claims = chainOf(state);
-  const results = claims.flatMap((claim) => resultOf(state, claim) ?? []);
-  results.sort((a, b) => Number(a.proof.id.slice(1)) - Number(b.proof.id.slice(1)));
+  const undoubted = new Set<string>();
+  const results = claims
+    .filter(isCitable)
+    .sort((a, b) => Number(a.proofId?.slice(1)) - Number(b.proofId?.slice(1)))
+    .flatMap((claim) => resultOf(state, claim, undoubted) ?? []);
   return { state, root: state.claims.get(campaignOf(state).rootId), target: targetOf(state), claims, results };
 }
 

@@ -1,6 +1,6 @@
 import { backingText } from '../campaign/certification/backing.ts';
-import { certifiedProof, conditionsOf } from '../campaign/certification/dependencies.ts';
-import { doubtOf } from '../campaign/certification/freeze.ts';
+import { certifiedProof, claimsUsedBy, conditionsOf } from '../campaign/certification/dependencies.ts';
+import { doubtAbout, doubtOf } from '../campaign/certification/freeze.ts';
 import type { Proof, ProofStep } from '../campaign/certification/model.ts';
 import { resolutionWords } from '../campaign/certification/sign-off.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
@@ -50,17 +50,21 @@ function knownAs(state: State, claim: Claim): string | undefined {
   );
 }
 
-export function resultOf(state: State, claim: Claim): Result | undefined {
+/** `undoubted` holds results already found free of doubt. It spares each rung of a long chain the walk down all of it. */
+export function resultOf(state: State, claim: Claim, undoubted: Set<string> = new Set()): Result | undefined {
   const proof = isCitable(claim) ? certifiedProof(state, claim) : undefined;
   if (!proof) return undefined;
   const conditions = conditionsOf(state, claim);
   const backing = backingText(state, claim);
+  const isOnFirmGround = claimsUsedBy(state, proof).every(({ id }) => undoubted.has(id));
+  const doubt = (isOnFirmGround ? doubtAbout : doubtOf)(state, claim);
+  if (!doubt) undoubted.add(claim.id);
   return {
     claim,
     proof,
     backing,
     conditions,
-    doubt: doubtOf(state, claim),
+    doubt,
     limit: limitOf(state, claim),
     known: knownAs(state, claim),
   };

@@ -28,6 +28,7 @@ export class Writer extends Store {
   /** The last event that this writer knows of. If the log has gone past it, there is a second writer. */
   private known = this.head();
   private readonly lanes = new Lanes(this);
+  private readonly readOnce: ReadOnce;
   private readonly inTransaction: (write: () => unknown) => unknown;
 
   constructor(
@@ -37,6 +38,7 @@ export class Writer extends Store {
   ) {
     const rows = new ReadOnce(withSieves(db, sqliteState(db)));
     super(dir, db, rows.state);
+    this.readOnce = rows;
     const atomically = db.transaction((write: () => unknown) => write()).immediate;
     this.inTransaction = (write) => rows.during(() => atomically(write));
   }
@@ -89,6 +91,7 @@ export class Writer extends Store {
   rebuildTables(): void {
     this.transaction(() => {
       this.db.exec(`DELETE FROM rows; ${LANES_SCHEMA} ${SEARCH_SCHEMA}`);
+      this.readOnce.forget();
       for (const logged of this.events()) {
         replay(this.state, logged);
         this.lanes.note(logged);
