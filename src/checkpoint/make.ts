@@ -19,6 +19,8 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Pack } from 'tar';
+import { auditCampaign } from '../audit/index.ts';
+import { auditElsewhere, isWorthSharing } from '../audit/shared.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { codeOf } from '../errors.ts';
 import { requireWritable } from '../store/disk.ts';
@@ -26,7 +28,6 @@ import { DATABASE_FILE, SETTINGS_FILE, spoolPath } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import { isTooLongForSqlite, openDatabase } from '../store/sqlite.ts';
 import type { Store } from '../store/store.ts';
-import { violationsOf } from './audit.ts';
 import {
   ARCHIVE_FORMAT,
   belongsInArchive,
@@ -124,7 +125,7 @@ async function pack(dir: string, copy: Store, names: string[], emergency: boolea
   };
   const finding = async (): Promise<Record<string, string>> => {
     if (emergency) return { 'UNRECORDED.md': unrecordedResults(copy, streamsIn(copy)) };
-    const violations = await violationsOf(copy);
+    const violations = isWorthSharing(copy) ? await auditElsewhere(copy, '--log-only') : auditCampaign(copy);
     leaveProblems(dir, violations);
     return { 'AUDIT.json': JSON.stringify({ ok: violations.length === 0, violations }, null, 2) };
   };

@@ -1,5 +1,7 @@
-import { auditedRecord } from '../audit/index.ts';
+
+import { sharedAudit } from '../audit/shared.ts';
 import { macrosInForce } from '../campaign/amend/macros.ts';
+
 import type { RoleName } from '../campaign/model/role.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import type { RunRecord } from '../record/types.ts';
@@ -85,13 +87,15 @@ function withoutPrivate({ messages, steps }: RunRecord, roles: Record<string, Ro
 }
 
 /** All that the HTML export shows of a campaign. */
-export function pageOf(store: Store): Page {
-  const audited = auditedRecord(store);
-  return store.snapshot((state) => {
-    const { name, mode } = campaignOf(state);
-    // In a team's record a lane is a seat, not a call.
-    const roles = isTeamRun(state) ? {} : Object.fromEntries(state.calls.all().map(({ id, role }) => [id, role]));
-    const record = mode === 'imported' ? audited.record : withoutPrivate(audited.record, roles);
-    return { title: name, macros: macrosInForce(state), ...audited, record, roles, ...textsOf(state) };
-  });
+export async function pageOf(store: Store): Promise<Page> {
+  const { made, violations } = await sharedAudit(store, (whole) =>
+    store.snapshot((state) => {
+      const { name, mode } = campaignOf(state);
+      // In a team's record a lane is a seat, not a call.
+      const roles = isTeamRun(state) ? {} : Object.fromEntries(state.calls.all().map(({ id, role }) => [id, role]));
+      const record = mode === 'imported' ? whole : withoutPrivate(whole, roles);
+      return { title: name, macros: macrosInForce(state), record, roles, ...textsOf(state) };
+    }),
+  );
+  return { ...made, violations };
 }

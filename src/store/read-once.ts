@@ -38,7 +38,8 @@ export class ReadOnce {
       this.answers.clear();
       throw error;
     } finally {
-      if (--this.depth === 0) for (const name of this.answers.keys()) if (!KEPT.includes(name)) this.answers.delete(name);
+      if (--this.depth === 0)
+        for (const name of this.answers.keys()) if (!KEPT.includes(name)) this.answers.delete(name);
     }
   }
 

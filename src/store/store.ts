@@ -4,6 +4,7 @@ import type { Event, LoggedEvent } from '../campaign/events.ts';
 import type { State } from '../campaign/state.ts';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
 import { sha256 } from '../text/hash.ts';
+import { EventParser } from './event-parser.ts';
 import { DATABASE_FILE, isCampaign, isSeries } from './layout.ts';
 import { type Database, openDatabase } from './sqlite.ts';
 import { sqliteState, TABLES_VERSION } from './tables.ts';
@@ -16,16 +17,15 @@ export const APPLICATION_ID = 0x42656c79;
 export interface EventRow {
   seq: number;
   at: string;
-  body: string;
+  body: Buffer;
   hash: string;
 }
 
-export function chainHash(previous: string, { seq, at, body }: Omit<EventRow, 'hash'>): string {
+export function chainHash(
+  previous: string,
+  { seq, at, body }: Pick<EventRow, 'seq' | 'at'> & { body: Buffer | string },
+): string {
   return sha256(`${previous}\n${seq}\n${at}\n`, body);
-}
-
-export function parsedEvent({ seq, at, body }: EventRow): LoggedEvent {
-  return { seq, at, event: JSON.parse(body) };
 }
 
 /** A campaign, for reading. Any number of these may be open beside the one writer. */
@@ -56,13 +56,14 @@ export class Store {
   /** Read in pages, so that memory stays flat and the caller may use the database meanwhile. */
   *rows(afterSeq = 0): Generator<EventRow> {
     const page = this.prepared<[number], EventRow>(
-      'SELECT seq, at, body, hash FROM events WHERE seq > ? ORDER BY seq LIMIT 64',
+      'SELECT seq, at, CAST(body AS BLOB) AS body, hash FROM events WHERE seq > ? ORDER BY seq LIMIT 64',
     );
     for (let rows = page.all(afterSeq); rows.length > 0; rows = page.all(rows.at(-1)?.seq ?? 0)) yield* rows;
   }
 
   *events(afterSeq = 0): Generator<LoggedEvent> {
-    for (const row of this.rows(afterSeq)) yield parsedEvent(row);
+    const parser = new EventParser();
+    for (const { seq, at, body } of this.rows(afterSeq)) yield { seq, at, event: parser.parse(body) };
   }
 
   /** For a call's prompt and reply, by its `startSeq` and `endSeq`. */

@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { packageRoot } from '../../src/paths.ts';
 import { ladderOf, lemma, reply, SOUND, verdict } from '../support/replies.ts';
+import { runRulesOnly } from '../support/rules-only.ts';
 
 /**
  * A step here is a lemma of a frozen proof. A reply holds at most 2,000 steps, one of which is its verdict.
@@ -57,31 +59,41 @@ export function soundReplies({ rungs, lemmas }): Record<string, string> {
   };
 }
 
+/** The rules alone climb much sooner than the program, but only today's are at hand. */
+async function climb(root: string, dir: string, replies: Record<string, string>): Promise<void> {
+  if (root !== packageRoot) return void belayOf(root)('run', dir);
+  const send = async ({ prompt }, { onStart }) => {
+    onStart();
+    return { kind: 'reply', stop: 'finished', text: replies[/^ROLE: (\S+)/.exec(prompt.instructions)[1]] };
+  };
+  await runRulesOnly(dir, { connect: async () => ({ send }) });
+}
+
 /** A whole campaign in `home`, climbed by the Belay at `root` unless it is there already. */
-export function climbed(root: string, home: string, size): string {
+export async function climbed(root: string, home: string, size): Promise<string> {
   const [dir, unfinished] = ['campaign', 'unfinished'].map((name) => join(home, name));
-  if (!existsSync(dir)) {
-    rmSync(home, { recursive: true, force: true });
-    const settings = scriptedSettings(join(home, 'model'), soundReplies(size));
-    const belay = belayOf(root, home);
-    // The released version always plans a ladder, and has no such setting.
-    if (readFileSync(join(root, 'src/orchestrator/settings.ts'), 'utf8').includes('direct:'))
-      writeFileSync(settings, '[strategy]\ndirect = false\n', { flag: 'a' });
-    writeFileSync(join(home, 'bench.md'), 'It holds.');
-    belay('new', 'bench.md', '--config', settings, '--dir', unfinished);
-    // A file in the folder's place spares the checkpoint after each rung, which would double the time.
-    const checkpoints = join(unfinished, 'checkpoints');
-    rmSync(checkpoints, { recursive: true, force: true });
-    writeFileSync(checkpoints, '');
-    belay('run', unfinished);
-    belay('answer', unfinished, 'G1', 'reading-1');
-    belay('run', unfinished);
-    belay('answer', unfinished, 'G2', 'approve');
-    const { chain } = JSON.parse(belay('run', unfinished, '--json'));
-    const frozen = chain.filter(({ status }) => status === 'frozen').length;
-    if (frozen <= size.rungs) throw new Error(`Only ${frozen} statements were frozen in ${unfinished}`);
-    rmSync(checkpoints);
-    renameSync(unfinished, dir);
-  }
+  if (existsSync(dir)) return dir;
+  rmSync(home, { recursive: true, force: true });
+  const replies = soundReplies(size);
+  const settings = scriptedSettings(join(home, 'model'), replies);
+  const belay = belayOf(root, home);
+  // The released version always plans a ladder, and has no such setting.
+  if (root === packageRoot) writeFileSync(settings, '[strategy]\ndirect = false\n', { flag: 'a' });
+  writeFileSync(join(home, 'bench.md'), 'It holds.');
+  belay('new', 'bench.md', '--config', settings, '--dir', unfinished);
+  // A file in the folder's place spares the checkpoint after each rung, which would double the time.
+  const checkpoints = join(unfinished, 'checkpoints');
+  rmSync(checkpoints, { recursive: true, force: true });
+  writeFileSync(checkpoints, '');
+  belay('run', unfinished);
+  belay('answer', unfinished, 'G1', 'reading-1');
+  belay('run', unfinished);
+  belay('answer', unfinished, 'G2', 'approve');
+  await climb(root, unfinished, replies);
+  const { chain } = JSON.parse(belay('run', unfinished, '--json'));
+  const frozen = chain.filter(({ status }) => status === 'frozen').length;
+  if (frozen <= size.rungs) throw new Error(`Only ${frozen} statements were frozen in ${unfinished}`);
+  rmSync(checkpoints);
+  renameSync(unfinished, dir);
   return dir;
 }

@@ -26,10 +26,10 @@ function timeMs(work: (run: number) => unknown, mostRuns = 5): number {
 }
 
 /** A copy of the kept campaign, so that no run of the benchmark changes what the next one measures. */
-function copyOf(root: string, kept: string, name: string, folder: string): string {
+async function copyOf(root: string, kept: string, name: string, folder: string): Promise<string> {
   const side = root === packageRoot ? 'today' : 'released';
   const label = `${side}-${name.replace(',', '').replace(' ', '-')}`;
-  const dir = climbed(root, join(kept, label), SIZES[name]);
+  const dir = await climbed(root, join(kept, label), SIZES[name]);
   // Tables that an earlier version made are rebuilt here, and not in a timed command.
   belayOf(root)('trust', dir);
   belayOf(root)('status', dir);
@@ -216,17 +216,17 @@ export default async function () {
   try {
     const rows = {};
     for (const name of Object.keys(SIZES).filter(isWanted)) {
-      const dir = copyOf(packageRoot, kept, name, folder);
+      const dir = await copyOf(packageRoot, kept, name, folder);
       const live = process.platform === 'linux' && SIZES[name].isRun ? await timeOrchestrator(dir) : {};
       for (const [row, value] of Object.entries({ ...timeCampaign(dir), ...live }))
         rows[row] = { ...rows[row], [name]: value };
     }
     console.table(rows);
     if (RELEASED && isWanted('released')) {
-      const dir = copyOf(RELEASED, kept, LARGEST, folder);
+      const dir = await copyOf(RELEASED, kept, LARGEST, folder);
       const now = rows.audit?.[LARGEST]
         ? undefined
-        : timeGoals(packageRoot, copyOf(packageRoot, kept, LARGEST, folder));
+        : timeGoals(packageRoot, await copyOf(packageRoot, kept, LARGEST, folder));
       const goals = Object.entries(timeGoals(RELEASED, dir)).map(([row, released]) => {
         const today = now?.[row] ?? rows[row][LARGEST];
         return [row, { today, released, 'times as fast': Number((released / today).toFixed(1)) }];

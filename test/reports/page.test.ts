@@ -17,7 +17,7 @@ test("the page leaves out hints and the answers to the person's questions, which
   await campaign.run();
   const record = JSON.stringify(recordOf(campaign.store));
   for (const kind of ['answer', 'explanation', 'hint']) expect(record).toContain(`PRIVATE ${kind}`);
-  const page = JSON.stringify(pageOf(campaign.store));
+  const page = JSON.stringify(await pageOf(campaign.store));
   expect(page).toContain('I01 is frozen');
   expect(page).not.toContain('PRIVATE');
 });
@@ -37,7 +37,7 @@ test("the page holds an experiment's script and output, and the Lean text", asyn
       { type: 'lean_statement_drafted', claimId: 'I01', text: 'def Goal : Prop := True' },
     ),
   );
-  expect(JSON.stringify(pageOf(campaign.store).sections)).toMatch(
+  expect(JSON.stringify((await pageOf(campaign.store)).sections)).toMatch(
     /Statement.lean, not approved.*def Goal.*print\(weights\(\)\).*OUTPUT 2 4 6/,
   );
 });

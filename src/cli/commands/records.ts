@@ -10,7 +10,10 @@ export function registerRecordCommands(program: Command): void {
     'check the process of a campaign or a run record, with no model',
     `audit ${EXAMPLE_DIR}`,
     'audit run.jsonl',
-  ).action(async (path, options) => (await import('../records/audit.ts')).audit(path, options));
+  )
+    .addOption(new Option('--events-up-to <seq>').hideHelp())
+    .addOption(new Option('--log-only').hideHelp())
+    .action(async (path, options) => (await import('../records/audit.ts')).audit(path, options));
 
   declare(
     program,

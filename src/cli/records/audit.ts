@@ -6,20 +6,34 @@ import { EXIT, type JsonOption, print } from '../output.ts';
 
 const LISTED = 100;
 
-async function findings(path: string): Promise<{ rules: readonly string[]; violations: Violation[] }> {
+interface AuditOptions extends JsonOption {
+  /** For the second process of a shared audit. */
+  eventsUpTo?: string;
+  /** For a checkpoint's copy, which has only some of the campaign's files. */
+  logOnly?: boolean;
+}
+
+async function findings(
+  path: string,
+  { eventsUpTo, logOnly }: AuditOptions,
+): Promise<{ rules: readonly string[]; violations: Violation[] }> {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
     const { recordAt } = await import('./record-file.ts');
     return { rules: RECORD_RULES, violations: auditRecord(recordAt(path)) };
   }
-  const { auditCampaign, CAMPAIGN_RULES } = await import('../../audit/index.ts');
+  const { Audit, CAMPAIGN_RULES } = await import('../../audit/index.ts');
   const { withStore } = await import('../../store/open.ts');
-  const { materialViolations } = await import('../../orchestrator/material.ts');
-  const violations = await withStore(path, (store) => [...auditCampaign(store), ...materialViolations(store)]);
+  const { sharedAudit } = await import('../../audit/shared.ts');
+  const violations = await withStore(path, async (store) => {
+    if (eventsUpTo) return new Audit(store).examineUpTo(Number(eventsUpTo));
+    const ofLog = (await sharedAudit(store, () => {})).violations;
+    return logOnly ? ofLog : ofLog.concat((await import('../../orchestrator/material.ts')).materialViolations(store));
+  });
   return { rules: [...CAMPAIGN_RULES, ...RECORD_RULES], violations };
 }
 
-export async function audit(path: string, options: JsonOption): Promise<void> {
-  const { rules, violations } = await findings(path);
+export async function audit(path: string, options: AuditOptions): Promise<void> {
+  const { rules, violations } = await findings(path, options);
   const ok = violations.length === 0;
   print(options, { ok, violations, limits: AUDIT_LIMITS }, () =>
     paragraphs(

@@ -61,7 +61,7 @@ const EXPORTS: Record<Format, (store: Store, options: ExportOptions) => Promise<
   dot: async (store) => (await import('../../reports/dot.ts')).toDot(recordOf(store)),
   async html(store) {
     const { pageOf } = await import('../../reports/page.ts');
-    return (await import('../../reports/html/index.ts')).toHtml(pageOf(store));
+    return (await import('../../reports/html/index.ts')).toHtml(await pageOf(store));
   },
   tex: latexOf,
   async pdf(store, options) {

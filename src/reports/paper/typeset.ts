@@ -81,8 +81,7 @@ function markedSource({ macros, labels = [], works, body }: TexDocument, fallbac
   };
   const isDropped = fallbacks?.has(0) && macros !== '';
   return [
-    `\\documentclass[11pt]{article}\n${LATEX_PREAMBLE}${LAYOUT}% piece 0`,
-    isDropped ? '' : withRoomMade(macros),
+    `\\documentclass[11pt]{article}\n${LATEX_PREAMBLE}${LAYOUT}${fallbacks ? '% piece 0\n' : ''}${isDropped ? '' : withRoomMade(macros)}`,
     guardsFor(set.map(({ text }) => text)),
     BEGIN,
     skeleton.replace(/\0(\d+)\0/g, piece),

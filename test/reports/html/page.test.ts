@@ -129,7 +129,7 @@ $$
   });
 
   const exported = async (options) => {
-    const fields = pageOf((await eventfulCampaign()).store);
+    const fields = await pageOf((await eventfulCampaign()).store);
     return open(fields.record, fields, options);
   };
 
@@ -184,7 +184,7 @@ $$
   });
 
   it('prints folded proofs and reports, and the end of a long line', async () => {
-    const fields = pageOf((await eventfulCampaign()).store);
+    const fields = await pageOf((await eventfulCampaign()).store);
     const text = `\`\`\`\n${'x = 1; '.repeat(60)}finish\n\`\`\`\n\n$$${'a + '.repeat(70)}987654$$`;
     fields.sections.push({ heading: 'Long', blocks: [{ heading: 'Lines', text, folded: true }] });
     const page = await open(fields.record, fields);
