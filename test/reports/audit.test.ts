@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { auditCampaign } from '../../src/audit/index.ts';
+import { sharedAudit } from '../../src/audit/shared.ts';
 import { scratch } from '../support/scratch.ts';
 import { eventfulCampaign, forge, opened, SECRET, sql } from './campaigns.ts';
 
@@ -145,6 +146,17 @@ describe('the audit of a campaign', { timeout: 120_000 }, () => {
       expect.soft([...new Set(violations.map((violation) => violation.rule))], what).toEqual([rule]);
       for (const { ids } of violations) expect(ids.length).toBeGreaterThan(0);
     }
+  });
+
+  it('finds the same when a second process examines the events of a large log', async () => {
+    const { dir } = await eventfulCampaign();
+    edit((events) => (endOf(events, 'prover').costUsd = 0))(dir);
+    sql(dir, `UPDATE rows SET body = json_set(body, '$.status', 'open') WHERE id = 'I01'`);
+    sql(dir, `UPDATE events SET body = 'null' WHERE seq = (SELECT max(seq) FROM events)`);
+    const alone = auditCampaign(opened(dir));
+    expect(alone.map(({ message }) => message).join()).toMatch(/was charged.*cannot make sense.*table of claims/);
+    sql(dir, `INSERT INTO meta VALUES ('ballast', zeroblob(21000000))`);
+    expect((await sharedAudit(opened(dir), () => {})).violations).toEqual(alone);
   });
 
   it('reports any rubbish in the log or the tables, and never crashes', async () => {
