@@ -1,7 +1,5 @@
-
 import { sharedAudit } from '../audit/shared.ts';
 import { macrosInForce } from '../campaign/amend/macros.ts';
-
 import type { RoleName } from '../campaign/model/role.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import type { RunRecord } from '../record/types.ts';
