@@ -39,7 +39,7 @@ export interface PastCall {
   finished: CallFinished;
 }
 
-export type Brief = Pick<CallStarted, 'prompt' | 'shown'>;
+type Brief = Pick<CallStarted, 'prompt' | 'shown'>;
 
 function sandboxNote(state: State, job: Job): string {
   const offer = ROLES[job.role].tools?.includes('python') ? campaignOf(state).sandbox : undefined;

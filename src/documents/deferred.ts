@@ -1,6 +1,6 @@
 import type { Item } from '../campaign/review/model.ts';
 import { spansOf } from '../campaign/review/place.ts';
-import { referencesIn } from '../latex/references.ts';
+import { keysOf, referencesIn } from '../latex/references.ts';
 import { contains, type Span } from '../text/traced.ts';
 import type { Manuscript } from './manuscript.ts';
 import { MARKDOWN_REFERENCE } from './proof.ts';
@@ -39,10 +39,7 @@ export function deferralsIn(
     proofs.flatMap(({ start, end }) => {
       const proof = text.slice(start, end);
       const links = format === 'markdown' ? [...proof.matchAll(MARKDOWN_REFERENCE)] : [];
-      const keys = [
-        ...referencesIn(proof).flatMap(({ kind, keys }) => (kind === 'ref' ? keys : [])),
-        ...links.map((found) => found.slice(1).join('')),
-      ];
+      const keys = [...keysOf(referencesIn(proof), 'ref'), ...links.map((found) => found.slice(1).join(''))];
       return [...keys.flatMap(labelled), ...[...proof.matchAll(NAMED_SECTION)].flatMap(named)];
     });
 }

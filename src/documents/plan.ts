@@ -3,7 +3,7 @@ import type { Item, Paper } from '../campaign/review/model.ts';
 import { overlaps } from '../campaign/review/place.ts';
 import { BadInput } from '../errors.ts';
 import { asPreamble } from '../latex/preamble.ts';
-import { referencesIn } from '../latex/references.ts';
+import { keysOf, referencesIn } from '../latex/references.ts';
 import { oneLine, withoutSpace } from '../text/format.ts';
 import { shortHash } from '../text/hash.ts';
 import { contains, placeAt, type Span } from '../text/traced.ts';
@@ -140,7 +140,7 @@ export async function planPaper(path: string, options: ReadOptions = {}): Promis
       `${path} has no statement to referee: Belay found no ${marks} in it. Give the paper's main file.`,
     );
   }
-  const cited = referencesIn(body.text).flatMap(({ kind, keys }) => (kind === 'cite' ? keys : []));
+  const cited = keysOf(referencesIn(body.text), 'cite');
   const isCited = new Set(cited);
   const perhaps = format === 'markdown' ? markdownKeys(body.text) : [];
   const citations = (await citationsOf([...cited, ...perhaps], [manuscript])).filter(

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { BadInput } from '../errors.ts';
 import { asPreamble } from '../latex/preamble.ts';
-import { type Reference, referencesIn } from '../latex/references.ts';
+import { keysOf, type Reference, referencesIn } from '../latex/references.ts';
 import { oneLine } from '../text/format.ts';
 import { contains, excerpt, placeAt, type Span, Splice, type Traced, traced } from '../text/traced.ts';
 import { type Citation, citationsOf, markdownKeys } from './bibliography.ts';
@@ -15,7 +15,7 @@ const MAX_PROOF_CHARACTERS = 3_000_000;
 export const MARKDOWN_REFERENCE = /\{(?:prf:)?(?:num)?ref\}`(?:[^`<\n]*<)?([^`>\n]+)>?`|\]\(#([\w:.-]+)\)|#\^([\w-]+)/g;
 
 /** `placeAt(proof, offset)` gives the file, as a path that the user can open, and the line. */
-export interface OwnProof extends Traced {
+interface OwnProof extends Traced {
   citations: Citation[];
 }
 
@@ -86,13 +86,13 @@ export async function readProof(path: string, statement?: Statement, options: Re
   const lemmas = statement ? assumed(labels, statement) : traced('');
   const written = new Splice().add(withPaths(excerpt(proof.body), proof)).add(lemmas);
 
-  const keys = [...references, ...referencesIn(lemmas.text)].flatMap(({ kind, keys }) => (kind === 'cite' ? keys : []));
+  const keys = keysOf([...references, ...referencesIn(lemmas.text)], 'cite');
   const cited = new Set(keys);
   const perhaps = proof.format === 'markdown' ? markdownKeys(proof.body.text) : [];
   const citations = (await citationsOf([...keys, ...perhaps], paper ? [proof, paper] : [proof])).filter(
     ({ key, entry }) => entry || cited.has(key),
   );
-  const listed = new Set(references.flatMap(({ kind, keys }) => (kind === 'bibitem' ? keys : [])));
+  const listed = new Set(keysOf(references, 'bibitem'));
   const entries = citations
     .filter(({ key }) => !listed.has(key))
     .map(({ key, entry }) => `[${key}] ${entry || '(no entry was found)'}`);

@@ -1,5 +1,6 @@
 import { basename, extname } from 'node:path';
 import { BadInput } from '../errors.ts';
+import { isLatexName } from '../latex/file-name.ts';
 import { asPreamble } from '../latex/preamble.ts';
 import { hasPreamble } from '../latex/project.ts';
 import { readText } from '../system/files.ts';
@@ -27,7 +28,7 @@ function formatOf(path: string): Manuscript['format'] | undefined {
       `Belay does not read ${extension} files; convert ${path} to LaTeX or Markdown (pandoc can, for most formats), or copy the text into a .md file.`,
     );
   }
-  if (/^\.(tex|ltx|latex)$/.test(extension)) return 'latex';
+  if (isLatexName(path)) return 'latex';
   if (/^\.([qr]?md|markdown|myst)$/.test(extension)) return 'markdown';
   return extension === '.pdf' ? 'pdf' : undefined;
 }

@@ -1,6 +1,6 @@
 import { basename, parse } from 'node:path';
 import { CONTEXT_HEADING } from '../campaign/contract/core.ts';
-import type { Origin } from '../campaign/model/campaign.ts';
+import type { Posed } from '../campaign/model/campaign.ts';
 import { BadInput } from '../errors.ts';
 import { hasTitle } from '../latex/kinds.ts';
 import { asPreamble } from '../latex/preamble.ts';
@@ -20,7 +20,7 @@ const LAYOUT_LINE =
   /^[ \t]*\\(maketitle|tableofcontents|(new|clear)page|(small|med|big)skip|noindent|(vspace\*?|(this)?pagestyle|author|date|bibliography(style)?)\{[^{}\n]*\})[ \t]*$/gm;
 
 export interface Statement {
-  origin: Pick<Origin, 'name' | 'posed' | 'context' | 'macros' | 'sourceName'>;
+  origin: Posed;
   manuscript: Manuscript;
   span: Span;
   /** The statement and its document are over `MAX_CONTEXT`, so that the context may lack something. */

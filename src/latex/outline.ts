@@ -27,7 +27,7 @@ export interface Environment extends Span {
   parent?: Environment;
 }
 
-export interface Outline {
+interface Outline {
   /** In the order in which they begin. */
   environments: Environment[];
   headings: Heading[];

@@ -43,6 +43,10 @@ export function referencesIn(text: string): (Reference & Span)[] {
   return found;
 }
 
+export function keysOf(references: Reference[], kind: Reference['kind']): string[] {
+  return references.flatMap((one) => (one.kind === kind ? one.keys : []));
+}
+
 /** A reference for a reader who has no numbers to go by: the label itself stands at both of its ends. */
 export function referenceText(command: string, { keys, note }: Reference): string {
   const inside = [keys.join(command.endsWith('range') ? ' to ' : ', '), note].filter(Boolean).join(', ');

@@ -27,7 +27,7 @@ interface Followed {
   isCancelled?: boolean;
 }
 
-export type BatchedCall = Call & Required<Pick<Call, 'batch'>>;
+type BatchedCall = Call & Required<Pick<Call, 'batch'>>;
 
 export function isBatched(call: Call): call is BatchedCall {
   return call.batch !== undefined;

@@ -4,6 +4,7 @@ import type { Command, Document } from '../campaign/commands/command.ts';
 import type { ReadOptions } from '../documents/read.ts';
 import { BadInput } from '../errors.ts';
 import { writeFiles } from '../folder/write.ts';
+import { isLatexName } from '../latex/file-name.ts';
 import { explained, isDiskFull, requireWritable } from '../store/disk.ts';
 import { withStore } from '../store/open.ts';
 import { drainQueue, enqueue } from '../store/queue.ts';
@@ -20,7 +21,7 @@ const PATIENCE_MS = 15_000;
 export async function documentAt(named: string, options: ReadOptions = {}): Promise<Document> {
   const [path, name] = [resolve(withHome(named)), basename(named)];
   const { text } = await readDocument(path);
-  if (!/\.(tex|ltx|latex)$/i.test(path)) return { name, text };
+  if (!isLatexName(path)) return { name, text };
   const { readPaper } = await import('../documents/read.ts');
   return { name, text: await readPaper(path, { ...options, skipsShared: true }) };
 }

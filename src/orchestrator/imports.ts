@@ -5,9 +5,9 @@ import type { Offered } from '../campaign/imports/model.ts';
 import { offerOf } from '../campaign/imports/offer.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { BadInput } from '../errors.ts';
-import { isCampaign, isSeries } from '../store/layout.ts';
+import { isSeries } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
-import { withPurse } from '../store/purse.ts';
+import { campaignsIn } from '../store/purse.ts';
 import { isUsersOwn } from './lineage.ts';
 import { outdatedTest } from './outdated.ts';
 import { noticeSetbacks } from './setbacks.ts';
@@ -44,7 +44,7 @@ async function offerIn(dir: string): Promise<Offer> {
 export async function importFrom(paths: string[], isRepeated = false): Promise<{ command: Command; doubts: string[] }> {
   const all: Offer[] = [];
   for (const path of paths) {
-    const dirs = isSeries(path) ? await withPurse(path, (purse) => purse.dirs().filter(isCampaign)) : [path];
+    const dirs = isSeries(path) ? await campaignsIn(path) : [path];
     const found: Offer[] = [];
     for (const dir of dirs) found.push(await offerIn(dir));
     if (!isRepeated && found.every(({ offers }) => offers.length === 0)) {

@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Command } from '../campaign/commands/command.ts';
+import { isLatexName } from '../latex/file-name.ts';
 import { hasPreamble } from '../latex/project.ts';
 import { readText } from '../system/files.ts';
 import { documentAt } from './client.ts';
@@ -21,7 +22,7 @@ function textIn(path: string): string {
 }
 
 export function isMainLatex(path: string): boolean {
-  return /\.(tex|ltx|latex)$/i.test(path) && hasPreamble(textIn(path));
+  return isLatexName(path) && hasPreamble(textIn(path));
 }
 
 function isData(path: string): boolean {

@@ -9,6 +9,7 @@ import type { Writer } from '../store/writer.ts';
 import { readText, writeAtomically } from '../system/files.ts';
 import { oneLine } from '../text/format.ts';
 import { sha256 } from '../text/hash.ts';
+import { noteOnce } from './note-once.ts';
 
 /** A file that cannot be read is still a change, and must not keep a mark. Lean stops at its first line. */
 function textOnDisk(path: string): string | undefined {
@@ -71,7 +72,7 @@ export function syncLeanFolder(writer: Writer): void {
       if (!['EACCES', 'EPERM', 'EEXIST', 'ENOTDIR', 'EISDIR'].includes(codeOf(error) ?? '')) throw error;
       const key = `lean-folder/${claimId}/${codeOf(error)}`;
       const text = `lean/${claimId}/ cannot be written, so its files are out of date: ${messageOf(error)}`;
-      if (!state.done.get(key)) writer.append({ type: 'noted', key, claimId, text, alert: 'wait' });
+      noteOnce(writer, { key, claimId, text, alert: 'wait' });
     }
   }
 }

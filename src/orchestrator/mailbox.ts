@@ -11,6 +11,7 @@ import { readText } from '../system/files.ts';
 import { shortHash } from '../text/hash.ts';
 import { endOfCall } from './calls.ts';
 import { delivery, isMainLatex, lastChangeIn } from './inbox.ts';
+import { noteOnce } from './note-once.ts';
 import { offerPrompt, SETTLING_MS, savedReply, withdrawPrompt } from './relay.ts';
 
 export const VERDICT_FILE = /^(\w+)-audit-response[^/]*\.(md|txt)$/i;
@@ -18,8 +19,7 @@ export const VERDICT_FILE = /^(\w+)-audit-response[^/]*\.(md|txt)$/i;
 /** Tells the person of a file that cannot be used, once. The file stays where it is. */
 function complain(writer: Writer, name: string, reason: string): void {
   const key = `unusable/${shortHash(name + reason)}`;
-  if (!writer.state.done.get(key))
-    writer.append({ type: 'noted', key, alert: 'wait', text: `${name} was not taken. ${reason}` });
+  noteOnce(writer, { key, alert: 'wait', text: `${name} was not taken. ${reason}` });
 }
 
 function reasonOf(error: unknown): string {

@@ -21,6 +21,7 @@ import { withMaterial } from '../tools/sandbox/material.ts';
 import { type ComputeSettings, runnerFor } from '../tools/sandbox/settings.ts';
 import { leanTools } from './lean.ts';
 import { materialFolderOf } from './material.ts';
+import { noteOnce } from './note-once.ts';
 import { recall } from './recall.ts';
 import type { Settings } from './settings.ts';
 import { jobsFolder, type Tool, type ToolContext } from './tool.ts';
@@ -49,7 +50,7 @@ function lookingUp(lookUp: LookUp): Tool {
   return async ({ input, claimId }, { writer, settings, signal, onOutput }) => {
     const { limited, ...result } = await lookUp(await librarianFor(settings), input, signal, onOutput);
     const key = `library-limit/${writer.now().slice(0, 13)}`;
-    if (limited && !writer.state.done.get(key)) writer.append({ type: 'noted', key, claimId, text: result.text });
+    if (limited) noteOnce(writer, { key, claimId, text: result.text });
     return result;
   };
 }
@@ -118,15 +119,7 @@ export const RECORDED_TOOLS: Record<Exclude<ToolName, LeanTool | 'recall' | 'loo
     );
     const { ending, output, problem } = await runPython(input, compute, runner, { key: id, signal, onOutput });
     const key = `no-python/${shortHash(problem ?? '')}`;
-    if (problem && !writer.state.done.get(key)) {
-      writer.append({
-        type: 'noted',
-        key,
-        claimId,
-        alert: 'wait',
-        text: `The models work without scripts. ${problem}`,
-      });
-    }
+    if (problem) noteOnce(writer, { key, claimId, alert: 'wait', text: `The models work without scripts. ${problem}` });
     return { ok: ending === 'finished', text: output, ending };
   },
 };

@@ -1,6 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Exchange, Said, Stop, Usage } from '../campaign/model-call.ts';
 import type { Terms } from './concessions.ts';
+import { stopDetail } from './faults.ts';
 import type { VendorCall } from './http-provider.ts';
 import { claudeAbilities, effortWithin } from './models.ts';
 import { answerText, NOTHING_WRITTEN, nativeAnswer, spokenText } from './prompt-text.ts';
@@ -92,7 +93,7 @@ export function endingOf({
   const stop = STOPS.get(stop_reason) ?? 'severed';
   const refusal = stop_details?.type === 'refusal' ? stop_details : undefined;
   const cause = [stop_reason ?? 'no reason given', refusal?.category, refusal?.explanation].filter(Boolean).join(': ');
-  return { stop, detail: stop === 'refused' || stop === 'severed' ? `The model stopped (${cause}).` : undefined };
+  return { stop, detail: stopDetail(stop, cause) };
 }
 
 /** The API takes back no blank text, no thinking without its signature, and no message that ends in thinking. */

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Fault, Reply } from '../campaign/model-call.ts';
+import type { Fault, Reply, Stop } from '../campaign/model-call.ts';
 import { SHORTEST_KEY } from '../system/child-environment.ts';
 
 /** In characters; far above the largest output allowance. */
@@ -55,6 +55,11 @@ export function safeLine(text: string, secrets: readonly string[]): string {
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
   return line.length > LONGEST_MESSAGE ? `${line.slice(0, LONGEST_MESSAGE)}…` : line;
+}
+
+/** For a stop that the person should hear the vendor's word for. */
+export function stopDetail(stop: Stop, cause: string | undefined): string | undefined {
+  return stop === 'refused' || stop === 'severed' ? `The model stopped (${cause}).` : undefined;
 }
 
 /** A call cancelled before anything was sent is known to have cost nothing. */

@@ -47,7 +47,7 @@ export interface VendorCall {
   kept(said: Said, isFinished: boolean): { native: Native; toolCalls: ToolCall[] };
 }
 
-export interface Vendor {
+interface Vendor {
   termsFor(request: ModelRequest): Terms;
   call(request: ModelRequest, terms: Terms): VendorCall;
 }

@@ -2,6 +2,7 @@ import type OpenAI from 'openai';
 import type { Exchange, Stop, Usage } from '../campaign/model-call.ts';
 import type { Terms } from './concessions.ts';
 import type { Transport } from './endpoint.ts';
+import { stopDetail } from './faults.ts';
 import { credibleUsage, type StreamEvent, type VendorCall } from './http-provider.ts';
 import { answerText, foldedAnswer, joinParts, spokenText } from './prompt-text.ts';
 import type { ModelRequest } from './provider.ts';
@@ -143,7 +144,7 @@ async function* translate(chunks: AsyncIterable<OpenAI.ChatCompletionChunk>, dra
     // Some servers send running counts all along; only those from the finish onward are final.
     if (chunk.usage) usage = usageOf(chunk.usage);
     const stop = refusal ? 'refused' : (STOPS.get(reason) ?? 'severed');
-    const detail = stop === 'refused' || stop === 'severed' ? `The model stopped (${refusal || reason}).` : undefined;
+    const detail = stopDetail(stop, refusal || reason);
     yield { type: 'end', stop, usage, detail };
   }
 }

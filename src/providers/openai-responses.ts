@@ -3,6 +3,7 @@ import type { Exchange, Stop, Usage } from '../campaign/model-call.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Terms } from './concessions.ts';
 import type { Transport } from './endpoint.ts';
+import { stopDetail } from './faults.ts';
 import { credibleUsage, type StreamEvent, type VendorCall } from './http-provider.ts';
 import { answerText, foldedAnswer, joinParts, spokenText } from './prompt-text.ts';
 import type { ModelRequest } from './provider.ts';
@@ -102,8 +103,7 @@ async function* translate(
       const reason = incomplete_details?.reason;
       const isWhole = event.type === 'response.completed' && status !== 'incomplete';
       const stop = refusal ? 'refused' : isWhole ? 'finished' : (STOPS.get(reason) ?? 'severed');
-      const detail =
-        stop === 'refused' || stop === 'severed' ? `The model stopped (${refusal || reason || status}).` : undefined;
+      const detail = stopDetail(stop, refusal || reason || status);
       yield { type: 'end', stop, usage: usageOf(usage), detail };
       return;
     }

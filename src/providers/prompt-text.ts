@@ -51,7 +51,7 @@ export function foldedAnswer<Item>(
 }
 
 /** The conversation after its first request, as one text. */
-export function transcriptText(exchanges: Exchange[] = []): string {
+function transcriptText(exchanges: Exchange[] = []): string {
   const turns = exchanges.flatMap((one) => [
     `# YOU WROTE\n\n${spokenText(one)}`,
     `# BELAY ANSWERED\n\n${answerText(one)}`,

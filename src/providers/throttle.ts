@@ -25,24 +25,14 @@ export class Throttle {
     return this.#queue.pending + this.#queue.size >= this.limit;
   }
 
-  /** Rejects with the signal's reason if it aborts before the task starts. A started task is always awaited. */
-  async run<Result extends CallResult | undefined>(task: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    signal?.throwIfAborted();
-    // The queue would abandon a running task on abort, and with it the partial reply; so it hears only of earlier ones.
-    const waiting = new AbortController();
-    const leave = (): void => waiting.abort(signal?.reason);
-    signal?.addEventListener('abort', leave, { once: true });
-    return this.#queue.add(
-      async () => {
-        signal?.removeEventListener('abort', leave);
-        const halvingsAtStart = this.#halvings;
-        const result = await task();
-        // Calls that were in flight together report the same congestion, which counts once.
-        if (result && halvingsAtStart === this.#halvings) this.#adapt(result);
-        return result;
-      },
-      { signal: waiting.signal },
-    );
+  run(task: () => Promise<CallResult>): Promise<CallResult> {
+    return this.#queue.add(async () => {
+      const halvingsAtStart = this.#halvings;
+      const result = await task();
+      // Calls that were in flight together report the same congestion, which counts once.
+      if (halvingsAtStart === this.#halvings) this.#adapt(result);
+      return result;
+    });
   }
 
   #adapt(result: CallResult): void {

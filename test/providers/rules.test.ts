@@ -107,30 +107,6 @@ describe('throttle', () => {
     expect(throttle.limit).toBe(16);
   });
 
-  it('on abort drops a waiting task but hands back the result of a running one', async () => {
-    const throttle = new Throttle(1);
-    const controller = new AbortController();
-    let finish: () => void;
-    let ranSecond = false;
-    const running = throttle.run(
-      () =>
-        new Promise<void>((done) => {
-          finish = done;
-        }).then(whole),
-      controller.signal,
-    );
-    const waiting = throttle.run(() => {
-      ranSecond = true;
-      return whole();
-    }, controller.signal);
-    controller.abort(new Error('stop'));
-    await expect(waiting).rejects.toThrow('stop');
-    finish();
-    expect(await running).toMatchObject({ stop: 'finished' });
-    await throttle.run(whole);
-    expect(ranSecond).toBe(false);
-  });
-
   it('never waits less than it was told, nor without bound', () => {
     const draws = [
       fc.integer({ min: 1, max: 5000 }),

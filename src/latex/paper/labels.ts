@@ -1,4 +1,4 @@
-import { referencesIn } from '../references.ts';
+import { keysOf, referencesIn } from '../references.ts';
 import { PLAIN_KEY } from './links.ts';
 import { toLatex } from './to-latex.ts';
 
@@ -13,7 +13,7 @@ const DISPLAY =
 
 function labelsWrittenIn(text: string): string[] {
   const references = text.includes('\\label') ? referencesIn(text) : [];
-  return references.flatMap(({ kind, keys }) => (kind === 'label' ? keys.filter((key) => PLAIN_KEY.test(key)) : []));
+  return keysOf(references, 'label').filter((key) => PLAIN_KEY.test(key));
 }
 
 /** Only a formula with a number keeps its label. Any other would lead to whatever was numbered last. */
@@ -33,10 +33,10 @@ const isOnly = (key: string, keys: string[]): boolean => keys.indexOf(key) === k
 export function labelsOf(pieces: Piece[], ids: string[]): (proofId?: string) => Map<string, string> {
   const found = pieces.flatMap(({ text, proofId }) => labelsIn(text).map((key) => ({ key, proofId })));
   const all = [...ids, ...pieces.flatMap(({ text }) => labelsWrittenIn(text))];
-  const keysOf = (proofId?: string): string[] => found.flatMap((one) => (one.proofId === proofId ? one.key : []));
-  const outside = [...ids, ...keysOf()];
+  const keysIn = (proofId?: string): string[] => found.flatMap((one) => (one.proofId === proofId ? one.key : []));
+  const outside = [...ids, ...keysIn()];
   return (proofId) => {
-    const own = proofId ? keysOf(proofId) : [];
+    const own = proofId ? keysIn(proofId) : [];
     const shared = outside.filter((key) => isOnly(key, outside) && !own.includes(key));
     return new Map([
       ...shared.map((key) => [key, key] as const),

@@ -4,13 +4,13 @@ const PART_LENGTH = 20_000;
 const AUTHORS_SHOWN = 6;
 
 /** Without control characters or direction overrides, which a terminal would obey. */
-export function inert(text: string): string {
+export function withoutControls(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]|[\p{Cs}\u202a-\u202e\u2066-\u2069]/gu, '');
 }
 
-export function oneLine(text: string | undefined, limit: number): string {
+export function printableLine(text: string | undefined, limit: number): string {
   const line = (text ?? '').replace(/\s+/g, ' ').trim();
-  return inert(line.length > limit ? `${line.slice(0, limit)}…` : line);
+  return withoutControls(line.length > limit ? `${line.slice(0, limit)}…` : line);
 }
 
 /** Parts end at a line or a word where they can, so that a formula or a number is seldom cut in two. */
@@ -29,14 +29,14 @@ export function inParts(text: string): string[] {
 }
 
 function entry(hit: Hit, number: number): string {
-  const names = (hit.authors ?? []).map((name) => oneLine(name, 50)).filter(Boolean);
+  const names = (hit.authors ?? []).map((name) => printableLine(name, 50)).filter(Boolean);
   const authors = names.slice(0, AUTHORS_SHOWN).join('; ') + (names.length > AUTHORS_SHOWN ? ' et al.' : '');
   const addresses = [...new Set(hit.addresses.filter(Boolean))].slice(0, 3);
   const lines = [
-    `${number}. ${oneLine(hit.title, 300) || '(no title)'}`,
-    [authors, oneLine(hit.year, 10), oneLine(hit.venue, 150)].filter(Boolean).join(' | '),
-    oneLine(addresses.join(' '), 600),
-    oneLine(hit.summary, 600),
+    `${number}. ${printableLine(hit.title, 300) || '(no title)'}`,
+    [authors, printableLine(hit.year, 10), printableLine(hit.venue, 150)].filter(Boolean).join(' | '),
+    printableLine(addresses.join(' '), 600),
+    printableLine(hit.summary, 600),
   ];
   return lines.filter(Boolean).join('\n   ');
 }

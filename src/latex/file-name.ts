@@ -1,0 +1,1 @@
+export const isLatexName = (path: string): boolean => /\.(tex|ltx|latex)$/i.test(path);
