@@ -1,5 +1,5 @@
 import { readReply } from '../agents/read-reply.ts';
-import { bundleHash, bundleText, isIntact } from '../campaign/certification/bundle.ts';
+import { bundleHash, isIntact } from '../campaign/certification/bundle.ts';
 import { refereeTail } from '../campaign/certification/emphasis.ts';
 import type { NewProof } from '../campaign/certification/model.ts';
 import { passKey } from '../campaign/certification/passes.ts';
@@ -77,8 +77,8 @@ export class CallAuditor {
     const proof = must(state.proofs, job.proofId ?? '');
     const fault =
       (prompt.instructions !== this.instructions.get('verifier') && "instructions other than the referees' own") ||
-      (prompt.material !== bundleText(state, must(state.claims, proof.claimId), proof) &&
-        `something other than exactly the bundle of ${proof.id}`) ||
+      // The bundle was checked against its parts when it was sealed. A pass may outlive those, across an amendment.
+      (prompt.material !== proof.bundle && `something other than exactly the bundle of ${proof.id}`) ||
       (!this.offers.some((offer) => prompt.tail === refereeTail(proof, job.seat ?? 1, offer)) &&
         'more after the bundle than its line of emphasis') ||
       this.conversations.leakIn(state, job, prompt.exchanges ?? []);

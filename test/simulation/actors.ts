@@ -1,3 +1,4 @@
+import { coreText } from '../../src/campaign/contract/core.ts';
 import { campaignOf } from '../../src/campaign/state.ts';
 import { promptText } from '../../src/providers/prompt-text.ts';
 import {
@@ -136,4 +137,14 @@ export function simulatedCommand(random, state) {
     { type: 'add-source', document: { name: 'a.md', text }, asCard: random.chance(0.5) },
     { type: 'errand', kind: random.pick(['strategist', 'weakener', 'refuter', 'explain']), claimId, text },
   ]);
+}
+
+/** A person who keeps changing what the statements mean. */
+export function amendingCommand(random, state) {
+  const pinned = state.claims.all().filter((claim) => claim.pinned && claim.status !== 'superseded');
+  if (pinned.length === 0 || random.chance(0.75)) return simulatedCommand(random, state);
+  const { id, statement, core } = random.pick(pinned);
+  const text = `Text ${random.below(1e6)}`;
+  const changed = random.chance(0.5) ? { statement: text, core } : { statement, core: { ...core, definitions: text } };
+  return { type: 'amend', claimId: id, edited: coreText(changed) };
 }

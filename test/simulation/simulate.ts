@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { auditCampaign } from '../../src/audit/index.ts';
+import { isIntact } from '../../src/campaign/certification/bundle.ts';
 import { campaignOf } from '../../src/campaign/state.ts';
 import { nextAction } from '../../src/campaign/status.ts';
 import { budgetState } from '../../src/campaign/work/budget.ts';
@@ -25,7 +26,7 @@ function check(holds, what) {
 }
 
 /** A whole campaign on the real rules and real SQLite, with a simulated clock, provider and person, crashing at random. */
-export async function simulate(seed, parent = tmpdir()) {
+export async function simulate(seed, parent = tmpdir(), person = simulatedCommand) {
   const random = randomSource(seed);
   const folder = mkdtempSync(join(parent, 'belay-simulation-'));
   let now = Date.UTC(2027, 0, 1);
@@ -89,7 +90,7 @@ export async function simulate(seed, parent = tmpdir()) {
     check(tally.billUsd <= capUsd + 1e-6, `the bill of ${tally.billUsd} passed the cap of ${capUsd}`);
     now += random.below(60_000);
     const mayAct = tally.answers < MAX_ANSWERS && (writer.state.calls.open().length === 0 || random.chance(0.03));
-    const command = mayAct && simulatedCommand(random, writer.state);
+    const command = mayAct && person(random, writer.state);
     if (command) {
       tally.answers++;
       acknowledged.push(enqueue(dir, command));
@@ -134,8 +135,17 @@ export async function simulate(seed, parent = tmpdir()) {
     const violations = auditCampaign(writer).filter(({ rule }) => isProcessRule(rule) || !overruled);
     check(violations.length === 0, `the audit fails: ${JSON.stringify(violations[0])}`);
     const frozen = state.claims.all().filter(({ status }) => status === 'frozen');
+    const intact = frozen.every(({ proofId }) => isIntact(state, state.proofs.get(proofId)));
+    check(intact, 'something is frozen under a meaning that it was not refereed for');
     const count = (wanted) => frozen.filter(({ kind }) => kind === wanted).length;
-    return { ...tally, frozen: frozen.length, goals: count('goal'), lemmas: count('lemma') };
+    return {
+      ...tally,
+      frozen: frozen.length,
+      goals: count('goal'),
+      lemmas: count('lemma'),
+      amendments: campaign.amendments ?? 0,
+      refrozen: frozen.filter(({ supersedes }) => supersedes).length,
+    };
   } catch (error) {
     if (!writer.db.open) writer = openWriter(dir, clock);
     const story = writer.state.news.last(8).map((news) => news.text);
