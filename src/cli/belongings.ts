@@ -13,7 +13,7 @@ import type { InputOptions } from './inputs.ts';
 import { print, progress } from './output.ts';
 
 /** What `--from` and `--with` bring, once all of it is known to be usable. */
-export interface Belongings {
+interface Belongings {
   imports?: Command;
   material: Gathered[];
 }

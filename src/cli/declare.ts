@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 
 export const EXAMPLE_DIR = 'campaigns/C001-sums';
+export const ALLOW_OUTSIDE = ['--allow-outside', 'let LaTeX input files from outside its folder'] as const;
 
 /** A command with what they all have: a description, an example and `--json`. */
 export function declare(parent: Command, usage: string, description: string, ...examples: string[]): Command {
@@ -27,5 +28,5 @@ export function withInputOptions(command: Command): Command {
     .option('--lines <A-B>', 'the statement is these lines')
     .option('--from <dir>', 'an earlier campaign, whose frozen results may be cited; may be repeated', repeated)
     .option('--with <path>', 'data or code that scripts may read; may be repeated', repeated)
-    .option('--allow-outside', 'let LaTeX input files from outside its folder');
+    .option(...ALLOW_OUTSIDE);
 }

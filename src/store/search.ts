@@ -90,7 +90,7 @@ export function* search(store: Store, query: string, from = 0): Generator<Hit> {
       `SELECT name, id, (${rank} << 40) + rowid AS place FROM sieves
        WHERE ${[...tests.reverse().slice(0, MOST_RUNS_ASKED), 'place >= ?'].join(' AND ')} ORDER BY place`,
     )
-    .all(from);
+    .iterate(from);
   for (const { name, id, place } of candidates) {
     const row = store.state[name].get(id);
     const text = row ? textOf(name, row) : '';

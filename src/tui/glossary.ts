@@ -26,6 +26,7 @@ export const TERMS: Term[] = [
     sign: /(?<!\b0 )\bfrozen\b/,
     meaning: 'passed by five blind model referees: evidence, not a guarantee.',
   },
+  { word: 'old rules', sign: /\bold rules\b/, meaning: 'refereed by an earlier version of Belay, under its rules.' },
 ];
 
 const WORD_COLUMN = 10;

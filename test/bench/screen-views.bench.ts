@@ -30,7 +30,12 @@ const VIEWS = {
   Notebook: [[':', 'notebook', '\r'], /Experiments, newest/],
   Conversation: [[':', 'conversation', '\r'], /Your questions, newest/],
 };
-const REVIEW_VIEWS = { 'A statement': [['\t', '\r'], /ests on it|It uses/], Tree: [['t'], /What uses what/] };
+/** From the relay calls that wait, back to the table of statements. */
+const TO_TABLE = ['\x1b[Z', '\x1b[Z'];
+const REVIEW_VIEWS = {
+  'A statement': [[...TO_TABLE, '\r'], /ests on it|It uses/],
+  Tree: [[...TO_TABLE, 't'], /What uses what/],
+};
 const SWEEP_VIEWS = { 'Last row': [['>'], /(\d+) of \1 /] };
 
 function belay(...args) {

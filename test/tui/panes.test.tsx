@@ -276,13 +276,13 @@ describe('the chain', () => {
   });
 
   test('leads from one page of results to the next, as far as the last', async () => {
-    const { press, text } = openScreen(busy(2500, 0));
+    const { press, text } = openScreen(busy(1500, 0));
     await press('f', 'A lemma holds', 'Enter', '>');
-    expect(text()).toMatch(/A200 prover.*\n.*More results/);
+    expect(text()).toMatch(/A100 prover.*\n.*More results/);
     await press('Enter');
-    expect(text()).toMatch(/━╮\n.*A201 prover/);
+    expect(text()).toMatch(/━╮\n.*A101 prover/);
     await press('>');
-    expect(text()).toMatch(/A250 prover.*\n.*─╯/);
+    expect(text()).toMatch(/A150 prover.*\n.*─╯/);
   });
 
   test('shows each match of a search on a phone', async () => {

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { ARCHITECTURES } from '../../campaign/model/campaign.ts';
-import { declare, withInputOptions } from '../declare.ts';
+import { ALLOW_OUTSIDE, declare, withInputOptions } from '../declare.ts';
 
 export function registerCampaignCommands(program: Command): void {
   declare(
@@ -46,7 +46,7 @@ export function registerCampaignCommands(program: Command): void {
     .option('--start <numbers>', 'make campaigns of these problems')
     .option('--dir <folder>', 'where the reading is kept (default: under campaigns/)')
     .option('--config <file>', 'settings')
-    .option('--allow-outside', 'let LaTeX input files from outside its folder')
+    .option(...ALLOW_OUTSIDE)
     .action(async (files, options) => (await import('../prospect.ts')).prospect(files, options));
 
   declare(program, 'list', 'list the campaigns here, with their state, spending and open gates', 'list').action(

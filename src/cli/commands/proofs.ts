@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { declare, repeated, withInputOptions } from '../declare.ts';
+import { ALLOW_OUTSIDE, declare, repeated, withInputOptions } from '../declare.ts';
 
 export function registerProofCommands(program: Command): void {
   registerOneStatement(program);
@@ -31,12 +31,8 @@ function registerReview(program: Command): void {
     .option('--plan', 'list the statements, what uses what, and the cost; call no model')
     .option('--certify <label>', 'put that statement, and all that it uses, before five referees')
     .option('--watch', 'go on running, and review what changed whenever a file is saved')
-    .option(
-      '--source <[key=]file>',
-      'a work that the paper cites, to be read against it; may be repeated',
-      (file: string, files: string[] = []) => [...files, file],
-    )
-    .option('--allow-outside', 'let LaTeX input files from outside its folder')
+    .option('--source <[key=]file>', 'a work that the paper cites, to be read against it; may be repeated', repeated)
+    .option(...ALLOW_OUTSIDE)
     .action(async (paper, options) => (await import('../review.ts')).review(paper, options));
 }
 

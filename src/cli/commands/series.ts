@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { TEAM_ARCHITECTURES } from '../../campaign/model/campaign.ts';
-import { declare } from '../declare.ts';
+import { ALLOW_OUTSIDE, declare } from '../declare.ts';
 
 export function registerSeriesCommands(program: Command): void {
   declare(
@@ -14,7 +14,7 @@ export function registerSeriesCommands(program: Command): void {
     .option('--config <file>', 'settings; its budget is the cap for all the problems together')
     .option('--detach', 'go on in the background, as `start` does')
     .option('--statement <which>', 'which statement of each file: its number, its label, or "all"')
-    .option('--allow-outside', 'let LaTeX input files from outside its folder')
+    .option(...ALLOW_OUTSIDE)
     .action(async (files, options) => (await import('../sweep.ts')).sweep(files, options));
 
   declare(
@@ -29,6 +29,6 @@ export function registerSeriesCommands(program: Command): void {
     .option('--dir <folder>', 'where the runs and results are kept (default: campaigns/compare)')
     .option('--config <file>', 'settings; its budget is the cap for all the runs and their judging')
     .option('--statement <which>', 'which statement of each file: its number, its label, or "all"')
-    .option('--allow-outside', 'let LaTeX input files from outside its folder')
+    .option(...ALLOW_OUTSIDE)
     .action(async (files, options) => (await import('../compare.ts')).compare(files, options));
 }

@@ -1,5 +1,6 @@
 import { Argument, type Command as Program } from 'commander';
 import { BUDGET_STATES } from '../../campaign/model/campaign.ts';
+import { ALLOW_OUTSIDE } from '../declare.ts';
 import { steer } from '../steer.ts';
 
 async function textIn(path: string): Promise<string> {
@@ -88,7 +89,7 @@ function registerGuidance(program: Program): void {
     }),
   )
     .option('--card', 'the file is a card already, and you vouch for it')
-    .option('--allow-outside', 'let LaTeX input files from outside its folder');
+    .option(...ALLOW_OUTSIDE);
   steer(
     program,
     'call',

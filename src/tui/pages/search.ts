@@ -8,8 +8,8 @@ import { paperTexts } from './paper.ts';
 import { document, link, orElse } from './parts.ts';
 
 /** A page of results ends at either of these, so that a common word in long replies is answered at once. */
-const MOST_HITS = 200;
-const MOST_CHARACTERS = 1_000_000;
+const MOST_HITS = 100;
+const MOST_CHARACTERS = 500_000;
 
 function placeOf({ name, row }: Hit): [open: Route, label: string] {
   switch (name) {
