@@ -75,11 +75,6 @@ export async function run(display: Display): Promise<void> {
     isScreenReaderEnabled: false,
     // The display paces itself, and a key should never wait for a frame's turn.
     maxFps: 1000,
-    // Ink writes a frame in three pieces, which are cheaper sent as one.
-    onRender() {
-      stdout.cork();
-      process.nextTick(() => stdout.uncork());
-    },
   });
   const lost = (): void => ink.unmount();
   // The error handlers stay, since restoring a dead terminal fails too.
