@@ -1,6 +1,5 @@
 import type { ReplyStep } from '../campaign/model/job.ts';
 import { STEP_KINDS, STEP_STATUSES, type StepKind, type StepStatus } from '../record/types.ts';
-import { paragraphs } from '../text/format.ts';
 import { FIELDS, MISPLACED, type Tag, tagsIn } from './tags.ts';
 
 const MAX_STEPS_PER_REPLY = 2000;
@@ -42,12 +41,19 @@ function word(value: string | undefined): string | undefined {
     .replace(/[\s_]+/g, '-');
 }
 
+/** A further paragraph, if the piece holds anything. */
+function joined(earlier = '', piece = ''): string {
+  const words = piece.trim();
+  return earlier && words ? `${earlier}\n\n${words}` : earlier || words;
+}
+
 function safeId(id: string): string {
   return id.replace(/[^\w.'-]/g, '').slice(0, 40);
 }
 
 function idList(value: string | undefined): string[] {
   if (!value) return [];
+  if (/^\d{1,40}$/.test(value)) return [value];
   return [...new Set(value.split(/[\s,;]+/).map(safeId))].filter((id) => id && id.toLowerCase() !== 'none');
 }
 
@@ -105,11 +111,11 @@ function readStep(
   const open = tags[first] as Tag;
   if (open.selfClosing) return { fields: {}, next: first + 1, end: open.end };
   const fields: Record<string, string> = {};
-  const loose: string[] = [];
+  let loose = '';
   let position = open.end;
   const finish = (next: number, stop: number, end: number | undefined): ReturnType<typeof readStep> => {
     // Words in a step but in no field are its content only when it has no other.
-    const stray = paragraphs(...[...loose, text.slice(position, stop)].map((piece) => piece.trim()));
+    const stray = joined(loose, text.slice(position, stop));
     if (fields.argument) return { fields, next, end, stray };
     if (stray) fields[fields.statement ? 'argument' : 'statement'] = stray;
     return { fields, next, end };
@@ -123,8 +129,8 @@ function readStep(
     const last = tag.partner ?? index;
     const stop = tags[tag.partner ?? index + 1]?.start;
     if (stop === undefined) break;
-    loose.push(text.slice(position, tag.start));
-    fields[tag.name] = paragraphs(fields[tag.name], text.slice(tag.end, stop).trim());
+    loose = joined(loose, text.slice(position, tag.start));
+    fields[tag.name] = joined(fields[tag.name], text.slice(tag.end, stop));
     position = tag.partner === undefined ? stop : (tags[last] as Tag).end;
     index = last;
   }
@@ -149,7 +155,7 @@ export function parseReply(text: string, lane: string): ParsedReply {
   const skipTo = (start: number, end: number): void => {
     const between = text.slice(position, start);
     reply.garbled ||= STEP_DEBRIS.test(between);
-    reply.aside = paragraphs(reply.aside, between.replace(END, '').trim());
+    reply.aside = joined(reply.aside, between.replace(END, ''));
     position = end;
   };
   for (let index = 0; index < tags.length; ) {
@@ -171,7 +177,7 @@ export function parseReply(text: string, lane: string): ParsedReply {
       if (step) reply.steps.push(step);
       else reply.garbled = true;
       skipTo(tag.start, end);
-      reply.aside = paragraphs(reply.aside, stray);
+      reply.aside = joined(reply.aside, stray);
       index = next;
     } else index++;
   }

@@ -1,14 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import {
-  closeSync,
   copyFileSync,
   createWriteStream,
   existsSync,
-  fsyncSync,
   lstatSync,
   mkdirSync,
   mkdtempSync,
-  openSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -28,6 +25,7 @@ import { DATABASE_FILE, SETTINGS_FILE, spoolPath } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import { isTooLongForSqlite, openDatabase } from '../store/sqlite.ts';
 import type { Store } from '../store/store.ts';
+import { syncFolder } from '../system/files.ts';
 import {
   ARCHIVE_FORMAT,
   belongsInArchive,
@@ -84,12 +82,6 @@ function streamsIn(copy: Store): Parameters<typeof unrecordedResults>[1] {
     const path = `spool/${basename(spoolPath(copy.dir, call.id))}`;
     return existsSync(join(copy.dir, path)) ? [{ call, path, text: readFileSync(join(copy.dir, path), 'utf8') }] : [];
   });
-}
-
-function sync(path: string): void {
-  const file = openSync(path, 'r');
-  fsyncSync(file);
-  closeSync(file);
 }
 
 function prune(folder: string): void {
@@ -161,7 +153,7 @@ export function makeCheckpoint(dir: string, { emergency = false, automatic }: Ch
       const name = `${String(manifest.lastEvent).padStart(7, '0')}-${manifest.madeAt.replace(/\W/g, '')}`;
       const path = join(folder, `${name}${emergency ? '-emergency' : ''}${automatic ? '-auto' : ''}.tar.gz`);
       renameSync(packed, path);
-      sync(folder);
+      syncFolder(folder);
       if (automatic) prune(folder);
       return path;
     } finally {

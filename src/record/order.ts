@@ -1,5 +1,7 @@
 import type { Edges } from './graph.ts';
 
+type Links = Omit<Edges, 'examines'>;
+
 /** Each item after those of the list that it cites. Items on a cycle, or above one, are left out. */
 export function inCitingOrder<Item extends { id: string }>(items: Item[], citedBy: (item: Item) => string[]): Item[] {
   const citers = new Map<string, Item[]>(items.map(({ id }) => [id, []]));
@@ -21,7 +23,7 @@ export function circularIn<Item extends { id: string }>(items: Item[], citedBy: 
 }
 
 /** Positions in depth-first order: each step after its parents, except on a cycle. */
-export function finishingOrder({ steps, parents }: { steps: unknown[]; parents: Omit<Edges, 'examines'> }): Int32Array {
+export function finishingOrder({ steps, parents }: { steps: unknown[]; parents: Links }): Int32Array {
   const order = new Int32Array(steps.length);
   const seen = new Uint8Array(steps.length);
   const nextEdge = parents.first.slice();
@@ -41,12 +43,24 @@ export function finishingOrder({ steps, parents }: { steps: unknown[]; parents: 
   return order;
 }
 
+/** Who cites whom among the items, by position. */
+function citations<Item>(items: Item[], citedBy: (item: Item) => (Item | undefined)[]): Links {
+  const positions = new Map<Item | undefined, number>();
+  for (const [position, item] of items.entries()) positions.set(item, position);
+  const links: Links = { first: new Int32Array(items.length + 1), other: [] };
+  items.forEach((item, position) => {
+    for (const cited of citedBy(item)) {
+      const other = positions.get(cited);
+      if (other !== undefined) links.other.push(other);
+    }
+    links.first[position + 1] = links.other.length;
+  });
+  return links;
+}
+
 /** All the items, each after those that it cites, except on a cycle. */
-export function afterCited<Item>(items: Item[], citedBy: (item: Item) => Item[]): Item[] {
-  const positions = new Map(items.map((item, position) => [item, position]));
-  const other: number[] = [];
-  const ends = items.map((item) => other.push(...citedBy(item).flatMap((cited) => positions.get(cited) ?? [])));
-  const order = finishingOrder({ steps: items, parents: { first: Int32Array.from([0, ...ends]), other } });
+export function afterCited<Item>(items: Item[], citedBy: (item: Item) => (Item | undefined)[]): Item[] {
+  const order = finishingOrder({ steps: items, parents: citations(items, citedBy) });
   return Array.from(order, (position) => items[position] as Item);
 }
 

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, fsyncSync, openSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { adoption } from '../campaign/certification/older-rules.ts';
 import type { Command } from '../campaign/commands/command.ts';
 import { stepsOf } from '../campaign/commands/index.ts';
 import { BadInput } from '../errors.ts';
-import { writeAtomically } from '../system/files.ts';
+import { syncFolder, writeAtomically } from '../system/files.ts';
 import { runPath } from './layout.ts';
 import type { Writer } from './writer.ts';
 
@@ -12,9 +12,7 @@ import type { Writer } from './writer.ts';
 export function enqueue(dir: string, command: Command): string {
   const id = `${Date.now()}-${randomUUID()}`;
   writeAtomically(runPath(dir, 'queue', `${id}.json`), JSON.stringify(command), true);
-  const folder = openSync(runPath(dir, 'queue'), 'r');
-  fsyncSync(folder);
-  closeSync(folder);
+  syncFolder(runPath(dir, 'queue'));
   return id;
 }
 

@@ -1,4 +1,15 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { BadInput, codeOf, messageOf } from '../errors.ts';
@@ -41,6 +52,13 @@ export function writeAtomically(path: string, content: string | Uint8Array, dura
     if (existsSync(temporary)) rmSync(temporary);
     throw error;
   }
+}
+
+/** Makes a folder's entries survive a power cut. */
+export function syncFolder(path: string): void {
+  const folder = openSync(path, 'r');
+  fsyncSync(folder);
+  closeSync(folder);
 }
 
 /** For a note that the work can do without, so that a full or read-only folder need not stop it. Says whether it wrote. */

@@ -225,7 +225,7 @@ export class Screen extends Display {
     try {
       this.refuseIfReadonly();
       this.say('Writing an emergency checkpoint...', 'dim');
-      const { makeCheckpoint } = await import('../checkpoint/index.ts');
+      const { makeCheckpoint } = await import('../checkpoint/make.ts');
       this.say(`Checkpoint saved: ${await makeCheckpoint(this.watch.dir, { emergency: true })}`);
     } catch (error) {
       this.complain(error);

@@ -43,6 +43,7 @@ function asText(character: string): string {
 
 /** Replaces what pdfLaTeX cannot read. ASCII is left as it is. */
 export function withoutUnicode(source: string, inMath: boolean): string {
+  if (!/[^ -~\n\ue000\ue001]/.test(source)) return source;
   return source.replace(UNUSUAL, (found: string, raised?: string, lowered?: string, at = 0) => {
     const script = found.normalize('NFKC').replaceAll('−', '-');
     const math = raised || lowered ? `${raised ? '^' : '_'}{${script}}` : asMath(found);

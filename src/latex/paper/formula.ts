@@ -1,3 +1,4 @@
+import { TexReader } from '../reader.ts';
 import { typed, withoutUnicode } from './characters.ts';
 
 export const DISPLAY_ENVIRONMENT = /^(equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?$/;
@@ -8,6 +9,8 @@ export const INNER_ENVIRONMENT =
 const ACTING =
   /^([gex]?def|let|futurelet|global\w*|(re)?new[a-z]+|provide\w+|(Declare|Renew|New|Provide)\w+|input|include\w*|endinput|usepackage|documentclass|catcode|csname|makeat\w+|expandafter|after\w+|every\w+|open(in|out)|read|write|immediate|special|pdf\w+|if(?!f$)\w*|else|fi|loop|stop|enddocument|(begin|end)group|[be]group|output|shipout|scantokens|set(length|counter)|verb)$/;
 
+const TOKEN = /\\(begin|end)\s*\{([^{}]*)\}|\\([a-zA-Z]+)|\\.|[{}$]|\^\^/gs;
+
 export function isActing(command: string): boolean {
   return ACTING.test(command);
 }
@@ -15,9 +18,9 @@ export function isActing(command: string): boolean {
 /** Whether groups, environments and \left…\right nest, and nothing in it acts on the rest of the document. */
 function isSelfContained(body: string): boolean {
   const open: string[] = [];
-  for (const [token, side, name = '', command] of body.matchAll(
-    /\\(begin|end)\s*\{([^{}]*)\}|\\([a-zA-Z]+)|\\.|[{}$]|\^\^/gs,
-  )) {
+  const reader = new TexReader(body);
+  for (let found = reader.find(TOKEN); found; found = reader.find(TOKEN)) {
+    const { 0: token, 1: side, 2: name = '', 3: command } = found;
     if (side && !DISPLAY_ENVIRONMENT.test(name) && !INNER_ENVIRONMENT.test(name) && name !== 'tabular') return false;
     if (token === '^^' || (token === '$' && open.length === 0) || (command && isActing(command))) return false;
     if (side === 'begin' || token === '{' || command === 'left') open.push(side ? name : token);

@@ -16,6 +16,7 @@ const CODE_OR_ID =
 
 /** The text, with a plain `\ref` or `\cite` for all that leads somewhere. The rest is given by name, not left to become "??". */
 export function withLinks(text: string, { labels, works }: Links): string {
+  if (!/ref|[cC]ite|label|[INS]\d\d/.test(text)) return text;
   const references = referencesIn(text).filter(({ kind }) => kind !== 'bibitem');
   // A bare number would be taken for a step's.
   const withIds = (words: string): string =>

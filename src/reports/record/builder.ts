@@ -10,7 +10,7 @@ import { campaignOf, must, type State } from '../../campaign/state.ts';
 import { examinedIds } from '../../record/graph.ts';
 import { afterCited } from '../../record/order.ts';
 import { ROOT_LANE, type RunRecord, type Step } from '../../record/types.ts';
-import { type Drafted, stepsOfReply } from './reply-steps.ts';
+import { type Drafted, distinct, stepsOfReply } from './reply-steps.ts';
 
 const CHANGES_OF_DIRECTION = ['contract', 'amendment', 'ladder', 'weakening', 'lift', 'counterexample'];
 
@@ -21,6 +21,7 @@ export function isHint({ lane, kind, statement }: Step): boolean {
 }
 
 function usedBy(step: Step): string[] {
+  if (examinedIds(step).length === 0) return step.parents;
   const examined = new Set(examinedIds(step));
   return step.parents.filter((id) => !examined.has(id));
 }
@@ -171,23 +172,33 @@ export class RecordBuilder {
       : undefined;
   }
 
+  private rewritten(step: ProofStep, parents: string[]): string {
+    const about = step.origins.filter((id) => this.steps.has(id) && !parents.includes(id));
+    const rest = { argument: step.argument, parents: [...parents, ...about], about };
+    // Never a verdict: R's verdict is the run's.
+    return this.byRoot(
+      step.kind === 'verdict' ? 'lemma' : step.kind,
+      step.proved ? 'proved' : 'open',
+      step.statement,
+      rest,
+    );
+  }
+
   /** Code assembles a proof from a sketch, its lemmas and revisions. R writes each step that this has changed. */
   private addProof(proof: Proof): void {
     this.latestProofs.set(proof.hash, proof.id);
     if (this.bundles.has(proof.hash)) return;
     const ids = new Map<string, string>();
     const byId = new Map(proof.steps.map((step) => [step.id, step]));
-    for (const step of afterCited(proof.steps, ({ uses }) => uses.flatMap((id) => byId.get(id) ?? []))) {
+    for (const step of afterCited(proof.steps, ({ uses }) => uses.map((id) => byId.get(id)))) {
       if (ids.has(step.id)) continue;
-      const named = (id: string): string[] | string =>
-        proof.cites.includes(id) ? this.cited(id) : (ids.get(id) ?? []);
-      const parents = [...new Set(step.uses.flatMap(named))];
-      const about = step.origins.filter((id) => this.steps.has(id) && !parents.includes(id));
-      const rest = { argument: step.argument, parents: [...parents, ...about], about };
-      // Never a verdict: R's verdict is the run's.
-      const kind = step.kind === 'verdict' ? 'lemma' : step.kind;
-      const id =
-        this.standsFor(step, parents) ?? this.byRoot(kind, step.proved ? 'proved' : 'open', step.statement, rest);
+      const used: string[] = [];
+      for (const name of step.uses) {
+        const own = ids.get(name);
+        for (const id of proof.cites.includes(name) ? this.cited(name) : own ? [own] : []) used.push(id);
+      }
+      const parents = distinct(used);
+      const id = this.standsFor(step, parents) ?? this.rewritten(step, parents);
       ids.set(step.id, id);
       this.holders.set(id, proof.id);
     }

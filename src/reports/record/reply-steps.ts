@@ -21,13 +21,14 @@ export interface Surroundings {
 /** `unresolved` keeps the citations that are no edge: those that name nothing shown, and those that close a circle. */
 export type Drafted = Omit<Step, 'type' | 'lane' | 't'> & { unresolved?: string[] };
 
-/** For each step, its own reply's steps that it may cite. A model may argue in a circle, but the record has none. */
-function forwardCitations(steps: ReplyStep[], named: Map<string, ReplyStep>): Map<ReplyStep, Set<ReplyStep>> {
-  const done = new Map<ReplyStep, Set<ReplyStep>>();
-  const citedBy = ({ uses, about }: ReplyStep): ReplyStep[] => [...uses, ...about].flatMap((id) => named.get(id) ?? []);
-  for (const step of afterCited(steps, citedBy))
-    done.set(step, new Set(citedBy(step).filter((other) => done.has(other))));
-  return done;
+/** A step may cite those of its own reply that rank before it. A model may argue in a circle, but the record has none. */
+function ranksOf(steps: ReplyStep[], named: Map<string, ReplyStep>): Map<ReplyStep, number> {
+  const ordered = afterCited(steps, ({ uses, about }) => uses.concat(about).map((id) => named.get(id)));
+  return new Map(ordered.map((step, rank) => [step, rank]));
+}
+
+export function distinct(ids: string[]): string[] {
+  return ids.length > 1 ? [...new Set(ids)] : ids;
 }
 
 function refereeStep(step: ReplyStep, drafted: Drafted, around: Surroundings, counts: boolean): Drafted {
@@ -53,23 +54,22 @@ export function stepsOfReply({ id: callId, reading, stop, text }: CallFinished, 
   // A referee's and an editor's ids speak of the proof; an author's speak first of the author's own steps.
   const own = isReferee || job.role === 'triage' ? [] : mergeSteps(job.steps, reading.steps);
   const named = new Map(own.map((step) => [step.local, step]));
-  const fresh = new Set(reading.steps);
-  const allowed = forwardCitations(reading.steps, new Map([...named].filter(([, step]) => fresh.has(step))));
+  const ranks = ranksOf(reading.steps, named);
 
   const steps = reading.steps.map((step): Drafted => {
-    const unresolved: string[] = [];
-    const resolve = (id: string): string[] => {
-      const local = named.get(id);
-      const inProof = shown?.ids.get(id);
-      let found = inProof ? [inProof] : around.resolve(id);
-      if (local) found = !fresh.has(local) || allowed.get(step)?.has(local) ? [local.id] : [];
-      if (found.length === 0) unresolved.push(id);
-      return found;
+    const [used, examined, unresolved]: [string[], string[], string[]] = [[], [], []];
+    const resolve = (id: string, into: string[]): void => {
+      const [local, inProof] = [named.get(id), shown?.ids.get(id)];
+      const before = into.length;
+      if (!local) for (const found of inProof ? [inProof] : around.resolve(id)) into.push(found);
+      else if ((ranks.get(local) ?? -1) < (ranks.get(step) as number)) into.push(local.id);
+      if (into.length === before) unresolved.push(id);
     };
     const isRemark = (id: string): boolean => named.get(id)?.kind === 'idea' && step.kind !== 'idea';
-    const used = step.uses.filter((id) => !isRemark(id)).flatMap(resolve);
-    const examined = [...step.about, ...step.uses.filter(isRemark)].flatMap(resolve);
-    const parents = [...new Set([...used, ...examined])];
+    for (const id of step.uses) if (!isRemark(id)) resolve(id, used);
+    for (const id of step.about) resolve(id, examined);
+    for (const id of step.uses) if (isRemark(id)) resolve(id, examined);
+    const parents = distinct(used.concat(examined));
     const { id, statement, argument, outcome } = step;
     const drafted: Drafted = {
       id,

@@ -1,2 +1,0 @@
-export { makeCheckpoint } from './make.ts';
-export { restoreCheckpoint } from './restore.ts';
