@@ -173,7 +173,8 @@ function timeInputs(folder: string, kilobytes: number) {
   return {
     new: time('new', 'paper.tex', '--statement', 'c'),
     'review --plan': time('review', 'paper.tex', '--plan'),
-    'prospect, to its prompt': time('prospect', 'paper.tex'),
+    // It refuses a paper of over 500,000 characters.
+    ...(kilobytes <= 200 && { 'prospect, to its prompt': time('prospect', 'paper.tex') }),
     'verify, two thirds as long, to its prompts': time('verify', 'statement.md', 'proof.md'),
   };
 }
@@ -221,7 +222,7 @@ export default async function () {
       for (const [row, value] of Object.entries({ ...timeCampaign(dir), ...live }))
         rows[row] = { ...rows[row], [name]: value };
     }
-    console.table(rows);
+    if (Object.keys(rows).length > 0) console.table(rows);
     if (RELEASED && isWanted('released')) {
       const dir = await copyOf(RELEASED, kept, LARGEST, folder);
       const now = rows.audit?.[LARGEST]
