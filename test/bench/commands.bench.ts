@@ -1,5 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -33,8 +43,12 @@ async function copyOf(root: string, kept: string, name: string, folder: string):
   // Tables that an earlier version made are rebuilt here, and not in a timed command.
   belayOf(root)('trust', dir);
   belayOf(root)('status', dir);
-  cpSync(dir, join(folder, label), { recursive: true });
-  return join(folder, label);
+  const copy = join(folder, label);
+  cpSync(dir, copy, { recursive: true });
+  // A copy calls no model until it is told what it may spend.
+  const gate = JSON.parse(belayOf(root)('run', copy, '--json')).gates.find(({ kind }) => kind === 'budget');
+  if (gate) belayOf(root)('answer', copy, gate.id, 'allow', '--note', '50');
+  return copy;
 }
 
 const exporting = (dir: string, format: string): string[] => [
@@ -83,7 +97,7 @@ function timeCampaign(dir: string) {
     import: once('import', `${dir}.record`, '--dir', `${dir}-imported`),
     doctor: timeMs(() => belayOf(packageRoot, undefined, process.env, [0, 1])('doctor', dir), 1),
     hint: time('hint', dir, 'A hint'),
-    'ask, and its checkpoint': once('ask', dir, 'Why does it hold?'),
+    'ask, and its checkpoint': timeMs(() => belayOf(packageRoot, undefined, undefined, [0])('ask', dir, 'Why?'), 1),
     'amend --draft': time('amend', dir, 'I01', '--draft'),
     'amend --edited': timeAmendment(dir),
   };
@@ -114,7 +128,8 @@ async function timeOrchestrator(dir: string) {
     };
     const store = openStore(dir);
     const until = async (isSo: () => unknown): Promise<void> => {
-      while (!isSo()) await sleep(2);
+      for (const end = Date.now() + 60_000; !isSo(); await sleep(2))
+        if (Date.now() > end) throw new Error(`It never came to ${isSo}`);
     };
     const response = async (when: string) => {
       const [start, lastCall] = [Date.now(), store.state.calls.last(1)[0].id];
@@ -126,14 +141,17 @@ async function timeOrchestrator(dir: string) {
       return { [`a command is acknowledged, ${when}`]: acknowledged, [`its call starts, ${when}`]: started };
     };
     const atRest = await response('at rest');
-    const start = performance.now();
-    belay('add-rung', dir, 'It holds for one more $n$.');
-    await until(() => store.state.claims.last(1)[0].status === 'frozen');
-    const rung = { 'one more rung, to frozen': Math.round(performance.now() - start) };
-    // A frozen statement has started a checkpoint.
+    const folder = join(dir, 'checkpoints');
+    const isMaking = (): boolean =>
+      existsSync(folder) && readdirSync(folder).some((name) => name.startsWith('.making'));
+    // Entering RED starts a checkpoint.
+    belay('budget', dir, 'RED');
+    await until(isMaking);
+    belay('budget', dir, 'GREEN');
     const during = await response('in a checkpoint');
+    if (!isMaking()) console.log(`The checkpoint of ${dir} was over before the call was.`);
     store.close();
-    return { ...idle, ...rung, ...atRest, ...during };
+    return { ...idle, ...atRest, ...during };
   } finally {
     belay('stop', dir);
     while (livenessOf(dir).state !== 'stopped') await sleep(100);
