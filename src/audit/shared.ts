@@ -6,18 +6,21 @@ import { ownFile } from '../paths.ts';
 import type { Violation } from '../record/types.ts';
 import type { Store } from '../store/store.ts';
 import { oneLine } from '../text/format.ts';
-import { Audit, type Audited } from './index.ts';
+import { Audit, type Audited, auditCampaign } from './index.ts';
 
 /** Up to this size an audit is over sooner than a second process would be of use. */
 const ALONE_BYTES = 20_000_000;
 
-export function isWorthSharing(store: Store): boolean {
+/** Node's usual room for new objects is so small that an audit spends a fifth of its time collecting them. */
+const NODE_OPTIONS = ['--min-semi-space-size=64', '--max-semi-space-size=64'];
+
+function isWorthSharing(store: Store): boolean {
   return store.sizeBytes() > ALONE_BYTES;
 }
 
 /** Has `belay audit` look at the very file that the store has open, which may be a private copy. */
-export async function auditElsewhere(store: Store, ...options: string[]): Promise<Violation[]> {
-  const words = [ownFile('bin/belay'), 'audit', '--json', ...options, '--', dirname(store.db.name)];
+async function auditElsewhere(store: Store, ...options: string[]): Promise<Violation[]> {
+  const words = [...NODE_OPTIONS, ownFile('bin/belay'), 'audit', '--json', ...options, '--', dirname(store.db.name)];
   const { stdout } = await promisify(execFile)(process.execPath, words, { maxBuffer: Number.POSITIVE_INFINITY }).catch(
     (error) => {
       // An audit that finds something exits with 1, and so does a crash, which prints no answer.
@@ -26,6 +29,11 @@ export async function auditElsewhere(store: Store, ...options: string[]): Promis
     },
   );
   return JSON.parse(stdout).violations;
+}
+
+/** As `auditCampaign`, but a large log leaves this process free. */
+export async function auditAside(store: Store): Promise<Violation[]> {
+  return isWorthSharing(store) ? auditElsewhere(store, '--log-only') : auditCampaign(store);
 }
 
 /** The audit and the record. A second process examines the events of a large log, and `meanwhile` need not wait for it. */

@@ -16,8 +16,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Pack } from 'tar';
-import { auditCampaign } from '../audit/index.ts';
-import { auditElsewhere, isWorthSharing } from '../audit/shared.ts';
+import { auditAside } from '../audit/shared.ts';
 import { campaignOf } from '../campaign/state.ts';
 import { codeOf } from '../errors.ts';
 import { requireWritable } from '../store/disk.ts';
@@ -117,7 +116,7 @@ async function pack(dir: string, copy: Store, names: string[], emergency: boolea
   };
   const finding = async (): Promise<Record<string, string>> => {
     if (emergency) return { 'UNRECORDED.md': unrecordedResults(copy, streamsIn(copy)) };
-    const violations = isWorthSharing(copy) ? await auditElsewhere(copy, '--log-only') : auditCampaign(copy);
+    const violations = await auditAside(copy);
     leaveProblems(dir, violations);
     return { 'AUDIT.json': JSON.stringify({ ok: violations.length === 0, violations }, null, 2) };
   };

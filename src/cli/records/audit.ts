@@ -7,10 +7,9 @@ import { EXIT, type JsonOption, print } from '../output.ts';
 const LISTED = 100;
 
 interface AuditOptions extends JsonOption {
-  /** For the second process of a shared audit. */
-  eventsUpTo?: string;
-  /** For a checkpoint's copy, which has only some of the campaign's files. */
+  /** These two are for the processes that audit a large log, which may be a copy without the campaign's files. */
   logOnly?: boolean;
+  eventsUpTo?: string;
 }
 
 async function findings(
@@ -23,11 +22,12 @@ async function findings(
   }
   const { Audit, CAMPAIGN_RULES } = await import('../../audit/index.ts');
   const { withStore } = await import('../../store/open.ts');
-  const { sharedAudit } = await import('../../audit/shared.ts');
+  const { auditAside, sharedAudit } = await import('../../audit/shared.ts');
   const violations = await withStore(path, async (store) => {
     if (eventsUpTo) return new Audit(store).examineUpTo(Number(eventsUpTo));
-    const ofLog = (await sharedAudit(store, () => {})).violations;
-    return logOnly ? ofLog : ofLog.concat((await import('../../orchestrator/material.ts')).materialViolations(store));
+    if (logOnly) return (await sharedAudit(store, () => {})).violations;
+    const { materialViolations } = await import('../../orchestrator/material.ts');
+    return [...(await auditAside(store)), ...materialViolations(store)];
   });
   return { rules: [...CAMPAIGN_RULES, ...RECORD_RULES], violations };
 }
