@@ -33,18 +33,25 @@ export function conflictKey(proof: Proof, disproof: Proof): string {
 }
 
 /** A rung may repeat the conjecture word for word, so claims are matched by what they say. */
-export function claimsSayingSo(state: State, claim: Claim): Claim[] {
+export function claimsSayingSo(state: State, claim: Claim, among: Claim[] = state.claims.all()): Claim[] {
   const bare = rulesOf(campaignOf(state)).remembersRulings ? wordingOf : withoutSpace;
   const wordsOf = ({ question, statement }: Claim): string => bare(question ?? statement);
   const words = wordsOf(claim);
-  return state.claims.all().filter((other) => wordsOf(other) === words);
+  return among.filter((other) => wordsOf(other) === words);
 }
 
 /** A proof of the opposite statement that is certified or still being refereed. */
 export function rivalProof(state: State, proof: Proof): Proof | undefined {
   const claim = must(state.claims, proof.claimId);
   const denied = claim.kind === 'negation' ? claimsSayingSo(state, must(state.claims, claim.parentId ?? '')) : [];
-  const denials = claimsSayingSo(state, claim).flatMap((same) => negationsOf(state, same));
+  // Wording is slow to compare, and few statements of a long ladder have been denied.
+  const all = state.claims.all();
+  const contested = new Set(all.filter(({ kind }) => kind === 'negation').map(({ parentId }) => parentId));
+  const denials = claimsSayingSo(
+    state,
+    claim,
+    all.filter(({ id }) => contested.has(id)),
+  ).flatMap((same) => negationsOf(state, same));
   const opposites = [...denied, ...denials.filter((negation) => !isSameAnswer(state, proof, negation))];
   return opposites
     .flatMap((opposite) =>
