@@ -42,8 +42,14 @@ export function sqliteState(db: Database): State {
       return row;
     };
     const parsed = (bodies: string[]): Row[] => bodies.map((body) => withBulk(JSON.parse(body)));
+    // The campaign's row holds the whole ladder, and a report asks for it at every rung.
+    let latest: { body?: string; row?: Row } = {};
     return {
-      get: (id) => parsed(byId(name, id))[0],
+      get(id) {
+        const bodies = byId(name, id);
+        if (bodies[0] !== latest.body || bulk.length > 0) latest = { body: bodies[0], row: parsed(bodies)[0] };
+        return latest.row;
+      },
       put(row) {
         if (bulk.length > 0 && byId(name, row.id).length === 0) {
           for (const field of bulk) put.run(bulkName(field), row.id, null, 0, JSON.stringify(row[field]));

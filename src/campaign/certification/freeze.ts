@@ -47,11 +47,8 @@ export function rivalProof(state: State, proof: Proof): Proof | undefined {
   // Wording is slow to compare, and few statements of a long ladder have been denied.
   const all = state.claims.all();
   const contested = new Set(all.filter(({ kind }) => kind === 'negation').map(({ parentId }) => parentId));
-  const denials = claimsSayingSo(
-    state,
-    claim,
-    all.filter(({ id }) => contested.has(id)),
-  ).flatMap((same) => negationsOf(state, same));
+  const candidates = all.filter(({ id }) => contested.has(id));
+  const denials = claimsSayingSo(state, claim, candidates).flatMap((same) => negationsOf(state, same));
   const opposites = [...denied, ...denials.filter((negation) => !isSameAnswer(state, proof, negation))];
   return opposites
     .flatMap((opposite) =>
