@@ -84,7 +84,7 @@ test('it exits when its terminal dies, even if no signal reaches it', async () =
   const detach = `require('child_process').spawn(process.argv[1], ['attach', process.argv[2]], { detached: true, stdio: 'inherit' })
     .on('exit', () => require('fs').writeFileSync(process.argv[3], '')); process.on('SIGHUP', () => {});`;
   const terminal = open(process.execPath, ['-e', detach, BELAY, dir, ended]);
-  await terminal.sees('q detach');
+  await asks(terminal, 'q detach');
   terminal.hangUp();
   await vi.waitFor(() => expect(existsSync(ended)).toBe(true), 30_000);
 });
@@ -94,7 +94,7 @@ test.each(['q', 'Ctrl-C', 'SIGTERM'])('%s gives the terminal back as it was', as
   const pidFile = join(scratch(), 'pid');
   const script = `echo before; was=$(stty -g); sh -c 'echo $$ > "$2"; exec "$0" attach "$1"' "$0" "$1" "$2"; [ "$was" = "$(stty -g)" ] && echo restored; read line`;
   const terminal = open('sh', ['-c', script, BELAY, dir, pidFile]);
-  await terminal.sees('q detach');
+  await asks(terminal, 'q detach');
   if (way === 'SIGTERM') process.kill(Number(readFileSync(pidFile, 'utf8')), way);
   else await terminal.press(way);
   expect(await terminal.sees('restored')).toMatch(/^before\n(Terminated.*\n)?restored/);
@@ -193,7 +193,7 @@ test.skipIf(lacks('tmux'))('inside tmux with its default settings, the bell and 
   const socket = join(scratch(), 'tmux');
   onTestFinished(() => execa('tmux', ['-S', socket, 'kill-server'], { reject: false }));
   const terminal = open('tmux', ['-u', '-S', socket, '-f', '/dev/null', 'new', BELAY, 'attach', campaign.dir]);
-  await terminal.sees('q detach');
+  await asks(terminal, 'q detach');
   await campaign.run();
   await terminal.sees('G1 Is this');
   await vi.waitFor(() => expect(terminal.bells).toBeGreaterThan(0), 20_000);
