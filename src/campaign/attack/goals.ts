@@ -11,7 +11,7 @@ import { unrefereedLemmas } from './lemmas.ts';
 import { mayPursueGoals } from './progress.ts';
 
 /** What the last wave of this round lacked, each once. */
-export function missingLemmasOf(claim: Claim): MissingLemma[] {
+function missingLemmasOf(claim: Claim): MissingLemma[] {
   const made = attemptsThisRound(claim);
   const named = made.filter(({ cycle }) => cycle === made.at(-1)?.cycle).flatMap(({ ended }) => ended?.missing ?? []);
   return [...new Map(named.map((lemma) => [wordingOf(lemma.statement), lemma])).values()];

@@ -21,7 +21,7 @@ function proofOf({ statement, steps }: KeptLemma): ProofStep[] {
   return [...steps.filter((step) => step !== top), ...(top ? [{ ...top, kind: 'verdict' as const }] : [])];
 }
 
-export function claimOfLemma(state: State, { certifiedAs }: KeptLemma): Claim | undefined {
+function claimOfLemma(state: State, { certifiedAs }: KeptLemma): Claim | undefined {
   return state.claims.get(certifiedAs ?? '');
 }
 

@@ -36,7 +36,7 @@ function cutAt(text: string, fifths: number): number {
   return gap ? place + gap.index + gap[0].length : place;
 }
 
-export function emphasisFor(proof: NewProof, seat: number): string {
+function emphasisFor(proof: NewProof, seat: number): string {
   const emphasis = `Your emphasis is number ${seat}: ${EMPHASES[seat - 1]}.`;
   if (!isLong(proof)) return emphasis;
   const text = proof.steps.map(({ argument }) => argument).join('\n\n');

@@ -13,7 +13,7 @@ import { type Card, isUsable, type SourceDocument, type SourceRequest } from './
 const AROUND = { least: 400, most: 1500 };
 
 /** A quotation with the sentences around it, since "It is not the case that" may stand just before. */
-export function passageAround(text: string, quote: string): string | undefined {
+function passageAround(text: string, quote: string): string | undefined {
   const span = locateQuote(text, quote);
   if (!span) return undefined;
   const before = text.slice(Math.max(0, span.start - AROUND.most), span.start);

@@ -37,7 +37,7 @@ function barredAt({ usesRest }: Campaign, opensWork: boolean): BudgetState {
   return opensWork ? 'AMBER' : 'RED';
 }
 
-export function hasReached(state: BudgetState, mark: BudgetState): boolean {
+function hasReached(state: BudgetState, mark: BudgetState): boolean {
   return BUDGET_STATES.indexOf(state) >= BUDGET_STATES.indexOf(mark);
 }
 
