@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { extract, list } from 'tar';
-import { auditCampaign } from '../audit/index.ts';
+import { auditAside } from '../audit/shared.ts';
 import { BadInput, messageOf } from '../errors.ts';
 import { FILES_META } from '../folder/disk.ts';
 import { writeFiles } from '../folder/write.ts';
@@ -63,12 +63,12 @@ async function unpack(path: string, stage: string): Promise<void> {
     if (existsSync(join(stage, name))) renameSync(join(stage, name), join(stage, place));
 }
 
-function revive(stage: string, from: string, catchUp: CatchUp): void {
+async function revive(stage: string, from: string, catchUp: CatchUp): Promise<void> {
   const writer = openWriter(stage);
   try {
     // The log is the campaign: tables that came with it are not believed.
     writer.rebuildTables();
-    leaveProblems(stage, auditCampaign(writer));
+    leaveProblems(stage, await auditAside(writer));
     writer.db.prepare('DELETE FROM meta WHERE key GLOB ?').run(`${FILES_META}*`);
     // Waiting commands come first, so that an old word on the cap cannot pass for the confirmation that is now needed.
     drainQueue(writer);
@@ -93,7 +93,7 @@ export async function restoreCheckpoint(path: string, named: string, catchUp: Ca
   try {
     staging.begin();
     await unpack(path, staging.path);
-    revive(staging.path, basename(path), catchUp);
+    await revive(staging.path, basename(path), catchUp);
     staging.finish();
     return dir;
   } catch (error) {
