@@ -33,7 +33,7 @@ const VIEWS = {
 /** From the relay calls that wait, back to the table of statements. */
 const TO_TABLE = ['\x1b[Z', '\x1b[Z'];
 const REVIEW_VIEWS = {
-  'A statement': [[...TO_TABLE, '\r'], /ests on it|It uses/],
+  'A statement': [[...TO_TABLE, '\r'], /l:0 · pending/],
   Tree: [[...TO_TABLE, 't'], /What uses what/],
 };
 const SWEEP_VIEWS = { 'Last row': [['>'], /(\d+) of \1 /] };
