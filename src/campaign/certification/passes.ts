@@ -145,7 +145,8 @@ export function passesOf(state: State, proof: Proof): RawPass[] {
   });
   const begun = seats.filter((seat) => seat.started).length;
   // On a long proof each pass has a part of the text to answer for, so none is replaced.
-  const replaced = isLong(proof) ? 0 : Math.min(proof.externals.length, rulesOf(proof).replaceablePasses);
+  const replaceable = Math.min(proof.externals.length, rulesOf(proof).replaceablePasses);
+  const replaced = replaceable > 0 && isLong(proof) ? 0 : replaceable;
   const wanted = seats.filter((seat) => !seat.started).slice(0, Math.max(0, PASSES - begun - replaced));
   return [
     ...seats.filter((seat) => seat.started || wanted.includes(seat)),
