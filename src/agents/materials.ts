@@ -182,6 +182,7 @@ const MATERIALS = {
   document: { heading: 'THE DOCUMENT' },
   assumption: { heading: 'THE ASSUMPTION, IN THE STEP THAT MAKES IT' },
   evidence: { heading: 'THE CARD OR RESULT' },
+  results: { heading: 'THE PARTIAL RESULTS' },
   lean: { heading: 'LEAN' },
   task: { heading: 'YOUR TASK' },
   steps: { heading: 'STEPS', isMarkup: true },

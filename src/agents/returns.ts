@@ -9,6 +9,7 @@ import {
   readPlans,
   readRanking,
   readRungs,
+  readSelection,
 } from '../campaign/replies.ts';
 import type { Rules } from '../campaign/rules.ts';
 import { oneLine } from '../text/format.ts';
@@ -49,6 +50,9 @@ export const rulings: Requirement = (steps) =>
     : `it needs a check for each finding, with about="F1" and an outcome of ${RULINGS.join(', ')}`;
 
 export const refutation = verdict(...OUTCOMES.refuter);
+
+export const selection: Requirement = (steps, job) =>
+  readSelection(steps, job).length > 0 ? undefined : "its verdict's statement must name one of the results offered";
 
 export const contract: Requirement = (steps) =>
   readContract({ steps }).readings.some(({ statement, degenerate }) => statement && !degenerate)

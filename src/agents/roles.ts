@@ -67,6 +67,13 @@ export const ROLES: Record<RoleName, Role> = {
     maxTokens: 12_000,
     returns: returns.verdict(...OUTCOMES.matcher),
   },
+  selector: {
+    sees: ['contract', 'frozen', 'results'],
+    protocols: ['steps'],
+    effort: 'medium',
+    maxTokens: 12_000,
+    returns: returns.selection,
+  },
   planner: {
     sees: [...PLANNING, 'note'],
     protocols: ['steps'],

@@ -4,7 +4,7 @@ import { doubtedIn, hasMark } from './certification/marks.ts';
 import type { ProofStep } from './certification/model.ts';
 import { REPORTED_LEMMAS } from './limits.ts';
 import type { Candidate, Core, MissingLemma } from './model/claim.ts';
-import { field, isYes, type Job, partsOf, type ReplyStep, stepText } from './model/job.ts';
+import { field, isYes, type Job, partsOf, type ReplyStep, stepText, verdictOf } from './model/job.ts';
 import type { RoleName } from './model/role.ts';
 
 /* One reader for each role's reply. The role table checks what it gives, and the machines use the same. */
@@ -183,4 +183,10 @@ export function readRanking(reply: Reply): { place: number; fit: string; reasons
       .slice(0, 1)
       .map((label) => ({ place: Number(label.slice(1)) - 1, fit: field(step, 'fit'), reasons: stepText(step) })),
   );
+}
+
+/** The results that a Selector chose from those it was offered, the best first. */
+export function readSelection(steps: ReplyStep[], { given }: Job): string[] {
+  const named = verdictOf({ steps })?.statement.match(/\bL\d+\b/g) ?? [];
+  return [...new Set(named)].filter((id) => given.results?.ids?.includes(id));
 }

@@ -155,6 +155,18 @@ describe('kept lemmas', () => {
     expect(campaign.asked('verifier')).toHaveLength(10);
   });
 
+  test('the best result is refereed, though lesser ones came after it', async () => {
+    const replies = ['Nearly all.', 'A few.', 'One more.'].map((said) => partial(proved(1, said, { main: 'yes' })));
+    const choice = (text, { nth }) => (nth === 1 ? 'L99' : idOf(text, 'Nearly all.'));
+    const campaign = await proving({
+      prover: (_text, { nth }) => replies[nth - 1] ?? FAILS,
+      selector: (...asked) => reply(step({ id: 1, kind: 'verdict' }, { statement: choice(...asked) })),
+    });
+    expect(new Set(campaign.asked('verifier').map(({ text }) => statementOf(text)))).toEqual(new Set(['Nearly all.']));
+    // The first reply named nothing that was offered.
+    expect(campaign.asked('selector')).toHaveLength(2);
+  });
+
   test('one that builds on another brings that proof to the referees', async () => {
     const prover = (text, { nth }) =>
       [partial(proved(1, KEPT)), partial(proved(1, 'More.', { uses: idOf(text, KEPT) }))][nth - 1] ?? FAILS;

@@ -138,6 +138,13 @@ export const SOUND = {
       ),
       verdict('same-obstruction'),
     ),
+  selector: (text) => {
+    const newest = text
+      .split('# THE PARTIAL RESULTS')[1]
+      .match(/(?<=^### )L\d+/gm)
+      .reverse();
+    return reply(step({ id: 1, kind: 'verdict' }, { statement: newest.slice(0, 2).join(', ') }));
+  },
   matcher: () => reply(verdict('gives')),
   reader: (text) =>
     reply(

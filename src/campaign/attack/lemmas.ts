@@ -7,12 +7,11 @@ import { handIn } from '../certification/submission.ts';
 import { inheritedCore } from '../contract/core.ts';
 import type { Event } from '../events.ts';
 import { nextId } from '../ids.ts';
-import { REPORTED_LEMMAS } from '../limits.ts';
 import { type Claim, freshClaim, isCitable, type KeptLemma, type NewClaim } from '../model/claim.ts';
 import { stepText } from '../model/job.ts';
 import { rulesOf } from '../rules.ts';
 import { campaignOf, must, type State } from '../state.ts';
-import { claimsSaying, familyOf, lineageOf, serves, wordingOf } from './family.ts';
+import { claimsSaying, lineageOf, serves, wordingOf } from './family.ts';
 import { citingAs, closureOf, provenLemma } from './steps.ts';
 
 /** Its steps, with the lemma itself as their verdict. */
@@ -150,18 +149,4 @@ export function withLemmasCertified(agenda: Agenda, written: ProofStep[], shown:
     };
   const names = new Map(cited.map(({ id, certifiedAs = '' }) => [id, certifiedAs]));
   return { steps: citingAs(steps, names), shown: [...shown, ...names.values()] };
-}
-
-/** Before work on a statement stops, its newest results go to the referees. Returns whether all have gone. */
-export function reportLemmas(agenda: Agenda, claim: Claim): boolean {
-  const { state } = agenda;
-  const newest = familyOf(state, claim)
-    .flatMap(({ id }) => state.lemmas.of(id))
-    .filter(({ isResult }) => isResult)
-    .sort((a, b) => Number(b.id.slice(1)) - Number(a.id.slice(1)))
-    .slice(0, REPORTED_LEMMAS)
-    .flatMap(({ id, certifiedAs }) => (certifiedAs ? [] : [id]));
-  const next = newest.length > 0 && unrefereedLemmas(state).findLast(({ id }) => newest.includes(id));
-  if (next) agenda.record(...lemmaEvents(state, next));
-  return !next;
 }

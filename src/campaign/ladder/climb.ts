@@ -9,8 +9,8 @@ import {
 } from '../attack/counterexample.ts';
 import { dropNeedlessGoal } from '../attack/goals.ts';
 import { hintEvents } from '../attack/hints.ts';
-import { reportLemmas } from '../attack/lemmas.ts';
 import { followsHarness, fruitlessWaves, type Hold, holdOf, isDirect } from '../attack/progress.ts';
+import { reportLemmas } from '../attack/results.ts';
 import { awaitsItsTurn } from '../attack/spare.ts';
 import { isWaveOver, reviveOnNews, startWave } from '../attack/waves.ts';
 import { pinContract } from '../contract/pin.ts';

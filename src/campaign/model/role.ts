@@ -14,6 +14,7 @@ export const ROLE_NAMES = [
   'reviser',
   'weakener',
   'lifter',
+  'selector',
   'explainer',
   'colleague',
   'prospector',
