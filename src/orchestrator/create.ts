@@ -76,12 +76,13 @@ export function createCampaign(request: NewCampaign): string {
   const { dir: named, parent = CAMPAIGNS_FOLDER, settings: file, repair = true, clock, prepare, ...rest } = request;
   const settings = parseSettings(file.text, file.path);
   const policy = policyOf(settings);
-  const dir = resolve(named ?? nextCampaignDir(parent, request.name));
-  refuseTaken(dir);
+  const place = (): string => resolve(named ?? nextCampaignDir(parent, request.name));
+  const dir = place();
   const root = rootClaim(request);
   const origin: Origin = { rules: TODAYS_RULES, ...rest, uuid: randomUUID(), rootId: root.id };
   const staging = new Staging(dir);
   try {
+    refuseTaken(dir);
     staging.begin();
     writeFileSync(join(staging.path, SETTINGS_FILE), settingsForCampaign(file, settings.lean.project));
     const writer = createWriter(staging.path, clock);
@@ -98,11 +99,15 @@ export function createCampaign(request: NewCampaign): string {
     } finally {
       writer.close();
     }
+    if (place() !== dir) throw new BadInput(`Another campaign took the number of ${dir}; try again.`);
     if (file.isOwn) trust(origin.uuid, settings);
     staging.finish();
     return dir;
   } catch (error) {
     staging.discard();
+    // Another process took the number meanwhile. The log names its own folder, so it is written afresh.
+    if (place() !== dir) return createCampaign(request);
+    refuseTaken(dir);
     if (!/^E[A-Z]+$/.test(codeOf(error) ?? '')) throw error;
     throw new BadInput(`Cannot make ${dir} (${messageOf(error)}); name another folder with --dir.`);
   }
