@@ -23,6 +23,7 @@ test.each([
   [r`$n\not\equiv 1\pmod{4}$`, 'n ≢ 1 (mod 4)'],
   [r`$\mathcal{L}\mathbf{x}\mathfrak{p}$`, 'ℒ𝐱𝔭'],
   [r`$\binom{n+1}{k}$`, '((n+1) choose k)'],
+  [r`$\lfloor n^2/4 \rfloor + \lceil x\rceil + \langle u, v\rangle$`, '⌊n²/4⌋ + ⌈x⌉ + ⟨u, v⟩'],
   [r`$\log_2 n \le \sin(x)$`, 'log₂ n ≤ sin(x)'],
   [r`$a=1\quad b=2$`, 'a = 1   b = 2'],
   [r`with\[x\ge 1\]then`, 'with x ≥ 1 then'],

@@ -66,6 +66,7 @@ function print(atoms: Atom[]): string {
   return pieces
     .join('')
     .replace(/ +/g, ' ')
+    .replace(/(?<=[⌊⌈⟨]) | (?=[⌋⌉⟩])/g, '')
     .replace(/ ?\n ?/g, '\n')
     .trim();
 }
