@@ -1,9 +1,9 @@
 import { createTwoFilesPatch } from 'diff';
 import { CLASS_NAMES } from '../campaign/certification/findings.ts';
 import { negationsOf } from '../campaign/certification/freeze.ts';
-import { textbookIn } from '../campaign/certification/review.ts';
-import { PASSES } from '../campaign/limits.ts';
-import { isCitable } from '../campaign/model/claim.ts';
+import { fatalError, textbookIn } from '../campaign/certification/review.ts';
+import { PASSES, REVISIONS_PER_ATTEMPT } from '../campaign/limits.ts';
+import { type Claim, isCitable } from '../campaign/model/claim.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import { nextAction } from '../campaign/status.ts';
 import { amountText } from '../campaign/work/budget.ts';
@@ -61,7 +61,7 @@ const ORIGINS: Partial<Record<NonNullable<ReportedFinding['note']>, string>> = {
 
 function defectEntry(same: ReportedFinding[]): string {
   const finding = same[0] as ReportedFinding;
-  const { quote, note, ruling, severity } = finding;
+  const { quote, note, ruling, severity, repaired } = finding;
   const origin = same.length > 1 ? `raised ${same.length} times` : note && ORIGINS[note];
   // Findings at one place may still be different defects, so each ruling that differs is given.
   const standing = same.filter((one) => one === finding || UNSETTLED.includes(one.ruling));
@@ -69,7 +69,7 @@ function defectEntry(same: ReportedFinding[]): string {
     mending ? `Mending:\n${quoted(mending)}` : reasons.map(quoted),
   );
   return paragraphs(
-    `### ${placeOf(same)}: ${severity ?? ruling}, class ${finding.class}, ${CLASS_NAMES[finding.class]}${origin ? ` (${origin})` : ''}`,
+    `### ${placeOf(same)}: ${repaired ? 'repaired' : (severity ?? ruling)}, class ${finding.class}, ${CLASS_NAMES[finding.class]}${origin ? ` (${origin})` : ''}`,
     quote && quoted(`“${quote}”`),
     quoted(finding.text),
     ...new Set(rulings),
@@ -108,6 +108,19 @@ function versionSection(version: Version, isLast: boolean): string {
   );
 }
 
+/** Why the repair that was asked for was not tried, or went no further. */
+function endOfRepair(root: Claim, { proof, review, findings }: Version): string {
+  const fatal = fatalError(review);
+  if (fatal) {
+    const place = placeOf(findings.filter(({ id }) => fatal.group.some((member) => member.id === id)));
+    return `No ${proof.revision > 0 ? 'further ' : ''}repair was tried: two referees found the same critical error (${place}), and Triage did not judge it local. It calls for a new argument.`;
+  }
+  if (proof.revision >= REVISIONS_PER_ATTEMPT)
+    return `No further repair was tried: ${REVISIONS_PER_ATTEMPT} revisions are the limit.`;
+  const reason = root.attempts.find(({ number }) => number === proof.attempt)?.ended?.reason ?? '';
+  return titled('The repair ended:', quoted(reason));
+}
+
 function assumptionsSection({ assumptions }: Examination): string | false {
   const how = 'Nobody has read these. To have one checked, add the work: `--source FILE`, or `belay source`.';
   return assumptions.length > 0 && section('Assumed', paragraphs(bullets(assumptions.map((one) => inline(one))), how));
@@ -133,6 +146,7 @@ export function reportOn(state: State, examination: Examination): string {
   return `${paragraphs(
     "# Referees' report",
     headline(state, examination),
+    isExplained && campaignOf(state).repair && endOfRepair(root, last),
     standstill,
     result && `Backing: ${inline(result.backing)}. Models refereed it; that is evidence, not a guarantee.`,
     ...(result ? caveatsOf(result).map(quoted) : []),

@@ -5,7 +5,7 @@ import { doubtOf, negationsOf } from '../campaign/certification/freeze.ts';
 import type { Finding, Proof, Severity } from '../campaign/certification/model.ts';
 import { type Review, reviewOf } from '../campaign/certification/review.ts';
 import type { RuledFinding } from '../campaign/certification/rulings.ts';
-import { severityOf } from '../campaign/certification/rulings.ts';
+import { severityOf, standingWord } from '../campaign/certification/rulings.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
 import { stepText } from '../campaign/model/job.ts';
 import { campaignOf, must, type State } from '../campaign/state.ts';
@@ -28,6 +28,8 @@ export interface ReportedFinding extends Pick<Finding, 'id' | 'class' | 'quote' 
   line?: number;
   step?: string;
   ruling: 'upheld' | 'overruled' | 'pedantic' | 'needs-source' | 'escalated' | 'pending';
+  /** It was upheld against an earlier text, and is dismissed because this one mends it. */
+  repaired: boolean;
   severity?: Severity;
   mending?: string;
   /** The id of the first finding that is the same defect; its own, if it is that one. */
@@ -95,6 +97,7 @@ function findingsIn(proof: Proof, review: Review, place: Placer): ReportedFindin
     const { id, quote, text, note } = ruled.finding;
     const isUpheld = ruled.standing === 'upheld';
     const severity = isUpheld ? severityOf(ruled) : undefined;
+    const repaired = standingWord(ruled) === 'repaired';
     return {
       id,
       class: ruled.finding.class,
@@ -104,11 +107,12 @@ function findingsIn(proof: Proof, review: Review, place: Placer): ReportedFindin
       ...(proof.own && place(quote)),
       step: proof.steps.find((step) => startOf(quote, stepText(step)) !== undefined)?.id,
       ruling: rulingOf(ruled),
+      repaired,
       severity,
       mending: severity === 'minor' ? ruled.opinions.find(({ mending }) => mending)?.mending : undefined,
       defect: firsts.get(ruled.group) ?? id,
       reasons: [
-        ...ruled.opinions.map(({ outcome, reason }) => `Triage, ${outcome}: ${reason}`),
+        ...ruled.opinions.map(({ outcome, reason }) => `Triage, ${repaired ? 'repaired' : outcome}: ${reason}`),
         ...(ruled.byPerson ? [`You ${ruled.standing} it. ${ruled.byPerson.note}`.trim()] : []),
       ],
       proof: proof.id,

@@ -62,6 +62,25 @@ describe("the referees' report", () => {
     expect(readFileSync(join(dir, 'repaired-proof.md'), 'utf8')).toContain(PROOF.replace('a FLAW', 'convexity'));
   });
 
+  it('calls a finding that the revision mended repaired, and not overruled', async () => {
+    const { result, text } = await after({ proof: PROOF, script, repair: true });
+    expect(result.findings.map(({ revision, repaired }) => [revision, repaired])).toEqual([
+      [0, false],
+      [1, true],
+    ]);
+    expect(text).toContain('### line 3: repaired, class B');
+    expect(text).not.toMatch(/(: |Triage, )overruled/);
+  });
+
+  const fatal = { verifier: defects(objection('B', 'By a FLAW')), triage: (text) => ruling(text, 'upheld') };
+  it.each([
+    [fatal, 'No repair was tried: two referees found the same critical error (line 3)'],
+    [{ ...script, reviser: reply(verdict('no-progress')) }, 'The Reviser could not repair it'],
+  ])('says why a repair that was asked for came to nothing', async (script, words) => {
+    expect((await after({ proof: PROOF, script, repair: true })).text).toContain(words);
+    expect((await after({ proof: PROOF, script })).text).not.toMatch(/repair was tried|repair ended/);
+  });
+
   it.each([
     ['rejected', { proof: 'It holds. [GAP]' }, 'Step 1 has a [GAP]'],
     ['conditional', { proof: 'It holds by [MEMORY: Roth].' }, 'Conditional on: Roth'],
