@@ -35,6 +35,17 @@ async function signed(script = {}) {
   return campaign;
 }
 
+test('the preview shows only the paragraphs that change', async () => {
+  const campaign = await signed();
+  const preview = async (to) => {
+    await propose(campaign, 'root', /(?<=## DEFINITIONS\n)[^#]*/, `${to}\n\n`);
+    await campaign.run();
+    return campaign.gate('amendment').evidence.at(-1).text;
+  };
+  expect(await preview(`${OLD}\n\nA zorp is odd.`)).toBe('It would gain:\nA zorp is odd.\n\nUnchanged: 1 paragraph.');
+  expect(await preview(NEW)).toBe(`It was:\n${OLD}\n\nIt would be:\n${NEW}`);
+});
+
 test('a changed definition is previewed, and then every old proof is refereed under it', async () => {
   const campaign = await signed();
   const { dir, state, requests } = campaign;

@@ -1,3 +1,4 @@
+import { diffArrays } from 'diff';
 import { BadInput } from '../../errors.ts';
 import { oneLine, paragraphs, plural, titled } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
@@ -13,6 +14,7 @@ import { type Amendment, type ContractAmended, latestOf } from './model.ts';
 import { amendmentEvent } from './plan.ts';
 
 const MAX_CONTRACT_CHARACTERS = 1_000_000;
+const MAX_DIFF_EDITS = 500;
 
 function amendable(state: State, name: string): Claim {
   const claim = claimNamed(state, name);
@@ -87,6 +89,20 @@ function previewText(state: State, { id: amendedId, superseded, reopened, lemmas
   return lines.filter(Boolean).join('\n');
 }
 
+/** Only the paragraphs that differ, since one changed word is lost in a page of definitions. */
+function changeText(before: string, after: string): string {
+  const changes = diffArrays(before.split(/\n\s*\n/), after.split(/\n\s*\n/), { maxEditLength: MAX_DIFF_EDITS });
+  const differing = (side: 'removed' | 'added'): string =>
+    paragraphs(...(changes ?? []).flatMap((change) => (change[side] ? change.value : [])));
+  const [was, wouldBe] = changes ? [differing('removed'), differing('added')] : [before, after];
+  const kept = (changes ?? []).flatMap(({ added, removed, value }) => (added || removed ? [] : value)).length;
+  return paragraphs(
+    titled(wouldBe ? 'It was:' : 'It would lose:', was),
+    titled(was ? 'It would be:' : 'It would gain:', wouldBe),
+    kept > 0 && `Unchanged: ${plural(kept, 'paragraph')}.`,
+  );
+}
+
 function amendmentPage(state: State, amendment: Amendment, event: ContractAmended): GatePage<'amendment'> {
   const { id, question, statement, core } = must(state.claims, amendment.claimId);
   const again = [...event.superseded, ...event.reopened].filter(({ oldProofId }) => oldProofId);
@@ -98,7 +114,7 @@ function amendmentPage(state: State, amendment: Amendment, event: ContractAmende
       { heading: 'What would fall', text: previewText(state, event) },
       ...partsChanged({ statement: question ?? statement, core }, amendment).map(({ heading, before, after }) => ({
         heading: `Changed: ${heading}`,
-        text: paragraphs(titled('It was:', before), titled('It would be:', after || 'Nothing.')),
+        text: changeText(before, after),
       })),
     ],
     choices: [
