@@ -1,6 +1,7 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { settingsIn } from '../../src/orchestrator/session.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
 import { reply, step, verdict } from '../support/replies.ts';
 import { scratch } from '../support/scratch.ts';
@@ -37,6 +38,16 @@ test('an edited Contract leads to its preview', async () => {
   await sees(/G1 shows what would fall/);
   await press('g');
   await sees(/I01 \(frozen; Test\) becomes I02[\s\S]*Suppose zorps/);
+});
+
+test('searching the literature is turned on and off, once Ctrl-U has cleared a wrong word', async () => {
+  const campaign = scriptedCampaign();
+  const { press, sees } = openScreen(campaign);
+  for (const choice of ['on', 'off']) {
+    await press(':', ...'zorp', 'Ctrl-U', ...'lit', 'Enter', ...choice, 'Enter', 'y');
+    await sees(new RegExp(`Searching the literature is ${choice}`));
+    expect(settingsIn(campaign.dir).literature.enabled).toBe(choice === 'on');
+  }
 });
 
 test('material and earlier results are added, and vouched for', async () => {

@@ -17,6 +17,22 @@ async function useRelay({ dir }: Watch): Promise<string> {
   return `It now uses the relay, and :start sets it going. Its earlier settings are kept as ${SETTINGS_BEFORE_RELAY}.`;
 }
 
+function literatureForm({ dir }: Watch): Form {
+  const options = [
+    { id: 'off', label: 'No query leaves this machine, and no paper is fetched' },
+    { id: 'on', label: 'Models may search arXiv and other services, and read web pages' },
+  ];
+  return {
+    id: 'literature',
+    label: 'Turn searching the literature off or on',
+    fields: [{ name: 'Searching', options }],
+    async run(choice) {
+      (await import('../../orchestrator/switch-literature.ts')).switchLiterature(dir, choice === 'on');
+      return `Searching the literature is ${choice}.`;
+    },
+  };
+}
+
 /** What concerns the orchestrator itself, and so is no command to it. */
 export function runningForms(watch: Watch): Form[] {
   const { replay } = watch.campaign;
@@ -41,5 +57,6 @@ export function runningForms(watch: Watch): Form[] {
       run: async () => `Orchestrator ${await (await detach()).stopOrchestrator(watch.dir)}.`,
     },
     ...(replay || watch.isAlive ? [] : [relay]),
+    ...(replay ? [] : [literatureForm(watch)]),
   ];
 }

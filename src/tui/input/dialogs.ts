@@ -75,6 +75,7 @@ export class Menu extends Picker implements Dialog {
 
   override act(action: Action): void {
     if (action === 'erase') this.filter = this.filter.slice(0, -1);
+    if (action === 'erase-start') this.filter = '';
     super.act(action);
   }
 

@@ -76,6 +76,7 @@ const TABLE = [
   ['menu', 'up', 'Up Shift-Tab Ctrl-P', 'Previous'],
   ['menu', 'accept', 'Enter', 'Choose', 'choose'],
   ['menu', 'erase', 'Backspace', 'Widen the list again'],
+  ['menu', 'erase-start', 'Ctrl-U Ctrl-W', 'Show the whole list again'],
   ['menu', 'cancel', 'Esc Ctrl-C', 'Close', 'close'],
   ['list', 'down', 'j Down Tab', 'Next', 'down'],
   ['list', 'up', 'k Up Shift-Tab', 'Previous', 'up'],
