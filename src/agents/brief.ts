@@ -41,9 +41,16 @@ export interface PastCall {
 
 type Brief = Pick<CallStarted, 'prompt' | 'shown'>;
 
-function sandboxNote(state: State, job: Job): string {
-  const offer = ROLES[job.role].tools?.includes('python') ? campaignOf(state).sandbox : undefined;
-  return paragraphs(offer?.text, offer?.long, offer?.material);
+const OFFLINE =
+  'The mathematician has switched literature access off, so `search` and `read` reach nothing. Call no tool: write your final reply now, from memory, and mark it so.';
+
+function toolsNote(state: State, job: Job): string {
+  const { sandbox, policy } = campaignOf(state);
+  const { tools } = ROLES[job.role];
+  // A Scout would otherwise spend a call on finding that out.
+  if (policy.offline && tools?.every((tool) => tool === 'search' || tool === 'read')) return OFFLINE;
+  const offer = tools?.includes('python') ? sandbox : undefined;
+  return paragraphs(offer?.text, offer?.long, offer?.material, toolsLine(job));
 }
 
 /** The paper is the prefix that all of a review's requests share. What is a job's own comes after it. */
@@ -68,7 +75,7 @@ function firstRequest(state: State, job: Job): Brief {
     material: paragraphs(...materials.map(({ text }) => text)),
     tail: role.blind
       ? refereeTail(must(state.proofs, job.proofId ?? ''), job.seat ?? 1, campaignOf(state).sandbox)
-      : paragraphs(sandboxNote(state, job), toolsLine(job)),
+      : toolsNote(state, job),
     // The same for every job of a role, since the tools are the start of a cached prefix.
     tools: role.tools,
     exchanges: [],

@@ -108,6 +108,7 @@ export function policyOf(settings: Settings): Policy {
   return {
     capUsd: settings.budget.usd,
     ...settings.strategy,
+    ...(!settings.literature.enabled && { offline: true }),
     formalize: settings.lean.formalize,
     leanTries: settings.lean.tries,
     team: settings.team,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { auditCampaign } from '../../src/audit/index.ts';
 import { sendCommand } from '../../src/orchestrator/client.ts';
-import { STATEMENT, scriptedCampaign } from '../support/campaign.ts';
+import { SCRIPTED_SETTINGS, STATEMENT, scriptedCampaign } from '../support/campaign.ts';
 import { counterexample, defects, objection, reply, ruling, step, verdict } from '../support/replies.ts';
 
 const MISSING = 'Every widget has an even weight.';
@@ -44,6 +44,14 @@ describe('direct first', () => {
     expect(Math.max(...first.map(({ startSeq }) => startSeq))).toBeLessThan(
       Math.min(...first.map(({ endSeq }) => endSeq)),
     );
+  });
+
+  test.each([
+    [true, 'You may end 6 more'],
+    [false, 'Call no tool'],
+  ])('a Scout is told whether it can search (%s)', async (enabled, words) => {
+    const campaign = await proving({}, { mode: 'ladder', strategy: SCRIPTED_SETTINGS.replace('false', enabled) });
+    expect(campaign.asked('scout')[0].request.prompt.tail).toContain(words);
   });
 
   test('a ladder is planned from what the failure learnt, and all its rungs are checked at once', async () => {

@@ -49,6 +49,8 @@ export interface Policy {
   direct: boolean;
   /** The most waves on one statement before the person must look. */
   waves: number;
+  /** Literature access is switched off. */
+  offline?: true;
   formalize: boolean;
   leanTries: number;
   team: { agents: number; rounds: number; checkers?: boolean };
