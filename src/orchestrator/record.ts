@@ -11,16 +11,19 @@ import type { Store } from '../store/store.ts';
 import { writeAtomically } from '../system/files.ts';
 import { RECORDED_TOOLS, taskIdentity } from './tools.ts';
 
-function writeReplies(store: Store, folder: string): Move[] {
+function writeReplies(store: Store, folder: string): Pick<Recording, 'moves' | 'order'> {
   const { state } = store;
   const moves: Move[] = [];
+  const order: string[] = [];
   const identities = new Map<string, string>();
   let followsMove = true;
   for (const { event } of store.events()) {
     if (event.type === 'call_finished') followsMove = false;
     if (event.type === 'call_started') identities.set(event.id, event.identity);
     if (event.type === 'call_finished' && event.stop === 'finished') {
-      writeAtomically(recordedPath(folder, 'replies', identities.get(event.id) ?? ''), replyText(event));
+      const identity = identities.get(event.id) ?? '';
+      order.push(identity);
+      writeAtomically(recordedPath(folder, 'replies', identity), replyText(event));
     } else if (event.type === 'call_finished' && event.stop !== 'interrupted' && event.stop !== 'outage') {
       throw new BadInput(
         `${event.id} was ${event.stop}, and a recording holds only whole replies; record a campaign without such calls.`,
@@ -37,7 +40,7 @@ function writeReplies(store: Store, folder: string): Move[] {
       followsMove = true;
     }
   }
-  return moves;
+  return { moves, order };
 }
 
 function rulesOfReplies({ state }: Store): RulesVersion {
@@ -68,7 +71,7 @@ export function recordCampaign(store: Store, folder: string): void {
       team: policy.team,
       lean: { formalize: policy.formalize, tries: policy.leanTries },
     }),
-    moves: writeReplies(store, folder),
+    ...writeReplies(store, folder),
     final: { outcome, claims: Object.fromEntries(state.claims.all().map(({ id, status }) => [id, status])) },
   };
   writeAtomically(join(folder, 'recording.json'), `${JSON.stringify(recording, null, 2)}\n`);

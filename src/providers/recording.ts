@@ -21,6 +21,8 @@ export interface Recording {
   /** Settings that shaped the run, as TOML. */
   settings: string;
   moves: Move[];
+  /** The identities of the calls, as they finished. */
+  order?: string[];
   final: { outcome: Outcome; claims: Record<string, ClaimStatus> };
 }
 

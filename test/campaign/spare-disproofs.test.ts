@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { auditCampaign } from '../../src/audit/index.ts';
+import { belayHere } from '../support/belay-here.ts';
 import { counterexample, defects, objection, reply, ruling, step, verdict } from '../support/replies.ts';
 import { givesUp, proved } from './certification/runs.ts';
 
@@ -52,4 +54,16 @@ test('a yes cannot freeze past a counterexample that a retracted no had spared',
   campaign.script.triage = (text) => ruling(text, 'overruled');
   await campaign.send({ type: 'hint', claimId: 'I01', text: 'Try yes' });
   expect(campaign.openGates()).toEqual(['conflict']);
+});
+
+test('a replay hears the disproof that was heard when it was recorded', async () => {
+  let release = () => {};
+  const late = new Promise((resolve) => {
+    release = () => resolve(counterexample);
+  });
+  const campaign = await proved({ prover: another, refuter: () => late, verifier: () => void release() });
+  const [recording, dir] = ['recording', 'replay'].map((name) => join(campaign.dir, '..', name));
+  await belayHere('record', campaign.dir, recording);
+  const { exitCode, json } = await belayHere('demo', recording, '--headless', '--dir', dir, '--json');
+  expect([exitCode, json.chain.map(({ status }) => status)]).toEqual([0, ['refuted', 'frozen', 'set-aside']]);
 });
