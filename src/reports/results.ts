@@ -26,6 +26,8 @@ export interface Result {
   limit?: string;
 }
 
+/** Well above a verdict with its citations, since a cut would stand in the paper. */
+const MAX_KNOWN_CHARACTERS = 6000;
 const IN_LITERATURE = 'The Scout reports that this is already settled in the literature.';
 
 function limitOf(state: State, claim: Claim): string | undefined {
@@ -46,7 +48,7 @@ function knownAs(state: State, claim: Claim): string | undefined {
   const works = citedWorks(state, search).filter(({ loadBearing }) => loadBearing);
   return oneLine(
     [verdictOf(search)?.statement, ...works.map(({ citation }) => `See ${citation.replace(/\.$/, '')}.`)].join(' '),
-    600,
+    MAX_KNOWN_CHARACTERS,
   );
 }
 

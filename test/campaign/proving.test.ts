@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { auditCampaign } from '../../src/audit/index.ts';
 import { sendCommand } from '../../src/orchestrator/client.ts';
+import { resultOf } from '../../src/reports/results.ts';
 import { SCRIPTED_SETTINGS, STATEMENT, scriptedCampaign } from '../support/campaign.ts';
 import { counterexample, defects, objection, reply, ruling, step, verdict } from '../support/replies.ts';
 
@@ -74,6 +75,17 @@ describe('direct first', () => {
     expect(chain(campaign)).toEqual(['root refuted', 'negation frozen']);
     expect(campaign.asked('prover')).toHaveLength(1);
     expect(campaign.gate('sign-off').evidence[0].text).toContain('Euler knew it.');
+  });
+
+  test("the Scout's citations follow the proof at the sign-off, and reach the paper whole", async () => {
+    const source = `${'A. Author, A long title; '.repeat(30)}Last page`;
+    const work = step({ id: 1, kind: 'idea', part: 'result', bearing: 'yes', source }, { statement: 'It holds.' });
+    const campaign = await proving({ scout: reply(work, verdict('settled')) }, { mode: 'ladder' });
+    const { evidence } = campaign.gate('sign-off');
+    expect(evidence.findIndex(({ text }) => text.includes(source))).toBe(
+      evidence.findIndex(({ heading }) => heading === 'The proof') + 1,
+    );
+    expect(resultOf(campaign.state, campaign.state.claims.get('root')).known).toContain(source);
   });
 
   test('a dead plan that the Strategist repeats is not run again', async () => {

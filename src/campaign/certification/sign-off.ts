@@ -6,6 +6,7 @@ import { claimKey } from '../ids.ts';
 import type { Outcome } from '../model/campaign.ts';
 import type { Claim } from '../model/claim.ts';
 import type { Evidence } from '../model/gate.ts';
+import { stepText, verdictOf } from '../model/job.ts';
 import { outcomeOf } from '../replies.ts';
 import { scoutReport } from '../sources/scout-report.ts';
 import { campaignOf, jobsOf, must, type State } from '../state.ts';
@@ -32,12 +33,18 @@ function refutedCases(state: State): Evidence[] {
 }
 
 /** A direct proof can be frozen before the person has answered the Scout. */
-function settledBefore(state: State): Evidence[] {
+function settledBefore(state: State): { warning: Evidence; report: Evidence } | undefined {
   const [first] = jobsOf(state, 'scout', campaignOf(state).rootId);
-  const isSettled = first && !first.proofId && outcomeOf('scout', first) === 'settled';
-  return isSettled
-    ? [{ heading: 'The Scout found it settled in the literature', text: scoutReport(state, first) }]
-    : [];
+  if (!first || first.proofId || outcomeOf('scout', first) !== 'settled') return undefined;
+  // The report runs to pages, which would bury what is to be signed.
+  const verdict = verdictOf(first);
+  return {
+    warning: {
+      heading: 'The Scout found it settled in the literature',
+      text: paragraphs(verdict && stepText(verdict), 'Its whole report follows the proof.'),
+    },
+    report: { heading: "The Scout's report", text: scoutReport(state, first) },
+  };
 }
 
 function refereesWords(review: Review): Evidence[] {
@@ -74,13 +81,14 @@ export function signOff(agenda: Agenda): void {
   const outcome = claim.kind === 'negation' ? 'refuted' : 'proved';
   const isAudited = proof.externalsClean > 0;
   const amended = campaign.amendments ? `/amended-${campaign.amendments}` : '';
+  const settled = settledBefore(state);
   const answer = agenda.gate(`sign-off/${proof.hash}/${claim.challenges}/${proof.externalsClean}${amended}`, () => ({
     kind: 'sign-off',
     claimId: claim.id,
     question: `Sign that ${resolutionWords(proof, outcome)}?${isAudited ? '' : ' No external audit has been made yet.'}`,
     evidence: [
       ...(outcome === 'proved' ? refutedCases(state) : []),
-      ...settledBefore(state),
+      ...(settled ? [settled.warning] : []),
       { heading: 'As posed', text: campaign.posed },
       { heading: 'What is certified', text: coreText(claim) },
       { heading: 'What backs it', text: backingText(state, claim) },
@@ -89,6 +97,7 @@ export function signOff(agenda: Agenda): void {
         heading: 'The proof',
         text: paragraphs(...proof.steps.map((step) => `Step ${step.id}. ${step.statement}\n${step.argument}`)),
       },
+      ...(settled ? [settled.report] : []),
       {
         heading: 'Is the technique known?',
         text: search ? scoutReport(state, search) : 'No search of the literature has been made.',
