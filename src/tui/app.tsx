@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import { render, useApp, useInput, usePaste, useStdout } from 'ink';
 import { type ReactNode, useLayoutEffect, useSyncExternalStore } from 'react';
 import type { Display } from './display.ts';
@@ -53,6 +54,9 @@ export function App({ display }: { display: Display }): ReactNode {
   return <FrameView {...frame} />;
 }
 
+/** Restoring a dead terminal fails too, after the screen has closed. This one handler stays, for all screens. */
+const ignore = (): void => {};
+
 export async function run(display: Display): Promise<void> {
   const { stdin, stdout } = process;
   const measure = (): void => display.resize({ width: stdout.columns || 80, height: stdout.rows || 24 });
@@ -77,14 +81,14 @@ export async function run(display: Display): Promise<void> {
     maxFps: 1000,
   });
   const lost = (): void => ink.unmount();
-  // The error handlers stay, since restoring a dead terminal fails too.
   stdin.on('end', lost).on('error', lost);
   stdout.on('error', lost);
+  for (const stream of [stdin, stdout] as EventEmitter[]) stream.off('error', ignore).on('error', ignore);
   try {
     await ink.waitUntilExit();
   } finally {
     restoreSegmenter();
-    stdin.off('end', lost);
-    stdout.off('resize', resized);
+    stdin.off('end', lost).off('error', lost);
+    stdout.off('resize', resized).off('error', lost);
   }
 }
