@@ -33,18 +33,25 @@ async function withPath<Result>(
   }
 }
 
+const BEFORE_STARTING =
+  'Before you :start it, :material adds data or code, :build-on adds earlier results, and :literature can keep searches from leaving this machine.';
+
 /** Each makes a campaign from the person's files, as its command does, and starts nothing. */
 export const BEGINNINGS: Record<string, () => Promise<Opening | undefined>> = {
   new: () =>
     withPath('Which file holds the conjecture?', async (path) => ({
       dir: await (await import('./new.ts')).newCampaign(path, {}),
+      greeting: BEFORE_STARTING,
     })),
   verify: () =>
     withPath('Which file holds the statement?', async (statementPath) => {
       const statement = await (await import('./inputs.ts')).pinnedIn(statementPath, {});
-      return withPath('Which file holds your proof?', async (proofPath) => ({
-        dir: await (await import('./one-statement.ts')).handInProof(statement, statementPath, proofPath, {}),
-      }));
+      return withPath(
+        'Which file holds your proof? It may be the same one; all of it is refereed.',
+        async (proofPath) => ({
+          dir: await (await import('./one-statement.ts')).handInProof(statement, statementPath, proofPath, {}),
+        }),
+      );
     }),
   review: () =>
     withPath('Which is the main file of the paper?', async (path) => (await import('./review.ts')).beginReview(path)),

@@ -52,7 +52,8 @@ function summary(campaign: Listed): string {
   return [
     replay && 'REPLAY',
     orchestrator,
-    outcome,
+    // These ask for no signature, so their outcome would say "open" for ever.
+    ['verify', 'prove', 'review'].includes(mode) ? mode : outcome,
     `${frozen} frozen`,
     money,
     `${plural(gates.length, 'gate')} open`,

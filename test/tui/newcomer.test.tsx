@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { recordCampaign } from '../../src/orchestrator/record.ts';
 import { completePath } from '../../src/tui/input/complete-path.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
-import { defects, objection, proof, reply, ruling, verdict } from '../support/replies.ts';
+import { defects, objection, proof, reply, ruling, step, verdict } from '../support/replies.ts';
 import { scratch } from '../support/scratch.ts';
 import { openScreen } from './open-screen.tsx';
 
@@ -77,4 +77,30 @@ test('g goes to a gate that has opened since the last tick', async () => {
   await campaign.run();
   await press('g');
   expect(text()).toContain('Your choice');
+});
+
+test('the Ledger gives the next step as it is taken on the screen', async () => {
+  const campaign = scriptedCampaign();
+  const { sees } = openScreen(campaign);
+  await sees(/Next +Start the orchestrator with :start/);
+  await campaign.climb();
+  await sees(/Next +Answer G/);
+  await campaign.answer('sign-off', 'waive', 'A test.');
+  await sees(/Next +Write it up with :export/);
+});
+
+test('the path of a wanted source is completed', async () => {
+  const dir = scratch();
+  writeFileSync(join(dir, 'euler.txt'), 'It holds.');
+  const work = step({ id: 1, kind: 'blocked', deciding: 'yes', source: 'Euler' }, { statement: 'So.' });
+  const campaign = scriptedCampaign({ script: { scout: reply(work, verdict('settled')) } });
+  await campaign.run();
+  await campaign.answer('contract', 'reading-1');
+  const { screen, sees, press, paste } = openScreen(campaign);
+  screen.go({ page: 'gate', id: campaign.gate('source').id });
+  await sees(/Your choice/);
+  await press('Enter');
+  await paste(join(dir, 'eu'));
+  await press('Tab');
+  await sees(/euler\.txt/);
 });

@@ -221,6 +221,7 @@ test('a newcomer with no key mends a wrong path, takes the relay, and keeps thei
   await asks(terminal, 'Use the relay');
   await terminal.press('Enter');
   await asks(terminal, 'q detach');
+  expect(terminal.text()).toMatch(/:material[\s\S]*:literature/);
   await terminal.press('q');
   expect((await terminal.exited).exitCode).toBe(0);
   const [made] = readdirSync(join(cwd, 'campaigns'));
@@ -317,6 +318,7 @@ test('the screen verifies, reviews, exports and switches, and says on leaving wh
   await terminal.sees(/l:a[\s\S]*The plan: 1 request/);
   expect(space.asked('verifier')).toEqual([]);
   await answer('q detach', ':', 'switch');
+  await terminal.sees(/stopped, verify,[\s\S]*stopped, review,/);
   await answer('Watch the demo', 'j', 'j');
   await terminal.sees('G1 Is this the Contract');
   await answer('q detach', ':', 'export');
@@ -326,6 +328,8 @@ test('the screen verifies, reviews, exports and switches, and says on leaving wh
   expect(readFileSync(join(space.cwd, 'campaign.html'), 'utf8')).toContain('the claim holds');
   await terminal.press('q');
   await terminal.sees('campaign goes on in the background');
+  // Node warns, across the screen, if each of these dozen screens leaves a listener behind.
+  expect(terminal.output).not.toContain('Warning');
 });
 
 test('after a demo it offers the choice again', async () => {

@@ -13,7 +13,9 @@ export function answerForm(watch: Watch, gate: Gate, choice: Choice, answered: (
   const recordedEdit = recorded?.choice === choice.id ? recorded.edited : undefined;
   const draft = recordedEdit ?? choice.draft;
   const note: Field =
-    needsNote && !recorded ? { name: 'Note', question: `Note: ${needsNote}` } : { name: 'Note', onRequest: 'note' };
+    needsNote && !recorded
+      ? { name: 'Note', question: `Note: ${needsNote}`, isPath: gate.kind === 'source' }
+      : { name: 'Note', onRequest: 'note' };
   const price = choiceCost(watch, choice);
   return {
     id: `${gate.id}/${choice.id}`,

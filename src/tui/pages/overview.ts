@@ -37,6 +37,7 @@ import { streamEntries, workRows } from './work.ts';
 
 /** The overview reads no more than these, so that it costs the same however long the campaign has run. */
 const RECENT_CLAIMS = 60;
+const LONGEST_NEXT = 110;
 const RECENT_NEWS = 100;
 
 function recentChain({ state, campaign }: Watch): { claims: Claim[]; isWhole: boolean } {
@@ -106,6 +107,16 @@ function standstillPane(watch: Watch, claims: Claim[], { cause, gaps, command }:
   return { id: 'standstill', title: cause, entries, passive: true, least: 6, rank: 6 };
 }
 
+/** The next action as it is done here, and not in the shell. A gate's whole question stands under "Needs you". */
+function nextOnScreen(watch: Watch): string {
+  if (watch.campaign.mode === 'imported') return `${keyFor('lanes')} shows the lanes, ${keyFor('support')} the support`;
+  const [first] = needs(watch);
+  if (first?.form === 'start') return 'Start the orchestrator with :start';
+  if (first?.relayId) return `Take the prompt of ${first.relayId} to a chat; g opens it`;
+  const action = nextAction(watch.state).replace(/`belay (resume|export)\b[^`]*`/, ':$1');
+  return watch.state.gates.open().length > 0 ? oneLine(watch.math(action), LONGEST_NEXT) : action;
+}
+
 function ledgerRows(watch: Watch, claims: Claim[], isWhole: boolean): Entry[] {
   const { campaign, state } = watch;
   const count = (status: string): number => claims.filter((claim) => claim.status === status).length;
@@ -130,12 +141,8 @@ function ledgerRows(watch: Watch, claims: Claim[], isWhole: boolean): Entry[] {
     lead: [span(name.padEnd(7), 'dim')],
     text: [gist(watch, text)],
   });
-  const isImported = campaign.mode === 'imported';
   return [
-    row(
-      'Next',
-      isImported ? `${keyFor('lanes')} shows the lanes, ${keyFor('support')} the support` : nextAction(state),
-    ),
+    row('Next', nextOnScreen(watch)),
     ...(verdict ? [row('Claim', `${claimWords(verdict)}. This is R's claim, not a result.`)] : []),
     campaign.mode === 'review'
       ? row('Paper', paperTally(watch))
