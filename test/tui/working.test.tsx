@@ -29,6 +29,17 @@ test('an answer opens what it cites, and its proposal is accepted after a confir
   await sees(/an accepted hint/);
 });
 
+test('a question on the relay leads to its prompt', async () => {
+  const campaign = scriptedCampaign({ settings: '[providers.main]\nkind = "relay"\n' });
+  await campaign.send({ type: 'ask', text: 'Well?' });
+  await campaign.run();
+  const { press, sees } = openScreen(campaign);
+  await press('a', 'Esc');
+  await sees(/You: Well\?[\s\S]*Take the prompt of A\d/);
+  await press('Tab', 'Enter');
+  await sees(/Answer your question E1[\s\S]*Press y to copy/);
+});
+
 test('an edited Contract leads to its preview', async () => {
   const campaign = await frozen();
   const { press, sees, paste } = openScreen(campaign);

@@ -3,6 +3,7 @@ import {
   type Exchange,
   exchangeOf,
   proposalHeading,
+  questionKey,
   questionsOf,
 } from '../../campaign/ask/conversation.ts';
 import { entryOf, type Reference, referencesIn, referenceTo } from '../../campaign/ask/look-up.ts';
@@ -19,12 +20,20 @@ function routeTo({ table, id }: Reference): Route {
   return { page: table in PAGES ? PAGES[table as keyof typeof PAGES] : 'entry', id };
 }
 
+/** On the relay, no answer comes until the person fetches it. */
+function waitingRow({ state }: Watch, exchange: Exchange): Entry {
+  const call = state.calls.get(state.jobs.get(questionKey(exchange))?.runningCall ?? '');
+  if (call?.providerKind !== 'relay') return remark('The answer has not come yet.');
+  const words = `Take the prompt of ${call.id} to a chat, and paste its reply`;
+  return link({ page: 'call', id: call.id }, [span(words, 'urgent')], { relayId: call.id });
+}
+
 function exchangeRows(watch: Watch, exchange: Exchange): Entry[] {
   const { id, question, answer, proposals } = exchange;
   const cited = referencesIn(watch.state, answerText(exchange)).filter(({ table }) => table !== 'errands');
   return section(id, [
     { lead: [span('You: ', 'dim')], text: [gist(watch, question, 'bold')] },
-    ...(answer ? prose(watch, answer) : [remark('The answer has not come yet.')]),
+    ...(answer ? prose(watch, answer) : [waitingRow(watch, exchange)]),
     ...cited.map((one) => link(routeTo(one), [gist(watch, entryOf(watch.state, one))], { key: `${id}/${one.id}` })),
     ...proposals.flatMap((proposal) => [
       GAP,
