@@ -8,6 +8,7 @@ import { orchestrate } from '../../src/orchestrator/orchestrate.ts';
 import { settingsIn } from '../../src/orchestrator/session.ts';
 import { trust } from '../../src/orchestrator/trust.ts';
 import { withStore } from '../../src/store/open.ts';
+import { openStore } from '../../src/store/store.ts';
 import { storedCampaign } from '../stored/format-1.ts';
 import { SCRIPTED_SETTINGS, scriptedCampaign, scriptedProvider } from '../support/campaign.ts';
 import { scratch } from '../support/scratch.ts';
@@ -94,10 +95,13 @@ test('a backup put back in its place asks, and says what had been spent', async 
 
 test('a shortened -wal file is noticed from the folder alone, once', async () => {
   const campaign = scriptedCampaign();
+  // An open read keeps all the work in the -wal file, as a kill before SQLite's next checkpoint does.
+  const reader = openStore(campaign.dir);
+  reader.db.exec('BEGIN');
+  reader.head();
   await campaign.climb();
-  // The open store keeps the -wal file, as a kill does.
   const copy = copyOf(campaign.dir);
-  campaign.store.close();
+  for (const store of [reader, campaign.store]) store.close();
   for (const name of ['campaign.db', 'campaign.db-wal'])
     writeFileSync(join(campaign.dir, name), readFileSync(join(copy, name)));
   const wal = join(campaign.dir, 'campaign.db-wal');
