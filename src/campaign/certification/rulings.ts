@@ -80,8 +80,9 @@ function outcomeOn(finding: Finding, step: ReplyStep, rules: Rules): Opinion['ou
 const labelled = (findings: Finding[]): Map<string, Finding> =>
   new Map(findings.map((finding, index) => [`F${index + 1}`, finding]));
 
-/** A retry cannot bury what an unfinished reply said. */
-const unfinishedSteps = (job: Job): ReplyStep[] => job.turns.flatMap(({ strays = [] }) => strays);
+/** Neither a retry nor a continuation can bury what an unfinished reply said. */
+const unfinishedSteps = ({ turns, steps }: Job): ReplyStep[] =>
+  turns.flatMap(({ strays = [] }) => strays).filter(({ id }) => !steps.some((step) => step.id === id));
 
 /** What a Triage holds against the proof beside its rulings: an objection, or whatever it upholds of no finding that it was shown. */
 export function takenUpIn(job: Job, findings: Finding[]): ReplyStep[] {

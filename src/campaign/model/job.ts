@@ -106,7 +106,7 @@ export interface Turn extends Omit<Reading, 'steps'> {
   stop: Stop;
   /** Of a reply that was not accepted: for the person, and for Triage after a void pass. */
   text?: string;
-  /** The finished steps of a reply that was not accepted. */
+  /** The finished steps of a reply that was not accepted, or of a Triage that was carried on. */
   strays?: ReplyStep[];
 }
 

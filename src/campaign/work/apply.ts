@@ -46,7 +46,9 @@ function afterReply(state: State, job: Job, call: Call, { text, stop, reading, r
   const outage: Failure = { fault: 'unavailable', message, provider: call.provider, retryAt };
   const { steps, ...rest } = reading;
   const accepted = reading.next === 'done' || reading.next === 'continue';
-  const turn: Turn = { ...rest, callId: call.id, stop, ...(accepted ? {} : { text, strays: steps }) };
+  // A Triage that is carried on may write a step again, and must not take back what it upheld.
+  const kept = job.role === 'triage' && reading.next === 'continue' ? { strays: steps } : {};
+  const turn: Turn = { ...rest, callId: call.id, stop, ...(accepted ? kept : { text, strays: steps }) };
   return {
     runningCall: undefined,
     trouble: stop === 'outage' ? troubleAfter(state, job, outage, call.endedAt ?? '') : undefined,

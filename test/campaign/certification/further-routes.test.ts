@@ -16,6 +16,16 @@ const addCard = (text) => ({ type: 'add-source', document: { name: `${text}.md`,
 
 const verified = (script, options) => ran({ proof: PROOF, script, ...options });
 
+test.each([
+  ['a ruling', step({ id: 1, kind: 'check', about: 'F1', outcome: 'upheld' }, { statement: 'It stands.' })],
+  ['an objection', step({ id: 1, kind: 'objection', class: 'B' }, { statement: 'Another flaw.' })],
+])('a Triage that is cut off cannot write over %s when it is carried on', async (_, text) => {
+  const triage = (shown, { nth }) => (nth === 1 ? { kind: 'reply', text, stop: 'cut-off' } : overruled(shown));
+  const campaign = await verified({ verifier: once(defects(objection('B', 'it holds'))), triage });
+  expect(campaign.asked('triage')[1].identity).toMatch(/round-1\/turn-2$/);
+  expect(campaign.statusOf('I01')).not.toBe('frozen');
+});
+
 describe('a mark is not lost on the way', () => {
   const done = verdict('complete', 'By 1.', { uses: '1' });
 
