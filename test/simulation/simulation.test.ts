@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { simulate } from './simulate.ts';
 
-const SEEDS = Array.from({ length: 60 }, (_, index) => index + 1);
+/** In these, one finding is ruled on in the hearings of two texts at once. */
+const TWO_HEARINGS = [7326, 9110];
+const SEEDS = [...Array.from({ length: 60 }, (_, index) => index + 1), ...TWO_HEARINGS];
 
 test('campaigns that crash between any two writes lose nothing, buy nothing twice, keep the cap and pass the audit', async () => {
   const runs = [];

@@ -38,6 +38,8 @@ export class RecordBuilder {
   /** The newest proof that a step is part of. */
   private readonly holders = new Map<string, string>();
   private readonly objectedTo = new Set<string>();
+  /** By finding, the checks that upheld it, each with the hash of the text that it was held against. */
+  private readonly upholdings = new Map<string, { check: Step; hash: string }[]>();
   private readonly cards = new Map<string, string>();
   private rootSteps = 0;
   private at = '';
@@ -81,11 +83,11 @@ export class RecordBuilder {
       case 'challenge_dismissed': {
         const proof = must(state.proofs, must(state.claims, event.id).proofId ?? '');
         for (const ruled of upheldIn(reviewOf(state, proof)))
-          this.addRuling(ruled, false, 'The challenge was dismissed.');
+          this.addRuling(proof, ruled, false, 'The challenge was dismissed.');
         break;
       }
       case 'claim_certified':
-        this.addAssumptions(must(state.proofs, event.proofId));
+        this.closeHearing(must(state.proofs, event.proofId));
         this.addVerdict(event);
         break;
       case 'claim_freed':
@@ -154,8 +156,10 @@ export class RecordBuilder {
     const proof = state.proofs.get(job.proofId ?? '');
     const ids = this.bundles.get(proof?.hash ?? '');
     const shown = proof && ids && { proof, ids, cards: proof.cites.flatMap((id) => this.cards.get(id) ?? []) };
-    for (const step of stepsOfReply(event, { job, shown, resolve: (id) => this.shownTo(job, id) }))
+    for (const step of stepsOfReply(event, { job, shown, resolve: (id) => this.shownTo(job, id) })) {
       this.add(step, event.id);
+      if (proof && job.role === 'triage') this.noteUpholding(step.id, proof);
+    }
     for (const { id, local } of event.reading.steps) this.locals.set(id, local);
   }
 
@@ -206,23 +210,36 @@ export class RecordBuilder {
   }
 
   /** The person's ruling supersedes a Triage's that went the other way. */
-  private addRuling({ finding, opinions }: RuledFinding, stands: boolean, argument: string): void {
+  private addRuling(proof: Proof, { finding, opinions }: RuledFinding, stands: boolean, argument: string): void {
     if (!this.steps.has(finding.id)) return;
     for (const { outcome, stepId } of opinions) {
       const check = this.steps.get(stepId);
       if (check && !stands && outcome === 'upheld') check.status = 'superseded';
     }
     const outcome = stands ? 'upheld' : 'overruled';
-    this.byRoot('check', 'proved', `The person has ${outcome} ${finding.id}.`, {
+    const id = this.byRoot('check', 'proved', `The person has ${outcome} ${finding.id}.`, {
       argument,
       parents: [finding.id],
       outcome,
     });
+    this.noteUpholding(id, proof);
   }
 
-  /** A citation that became an assumption is tracked as one, and no longer stands as an objection. */
-  private addAssumptions(proof: Proof): void {
+  private noteUpholding(id: string, { hash }: Proof): void {
+    const check = this.steps.get(id);
+    if (check?.kind !== 'check' || check.outcome !== 'upheld') return;
+    for (const finding of check.parents)
+      this.upholdings.set(finding, [...(this.upholdings.get(finding) ?? []), { check, hash }]);
+  }
+
+  /**
+   * Two texts may be heard at once, and what was held against the other does not decide for the one that is certified.
+   * A citation that became an assumption is tracked as one, and no longer stands as an objection.
+   */
+  private closeHearing(proof: Proof): void {
     for (const { finding, standing } of reviewOf(this.state, proof).findings) {
+      const upholdings = finding.note === 'earlier proof' ? [] : (this.upholdings.get(finding.id) ?? []);
+      for (const { check, hash } of upholdings) if (hash !== proof.hash) check.status = 'superseded';
       if (standing !== 'assumed' || !this.steps.has(finding.id)) continue;
       const ruling = { parents: [finding.id], outcome: 'overruled' };
       this.byRoot('check', 'proved', `${finding.id} has become a declared assumption of ${proof.claimId}.`, ruling);
@@ -234,10 +251,12 @@ export class RecordBuilder {
     if (CHANGES_OF_DIRECTION.includes(kind))
       this.byRoot('redirect', 'open', `${question} Answered: ${label}`, { argument: answer?.note ?? '' });
     const proofs = kind === 'finding' ? this.state.proofs.of(claimId ?? '').toReversed() : [];
-    const ruled = proofs
-      .flatMap((proof) => reviewOf(this.state, proof).findings)
-      .find(({ gateKey }) => gateKey === key);
-    if (ruled) this.addRuling(ruled, ruled.standing === 'upheld', answer?.note ?? '');
+    for (const proof of proofs) {
+      const ruled = reviewOf(this.state, proof).findings.find(({ gateKey }) => gateKey === key);
+      if (!ruled) continue;
+      this.addRuling(proof, ruled, ruled.standing === 'upheld', answer?.note ?? '');
+      break;
+    }
   }
 
   /** Only a signature makes R's verdict proved. Until then each certified claim is a partial one. */
