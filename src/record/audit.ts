@@ -1,5 +1,5 @@
-import { cycles } from './cycles.ts';
 import { forEachEdge, type Graph, idPrefix, indexRecord, runVerdict } from './graph.ts';
+import { cyclesOf } from './order.ts';
 import { isClaim, loadBearing, reviewer } from './support.ts';
 import { instant } from './time.ts';
 import { ROOT_LANE, type RunRecord, type Step, type Violation } from './types.ts';
@@ -90,8 +90,8 @@ function parentExists(graph: Graph, report: Report): void {
 }
 
 function acyclic(graph: Graph, report: Report): void {
-  for (const group of cycles(graph)) {
-    const ids = group.map((step) => step.id);
+  for (const group of cyclesOf(graph)) {
+    const ids = group.map((position) => graph.steps[position]?.id ?? '');
     report(ids, ids.length === 1 ? `${ids[0]} cites itself.` : `${listed(ids)} rest on one another in a circle.`);
   }
 }

@@ -137,7 +137,7 @@ function parentEdges(steps: Step[], positions: Map<string, number>, missing: Map
   return edges;
 }
 
-function reversed(edges: Edges): Edges {
+export function reversed(edges: Edges): Edges {
   const first = new Int32Array(edges.first.length);
   for (const other of edges.other) (first[other + 1] as number)++;
   for (let position = 1; position < first.length; position++) (first[position] as number) += first[position - 1] ?? 0;

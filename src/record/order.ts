@@ -1,4 +1,4 @@
-import type { Edges } from './graph.ts';
+import { type Edges, reversed } from './graph.ts';
 
 type Links = Omit<Edges, 'examines'>;
 
@@ -64,17 +64,33 @@ export function afterCited<Item>(items: Item[], citedBy: (item: Item) => (Item |
   return Array.from(order, (position) => items[position] as Item);
 }
 
-/** The groups of two or more items that cite each other, by Kosaraju's two passes. */
+/** The groups of positions that lead back to themselves: strongly connected components, by Kosaraju's two passes. */
+export function cyclesOf(graph: { steps: unknown[]; parents: Links; children: Links }): number[][] {
+  const { first, other } = graph.children;
+  const found: number[][] = [];
+  const placed = new Uint8Array(graph.steps.length);
+  for (const start of finishingOrder(graph).reverse()) {
+    if (placed[start]) continue;
+    placed[start] = 1;
+    const group = [start];
+    let isClosed = false;
+    for (const member of group) {
+      for (let edge = first[member] as number; edge < (first[member + 1] as number); edge++) {
+        const child = other[edge] as number;
+        if (child === start) isClosed = true;
+        if (!placed[child]) group.push(child);
+        placed[child] = 1;
+      }
+    }
+    if (isClosed) found.push(group);
+  }
+  return found;
+}
+
+/** The groups of two or more items that cite each other. */
 export function circlesIn<Item>(items: Item[], citedBy: (item: Item) => Item[]): Item[][] {
-  const citers = new Map(items.map((item) => [item, [] as Item[]]));
-  for (const item of items) for (const cited of citedBy(item)) citers.get(cited)?.push(item);
-  const unplaced = new Set(items);
-  const groups = afterCited(items, citedBy)
-    .reverse()
-    .map((start) => {
-      const group = unplaced.delete(start) ? [start] : [];
-      for (const member of group) group.push(...(citers.get(member) ?? []).filter((citer) => unplaced.delete(citer)));
-      return group;
-    });
-  return groups.filter((group) => group.length > 1);
+  const parents = citations(items, citedBy);
+  return cyclesOf({ steps: items, parents, children: reversed({ ...parents, examines: [] }) })
+    .filter((group) => group.length > 1)
+    .map((group) => group.map((position) => items[position] as Item));
 }
