@@ -1,5 +1,5 @@
 import { sharedAudit } from '../audit/shared.ts';
-import { macrosInForce } from '../campaign/amend/macros.ts';
+import { macrosAgreedByAll } from '../campaign/amend/macros.ts';
 import type { RoleName } from '../campaign/model/role.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import type { RunRecord } from '../record/types.ts';
@@ -92,7 +92,7 @@ export async function pageOf(store: Store): Promise<Page> {
       // In a team's record a lane is a seat, not a call.
       const roles = isTeamRun(state) ? {} : Object.fromEntries(state.calls.all().map(({ id, role }) => [id, role]));
       const record = mode === 'imported' ? whole : withoutPrivate(whole, roles);
-      return { title: name, macros: macrosInForce(state), record, roles, ...textsOf(state) };
+      return { title: name, macros: macrosAgreedByAll(state), record, roles, ...textsOf(state) };
     }),
   );
   return { ...made, violations };

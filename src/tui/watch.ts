@@ -1,4 +1,4 @@
-import { macrosInForce } from '../campaign/amend/macros.ts';
+import { macrosAgreedByAll } from '../campaign/amend/macros.ts';
 import type { Campaign, News } from '../campaign/model/campaign.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
 import { mathRenderer } from '../latex/screen/math.ts';
@@ -46,7 +46,7 @@ export class Watch {
     this.seq = store.head().seq;
     this.campaign = campaignOf(this.state);
     this.liveness = livenessWithSeries(this.dir);
-    this.render = mathRenderer(macrosInForce(this.state));
+    this.render = mathRenderer(macrosAgreedByAll(this.state));
     const seen = readSeen(this.campaign.uuid);
     // A restored copy may be behind what was seen of the original.
     this.seen = seen && seen.seq <= this.seq ? seen : undefined;
@@ -92,11 +92,12 @@ export class Watch {
     const [before, { seq }] = [this.seq, this.store.head()];
     if (seq === before) return [];
     this.seq = seq;
-    const meanings = ({ amendments, counters }: Campaign): string => [amendments, counters.I, counters.G].join();
+    const meanings = ({ amendments, counters }: Campaign): string =>
+      [amendments, counters.I, counters.G, counters.S].join();
     const known = meanings(this.campaign);
     this.campaign = campaignOf(this.state);
     if (this.campaign.macros && meanings(this.campaign) !== known)
-      this.render = mathRenderer(macrosInForce(this.state));
+      this.render = mathRenderer(macrosAgreedByAll(this.state));
     this.version++;
     // An event makes at most one line, but a few may have come since the head was read.
     const news = this.state.news.last(Math.min(seq - before, 1000) + 20);

@@ -4,8 +4,10 @@ import { expect, test } from 'vitest';
 import { auditCampaign } from '../../src/audit/index.ts';
 import { objectionTo } from '../../src/campaign/admission.ts';
 import { amendmentDraft } from '../../src/campaign/amend/gate.ts';
-import { macrosInForce } from '../../src/campaign/amend/macros.ts';
+import { macrosAgreedByAll, macrosInForce } from '../../src/campaign/amend/macros.ts';
 import { amendmentEvent } from '../../src/campaign/amend/plan.ts';
+import { memoryState } from '../../src/campaign/memory-state.ts';
+import { campaignOf } from '../../src/campaign/state.ts';
 import { sendCommand } from '../../src/orchestrator/client.ts';
 import { paperDocument } from '../../src/reports/paper/index.ts';
 import { sourceOf } from '../../src/reports/paper/typeset.ts';
@@ -198,4 +200,15 @@ test('a formula is shown with the macros that it was refereed for, or with none'
   await amend(campaign.summary().ladder[0], '{7n}', '{9n}');
   expect(macrosInForce(campaign.state)).toBe('\\newcommand{\\N}{\\mathbb N}');
   expect(sourceOf(paperDocument(campaign.state))).toMatch(/bound\\\}\\\{7n[\s\S]*bound\\\}\\\{9n/);
+});
+
+test('a macro that a card defines in its own way is shown by its name', () => {
+  const macros = '\\newcommand{\\bound}{2n}\n\\newcommand{\\N}{\\mathbb N}';
+  const state = memoryState();
+  state.campaign.put(campaignOf(scriptedCampaign({ macros, context: macros, rulesOnly: true }).state));
+  const add = (id, text) => state.cards.put({ id, citation: 'A paper', text });
+  add('S01', '\\newcommand{\\N}{\\mathbb N} \\newcommand{\\other}{3}');
+  expect(macrosAgreedByAll(state)).toBe(macros);
+  add('S02', '\\newcommand{\\bound}{n^2} It is at most $\\bound$.');
+  expect(macrosAgreedByAll(state)).toBe('\\newcommand{\\N}{\\mathbb N}');
 });

@@ -34,3 +34,12 @@ export function macrosInForce(state: State): string {
   if (changed.size === 0 && !own.some(({ name }) => isDisputed(name))) return macros;
   return asPreamble([...new Set(own.flatMap((one) => (isDisputed(one.name) ? [] : (changed.get(one.name) ?? one))))]);
 }
+
+/** For a display that sets all texts with one table. A macro that a card defines in its own way is left out too. */
+export function macrosAgreedByAll(state: State): string {
+  const macros = macrosInForce(state);
+  if (!macros) return macros;
+  const redefinedIn = redefinitionsOf(state);
+  const disputed = new Set(state.cards.all().flatMap(({ text }) => [...redefinedIn(text).keys()]));
+  return disputed.size === 0 ? macros : asPreamble(readDefinitions(macros).filter(({ name }) => !disputed.has(name)));
+}
