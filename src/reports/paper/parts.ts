@@ -71,8 +71,9 @@ export function proofLatex(set: Setter, { id, steps }: Proof, place: ScriptPlace
 }
 
 export function statementLatex(set: Setter, kind: 'theorem' | 'conjecture', claim: Claim, remark = ''): string {
-  const name = [escaped(claim.id), remark].filter(Boolean).join(', ');
-  return environment(kind, set(claim.statement), `[${name}]\\label{${claim.id.replace(/\W/g, '')}}`);
+  // "root" is our own word, and means nothing in a paper.
+  const name = [claim.id !== 'root' && escaped(claim.id), remark].filter(Boolean).join(', ');
+  return environment(kind, set(claim.statement), `${name && `[${name}]`}\\label{${claim.id.replace(/\W/g, '')}}`);
 }
 
 /** A certified statement, and directly under it all that qualifies it. */
