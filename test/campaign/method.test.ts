@@ -128,6 +128,7 @@ describe('sources', () => {
     await campaign.run();
     await campaign.answer('contract', 'reading-1');
     expect([campaign.openGates(), campaign.asked('planner')]).toEqual([['source'], []]);
+    expect(campaign.state.gates.open()[0].evidence.at(-1).heading).toBe('No ladder is planned until you answer');
     const path = join(campaign.dir, 'inbox', `${'euclid'.repeat(41)}.txt`);
     writeFileSync(path, `There are infinitely many primes.\n${'So it goes on. '.repeat(40)}THE REST OF THE BOOK`);
     utimesSync(path, 1, 1);

@@ -54,6 +54,12 @@ function rankedRequests(state: State): SourceRequest[] {
     .toSorted((a, b) => Number(b.deciding) - Number(a.deciding) || b.needs.length - a.needs.length);
 }
 
+function heldUpBy(state: State, { deciding, claimId }: SourceRequest): string {
+  const claim = state.claims.get(claimId);
+  if (!deciding || claim?.status !== 'open') return 'Other work goes on meanwhile';
+  return claim.kind === 'root' ? 'No ladder is planned until you answer' : `Work on ${claimId} waits for your answer`;
+}
+
 function askForSources(agenda: Agenda): void {
   const { state } = agenda;
   const ranked = rankedRequests(state);
@@ -71,7 +77,7 @@ function askForSources(agenda: Agenda): void {
       evidence: [
         ...request.needs.map((text) => ({ heading: 'What is needed, and why', text })),
         {
-          heading: request.deciding ? 'Planning waits for your answer' : 'Other work goes on meanwhile',
+          heading: heldUpBy(state, request),
           text: "A PDF or text file that you drop into the campaign's inbox/ folder is read too.",
         },
       ],
