@@ -103,9 +103,9 @@ export class Lanes {
   constructor(private readonly store: Store) {}
 
   /** For the writer, once it has applied the event. */
-  note(logged: LoggedEvent): void {
+  note(state: State, logged: LoggedEvent): void {
     const { store } = this;
-    for (const { time, lane, kind, steps = [], newsId = null } of marksOf(store.state, logged)) {
+    for (const { time, lane, kind, steps = [], newsId = null } of marksOf(state, logged)) {
       const last = this.last();
       const moment = (last?.moment ?? 0) + Number(time !== last?.time);
       const total = (this.lastOf(lane, moment)?.total ?? 0) + steps.length;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { objectionTo } from '../campaign/admission.ts';
 import { apply, replay } from '../campaign/apply/index.ts';
 import type { Event } from '../campaign/events.ts';
+import { memoryState } from '../campaign/memory-state.ts';
 import { LANES_SCHEMA, Lanes } from './lanes.ts';
 import { DATABASE_FILE, isOnNetwork } from './layout.ts';
 import { ReadOnce } from './read-once.ts';
@@ -75,7 +76,7 @@ export class Writer extends Store {
         insert.run({ ...row, hash: this.known.hash });
         const logged = { seq: row.seq, at: row.at, event };
         apply(this.state, logged);
-        this.lanes.note(logged);
+        this.lanes.note(this.state, logged);
       }
       this.setMeta('head', this.known.hash);
       // Only now, so that a campaign which was merely looked at still opens with the version that made it.
@@ -92,10 +93,13 @@ export class Writer extends Store {
     this.transaction(() => {
       this.db.exec(`DELETE FROM rows; ${LANES_SCHEMA} ${SEARCH_SCHEMA}`);
       this.readOnce.forget();
+      // The campaign's row holds the whole ladder and changes at most events, so it is stored once, at the end.
+      const state = { ...this.state, campaign: memoryState().campaign };
       for (const logged of this.events()) {
-        replay(this.state, logged);
-        this.lanes.note(logged);
+        replay(state, logged);
+        this.lanes.note(state, logged);
       }
+      for (const row of state.campaign.all()) this.state.campaign.put(row);
       this.setMeta('tables', String(TABLES_VERSION));
     });
   }
