@@ -51,8 +51,9 @@ export function soundReplies({ rungs, lemmas }): Record<string, string> {
   const steps = Array.from({ length: lemmas }, (_, index) =>
     lemma(index + 1, `Since $\\frac{1}{n} > ${index}$, it holds.`, index > 0 ? { uses: index } : {}),
   );
+  const prompt = '# THE PARTIAL RESULTS\n### L1\n## STATEMENT\nIt holds.';
   return {
-    ...Object.fromEntries(Object.entries(SOUND).map(([role, answer]) => [role, answer('## STATEMENT\nIt holds.')])),
+    ...Object.fromEntries(Object.entries(SOUND).map(([role, answer]) => [role, answer(prompt)])),
     planner: ladderOf(rungs),
     prover: reply(...steps, verdict('complete', 'By the last step.', { uses: lemmas })),
     colleague: 'It holds by the last step.',
