@@ -10,8 +10,7 @@ export const FORMULA_CLOSERS: Record<string, string> = { $: '$', $$: '$$', '\\('
 
 /**
  * The one LaTeX reader, for input, screen and paper. It takes commands and arguments as TeX does, on demand, and builds
- * no tree: the parser of unified-latex needed 2.8 s for 330 kB, and crashed on 3 MB.
- * A method that finds nothing returns undefined and does not move.
+ * no tree. A method that finds nothing returns undefined and does not move.
  */
 export class TexReader {
   readonly text: string;

@@ -31,6 +31,19 @@ test.each([
   ['中', '{[U+4E2D]}'],
 ])('%j becomes %j', (text, latex) => expect(toLatex(text)).toEqual(latex));
 
+test.each([
+  r`\cite[\ref{a^^7d^^5cgdef}]{x}`,
+  r`\eqref{a^^7d^^5cgdef}`,
+  r`$\UseName{gdef}\R{0}$`,
+  r`$\InputIfFileExists{secret}{}{}$`,
+  r`\AtEndDocument{x} and $\AddToHook{shipout}{x}$`,
+  r`$\ExpandArgs{c}\R$ $\mathchardef\R=0$`,
+])('%s reaches TeX only as text', (text) =>
+  expect(toLatex(text)).not.toMatch(/\^\^|\\(UseName|InputIf|AtEnd|AddTo|ExpandArgs|mathchardef)/),
+);
+
+test('a macro with capitals inside stays mathematics', () => expect(toLatex(r`$\SpecZ$`)).toBe(r`$\SpecZ$`));
+
 test('text past the limits is shown verbatim', () => {
   for (const text of ['\\( '.repeat(5000), `${'\\emph{'.repeat(50)}x${'}'.repeat(50)}`])
     expect(toLatex(text)).toBe(verbatimLatex(text));

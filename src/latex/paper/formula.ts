@@ -7,12 +7,15 @@ export const INNER_ENVIRONMENT =
 
 /** Commands that act on the document or the machine. One proof must not redefine or hide a part of another. */
 const ACTING =
-  /^([gex]?def|let|futurelet|global\w*|(re)?new[a-z]+|provide\w+|(Declare|Renew|New|Provide)\w+|input|include\w*|endinput|usepackage|documentclass|catcode|csname|makeat\w+|expandafter|after\w+|every\w+|open(in|out)|read|write|immediate|special|pdf\w+|if(?!f$)\w*|else|fi|loop|stop|enddocument|(begin|end)group|[be]group|output|shipout|scantokens|set(length|counter)|verb)$/;
+  /^([gex]?def|let|futurelet|global\w*|(re)?new[a-z]+|provide\w+|(Declare|Renew|New|Provide)\w+|input|include\w*|endinput|usepackage|documentclass|catcode|csname|makeat\w+|expandafter|after\w+|every\w+|open(in|out)|read|write|immediate|special|pdf\w+|if(?!f$)\w*|else|fi|loop|stop|enddocument|(begin|end)group|[be]group|output|shipout|scantokens|set(length|counter)|verb|(math)?chardef|(toks|count|dimen|(mu)?skip)def|(lc|uc|math)code|(upper|lower)case|directlua|(lst|verbatim)input\w*)$/;
+/** The LaTeX kernel's own such commands, as `\UseName` and `\AtEndDocument`. A user's `\SpecZ` is none of them. */
+const ACTING_IN_KERNEL =
+  /^(Add|After|Assign|At|Before|Discard|Edit|Expand|Expl|If|Input|Load|Make|Pass|Process|Raw|Remove|Require|Set|Shipout|Show|Use)[A-Z][a-z]/;
 
 const TOKEN = /\\(begin|end)\s*\{([^{}]*)\}|\\([a-zA-Z]+)|\\.|[{}$]|\^\^/gs;
 
 export function isActing(command: string): boolean {
-  return ACTING.test(command);
+  return ACTING.test(command) || ACTING_IN_KERNEL.test(command);
 }
 
 /** Whether groups, environments and \left…\right nest, and nothing in it acts on the rest of the document. */

@@ -2,6 +2,7 @@ import { FORMULA_CLOSERS, TexReader } from '../reader.ts';
 import { readReference, referenceText } from '../references.ts';
 import { escaped, LINE_BREAK, LIST_DEPTH, typed, verbatimLatex } from './characters.ts';
 import { DISPLAY_ENVIRONMENT, formula, INNER_ENVIRONMENT, isActing } from './formula.ts';
+import { PLAIN_KEY } from './links.ts';
 
 /** Sets finished LaTeX aside and returns the mark that holds its place. A block needs no line break beside it. */
 export type Keep = (latex: string, block?: boolean) => string;
@@ -105,8 +106,9 @@ export function withIslandsKept(whole: string, keep: Keep): string {
       reader.take(/\*(?=\{)/y);
       const found = name === 'hyperref' ? undefined : readReference(name, reader);
       if (found?.kind === 'bibitem') return keep(`\\par{${escaped(referenceText(name, found))}}~`, true);
-      if (found?.kind === 'label') return keep(`{${escaped(referenceText(name, found))}}`);
-      // `withLinks` has left only those that lead somewhere.
+      // A key goes to TeX as it stands, and `^^5c` in it would be a backslash.
+      if (found && (found.kind === 'label' || !found.keys.every((key) => PLAIN_KEY.test(key))))
+        return keep(`{${escaped(referenceText(name, found))}}`);
       if (found?.note) return keep(`\\${name}[{`) + inner(found.note) + keep(`}]{${found.keys.join()}}`);
       if (found) return keep(`\\${name}{${found.keys.join()}}`);
       if (name === 'sqrt') option();

@@ -31,7 +31,7 @@ export function withLinks(text: string, { labels, works }: Links): string {
     if (kind === 'label') return [before, label ? `\\label{${label}}` : text.slice(start, end)];
     if (kind === 'ref' && label) return [before, `\\${command === 'eqref' ? command : 'ref'}{${label}}`];
     if (kind === 'cite' && keys.every((key) => works.has(key)))
-      return [before, `\\cite${note ? `[${note}]` : ''}{${keys.join()}}`];
+      return [before, `\\cite${note ? `[${withLinks(note, { labels, works })}]` : ''}{${keys.join()}}`];
     const named = referenceText(command, { ...found, keys: keys.map((key) => key.replace(/[_&%$]/g, '\\$&')) });
     return [before, `\\text{${named}}`];
   });
