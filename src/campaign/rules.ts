@@ -36,6 +36,8 @@ export interface Rules {
   followsStrategy: boolean;
   /** Provers and Revisers may call tools, and a Prover may return a disproof. */
   groundsAuthors: boolean;
+  /** A text that is provided again, for another request, is read again. */
+  readsAgain: boolean;
 }
 
 const NEVER = Number.POSITIVE_INFINITY;
@@ -59,6 +61,7 @@ const VERSIONS = {
     remembersRulings: false,
     followsStrategy: false,
     groundsAuthors: false,
+    readsAgain: false,
   },
   2: {
     proofHeading: 'PROOF UNDER REVIEW',
@@ -78,6 +81,7 @@ const VERSIONS = {
     remembersRulings: true,
     followsStrategy: true,
     groundsAuthors: true,
+    readsAgain: true,
   },
 } satisfies Record<number, Rules>;
 

@@ -90,9 +90,10 @@ function openNeeds(state: State, document: SourceDocument): Material {
 export function readDocuments(agenda: Agenda): void {
   const { state, campaign } = agenda;
   for (const document of state.documents.open()) {
+    // The same work may come again for another need, or in a review after an edit.
+    const mayBeRepeat = campaign.mode === 'review' || (rulesOf(campaign).readsAgain && document.requestId);
     const job = agenda.job({
-      // After an edit, a review reads the same work against other words.
-      key: `reader/${shortHash(document.text)}${campaign.mode === 'review' ? `/${document.id}` : ''}`,
+      key: `reader/${shortHash(document.text)}${mayBeRepeat ? `/${document.id}` : ''}`,
       role: 'reader',
       label: `Make source cards from ${document.name}`,
       claimId: state.requests.get(document.requestId ?? '')?.claimId ?? campaign.rootId,

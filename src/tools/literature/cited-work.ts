@@ -1,4 +1,4 @@
-import { wordsOf } from '../../campaign/sources/citations.ts';
+import { isSamePart, wordsOf } from '../../campaign/sources/citations.ts';
 import type { Hit } from './services.ts';
 
 const QUERY_WORDS = 12;
@@ -16,6 +16,7 @@ export function addressOf(citation: string, hits: Hit[]): string | undefined {
   const isCited = ({ title = '', authors = [] }: Hit): boolean =>
     [...wordsOf(title)].every((word) => words.has(word)) &&
     wordsOf(title).size > 1 &&
+    isSamePart(title, citation) &&
     authors.some((name) => words.has([...wordsOf(name ?? '')].at(-1) ?? ''));
   return hits.find(isCited)?.addresses.find(Boolean) ?? undefined;
 }

@@ -150,7 +150,8 @@ export function createLibrarian(settings: LiteratureSettings, injected: Injected
     if (!address) throw new Error('no paper on arXiv has that title and author');
     const { retrieved } = await read(address, 1, caller);
     const text = documents.get(webAddress(address))?.parts.join('') ?? '';
-    if (text.length < SHORTEST_WORK) throw new Error('only an abstract or a landing page can be reached');
+    if (text.length < SHORTEST_WORK || retrieved?.length === 0)
+      throw new Error('only an abstract or a landing page can be reached');
     if (text.length > MAX_DOCUMENT_CHARACTERS) throw new Error('it is too long to be read whole');
     return { ok: true, text, retrieved };
   }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { addressOf } from '../../../src/tools/literature/cited-work.ts';
 import { createLibrarian } from '../../../src/tools/literature/index.ts';
 import { literatureSettings } from '../../../src/tools/literature/settings.ts';
 import { httpTransport } from '../../../src/tools/literature/transport.ts';
@@ -16,7 +17,7 @@ const redirect = (location) => ({ status: 302, headers: { location }, body: Buff
 
 function setUp(answer = () => page('words'), addressesOf = () => [PUBLIC], timeoutMs = undefined) {
   const sent = [];
-  const { read } = createLibrarian(literatureSettings.parse({}), {
+  const { read, fetchWork } = createLibrarian(literatureSettings.parse({}), {
     clock: instantClock(),
     timeoutMs,
     resolve: async (host) =>
@@ -26,7 +27,7 @@ function setUp(answer = () => page('words'), addressesOf = () => [PUBLIC], timeo
       return answer(request.url);
     },
   });
-  return { read, sent };
+  return { read, fetchWork, sent };
 }
 
 const PRIVATE =
@@ -83,6 +84,17 @@ test("a publisher's landing page is shown, but is no reading of the work", async
   const through = (words) => setUp(() => page(`<p>${words}</p>`, 'text/html')).read('doi:10.5555/1');
   expect(await through('The abstract.')).toMatchObject({ text: expect.stringContaining('abstract'), retrieved: [] });
   expect((await through('The whole paper. '.repeat(2000))).retrieved).toContain('doi:10.5555/1');
+  const { fetchWork } = setUp(() => page(`<p>${'A long abstract. '.repeat(500)}</p>`, 'text/html'));
+  expect(await fetchWork('Zed, doi:10.5555/1')).toMatchObject({ ok: false, text: expect.stringContaining('landing') });
+});
+
+test('a citation leads to its own part of a series', () => {
+  const hits = ['', ' II', ' III'].map((part) => ({
+    title: `Sums of primes${part}`,
+    authors: ['A. Zed'],
+    addresses: [`paper${part}`],
+  }));
+  expect(addressOf('A. Zed, Sums of primes III, 2020', hits)).toBe('paper III');
 });
 
 test('HTML keeps its mathematics and links', async () => {
