@@ -2,7 +2,7 @@ import type { Violation } from '../record/types.ts';
 import { obstacleToAmending } from './amend/gate.ts';
 import { certificateFor } from './certification/certificate.ts';
 import { certifiedProof, dependentsOf } from './certification/dependencies.ts';
-import { doubtAbout, obstacleToCertifying, obstacleToFreeing } from './certification/freeze.ts';
+import { doubtOf, obstacleToCertifying, obstacleToFreeing } from './certification/freeze.ts';
 import type { Event } from './events.ts';
 import { obstacleToConfirming } from './imports/machine.ts';
 import { obstacleToBadge, obstacleToPinning } from './lean/admission.ts';
@@ -34,7 +34,7 @@ function signatureProblem(
   if (!isRight || claim.status !== 'frozen') return `${claimId} is not the frozen conjecture or its frozen negation`;
   if (!['sign', 'waive'].includes(lastAnswer(state, 'sign-off', claimId))) return 'the person did not sign';
   if (!waiver && !certifiedProof(state, claim)?.externalsClean) return 'there is no external audit and no waiver';
-  return doubtAbout(state, claim);
+  return doubtOf(state, claim);
 }
 
 /** Why an event may not follow this state. The store refuses such an event, and the audit reports one. */

@@ -47,6 +47,7 @@ export type CampaignEvent =
   /** Why the campaign's series lets it start nothing, or that it no longer does. */
   | { type: 'series_held'; reason?: string }
   | { type: 'providers_retried' }
+  | { type: 'overrun_seen' }
   | { type: 'discrepancy_found'; problems: string[] }
   | { type: 'discrepancy_cleared'; accepted: boolean }
   | { type: 'pause_set'; paused: boolean }

@@ -86,10 +86,10 @@ export function holdsIn(state: State): Hold[] {
   const jobs = state.jobs.open();
   const { paused, heldBySeries } = campaignOf(state);
   const pause: Hold = { kind: 'paused', text: 'The campaign is paused, until you run `belay resume`' };
-  const relays = state.calls.open().filter(({ providerKind }) => providerKind === 'relay');
+  const relays = waitingRelayCalls(state);
   const relay: Hold = {
     kind: 'relay',
-    text: `Relay prompts wait until you answer them: ${relays.map(({ id }) => id).join(', ')}`,
+    text: `Relay prompts wait until you answer them: ${relays.join(', ')}`,
   };
   return [
     ...(paused ? [pause] : []),
@@ -102,4 +102,8 @@ export function holdsIn(state: State): Hold[] {
     ...providerHolds(jobs),
     ...queueHolds(state, jobs),
   ];
+}
+
+export function waitingRelayCalls(state: State): string[] {
+  return state.calls.open().flatMap((call) => (call.providerKind === 'relay' ? [call.id] : []));
 }

@@ -1,6 +1,6 @@
 import { oneLine } from '../text/format.ts';
 import { type Backing, backingOf } from './certification/backing.ts';
-import { batchHold, type Hold, holdsIn, providerHold } from './holds.ts';
+import { batchHold, type Hold, holdsIn, providerHold, waitingRelayCalls } from './holds.ts';
 import type { BudgetState, Mode, Outcome } from './model/campaign.ts';
 import type { Claim, ClaimStatus } from './model/claim.ts';
 import type { Gate } from './model/gate.ts';
@@ -55,10 +55,6 @@ export function chainOf(state: State, claims: Claim[] = state.claims.all()): Cla
   };
   const placed = claims.map((claim) => ({ claim, place: placeOf(claim) }));
   return placed.sort((a, b) => (a.place < b.place ? -1 : 1)).map(({ claim }) => claim);
-}
-
-export function waitingRelayCalls(state: State): string[] {
-  return state.calls.open().flatMap((call) => (call.providerKind === 'relay' ? [call.id] : []));
 }
 
 function jobAction(state: State, job: Job): string {

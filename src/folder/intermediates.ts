@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { promptFile } from '../agents/brief.ts';
 import { citedResult } from '../campaign/certification/bundle.ts';
+import { liveProofOf } from '../campaign/certification/dependencies.ts';
 import type { Proof } from '../campaign/certification/model.ts';
 import { coreText } from '../campaign/contract/core.ts';
 import type { Claim } from '../campaign/model/claim.ts';
@@ -11,7 +12,7 @@ import { tallyOf } from '../reports/ledger.ts';
 import { bullets, inline, quoted, section } from '../reports/markdown.ts';
 import { claimDocument } from '../reports/paper/claim-document.ts';
 import { sourceOf } from '../reports/paper/typeset.ts';
-import { caveatsOf, liveProof, proofProse, resultOf } from '../reports/results.ts';
+import { caveatsOf, proofProse, resultOf } from '../reports/results.ts';
 import { paragraphs } from '../text/format.ts';
 import type { Contents } from './disk.ts';
 
@@ -78,7 +79,7 @@ function handoff(state: State, claim: Claim, proof: Proof | undefined): string {
 
 /** A package goes when its proof does, so that nobody audits a text that no longer counts. */
 export function claimFiles(state: State, claim: Claim): Contents {
-  const proof = liveProof(state, claim);
+  const proof = liveProofOf(state, claim);
   return new Map<string, string | Uint8Array | undefined>([
     [claimTexFile(claim), sourceOf(claimDocument(state, claim))],
     [claimFile(claim, 'handoff.md'), handoff(state, claim, proof)],

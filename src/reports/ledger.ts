@@ -1,4 +1,5 @@
 import { notebookOf } from '../campaign/attack/notebook.ts';
+import { idsUsedBy } from '../campaign/certification/dependencies.ts';
 import type { Proof } from '../campaign/certification/model.ts';
 import { reviewOf } from '../campaign/certification/review.ts';
 import { PASSES } from '../campaign/limits.ts';
@@ -97,7 +98,7 @@ function sections(overview: Overview, artifacts: string[]): [string, string][] {
         ),
     );
   const attempted = claims.filter((claim) => claim.attempts.length > 0 || claim.descent || claim.status !== 'open');
-  const uses = ({ proof }: Result): string[] => [...proof.cites, ...Object.values(proof.discharged)];
+  const uses = ({ proof }: Result): string[] => idsUsedBy(proof);
   const blocked = [
     ...having('conditional').map(({ claim, conditions }) => `${claim.id} waits for ${conditions.join('; ')}`),
     ...requests.flatMap((one) =>

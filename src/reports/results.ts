@@ -81,12 +81,6 @@ export function caveatsOf({ conditions, doubt, limit, known }: Result): string[]
   ].filter((line) => typeof line === 'string');
 }
 
-/** The proof that is certified, or else the one that the referees have. */
-export function liveProof(state: State, claim: Claim): Proof | undefined {
-  if (isCitable(claim)) return certifiedProof(state, claim);
-  return state.proofs.open().findLast((proof) => proof.claimId === claim.id && proof.status === 'in-review');
-}
-
 /** Whether the step is a piece of the person's running text, and so has no statement of its own. */
 export function isRunningText(step: ProofStep): boolean {
   return step.kind === 'verdict' || step.isProse === true;

@@ -1,9 +1,10 @@
 import { join, relative } from 'node:path';
 import { negationsOf } from '../campaign/certification/freeze.ts';
 import { withAnswer } from '../campaign/contract/question.ts';
+import { waitingRelayCalls } from '../campaign/holds.ts';
 import type { Outcome } from '../campaign/model/campaign.ts';
 import { campaignOf, type State } from '../campaign/state.ts';
-import { nextAction, waitingRelayCalls } from '../campaign/status.ts';
+import { nextAction } from '../campaign/status.ts';
 import { amountText } from '../campaign/work/budget.ts';
 import { BadInput } from '../errors.ts';
 import { HOLDS } from '../orchestrator/share.ts';

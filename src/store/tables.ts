@@ -2,7 +2,7 @@ import { type Index, makeState, type State, type Table } from '../campaign/state
 import type { Database } from './sqlite.ts';
 
 /** Raise it when the shape of a row changes. The tables are then rebuilt from the log; the log itself never changes. */
-export const TABLES_VERSION = 9;
+export const TABLES_VERSION = 10;
 
 export const TABLES_SCHEMA = `
   CREATE TABLE rows (

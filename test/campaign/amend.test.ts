@@ -48,6 +48,31 @@ test('the preview shows only the paragraphs that change', async () => {
   expect(await preview(NEW)).toBe(`It was:\n${OLD}\n\nIt would be:\n${NEW}`);
 });
 
+test('an amendment does not wipe out a challenge, whichever came first', async () => {
+  const campaign = await signed();
+  await propose(campaign, 'root', OLD, NEW);
+  await campaign.send({ type: 'challenge', claimId: 'I01', reason: 'It fails at 2.' });
+  expect(campaign.openGates()).toEqual(['retraction']);
+  await expect(propose(campaign, 'root', OLD, NEW)).rejects.toThrow(/while I01 is challenged/);
+  await campaign.answer('retraction', 'keep', 'It does hold at 2.');
+  expect(campaign.openGates()).toEqual(['amendment']);
+});
+
+test('an amendment waits for an external verdict to be read', async () => {
+  const campaign = await signed();
+  await campaign.send({ type: 'set-floor', floor: 'RED' });
+  await campaign.send({ type: 'external-verdict', claimId: 'I01', text: 'Step 1 is wrong.' });
+  await expect(propose(campaign, 'root', OLD, NEW)).rejects.toThrow(/verdict on I01 is not yet ruled on/);
+});
+
+test('a signature is not admitted over a challenged foundation', async () => {
+  const { dir, state } = await signed();
+  const signature = { type: 'outcome_signed', outcome: 'proved', claimId: 'root', waiver: 'A test.' };
+  expect(objectionTo(state, signature)).toBeUndefined();
+  await sendCommand(dir, { type: 'challenge', claimId: 'I01', reason: 'It fails at 2.' });
+  expect(objectionTo(state, signature).message).toContain('I01 is challenged');
+});
+
 test('a changed definition is previewed, and then every old proof is refereed under it', async () => {
   const campaign = await signed();
   const { dir, state, requests } = campaign;

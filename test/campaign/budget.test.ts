@@ -98,6 +98,8 @@ test('a provider that bills past the worst case is paid no more until the person
   await prover.run();
   expect([prover.openGates(), prover.asked('verifier')]).toEqual([['provider'], []]);
   expect(prover.gate('provider').question).toMatch(/billed \$[\d.]+ for A\d, whose worst case was/);
+  await prover.run();
+  expect([prover.openGates(), prover.asked('verifier')], 'after a restart').toEqual([['provider'], []]);
   await prover.answer('provider', 'retry');
   expect(prover.statusOf('I01')).toBe('frozen');
 });

@@ -1,6 +1,7 @@
 import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { rungServedBy } from '../../src/campaign/ladder/rungs.ts';
 import { isSameWork } from '../../src/campaign/sources/citations.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
 import {
@@ -148,6 +149,8 @@ describe('sources', () => {
     writeFileSync(path, 'A cookery book.');
     await campaign.answer('source', 'provide', path);
     expect([campaign.asked('reader').length, campaign.openGates()]).toEqual([1, ['source']]);
+    await campaign.answer('source', 'provide', path);
+    expect(campaign.asked('reader'), 'provided again').toHaveLength(2);
   });
 
   test('requests are merged and rationed, and one that is declined is never asked again', async () => {
@@ -176,6 +179,10 @@ describe('sources', () => {
     ['Tao, arXiv:1107.1010v3', 'Elsholtz and Tao, 1107.1010', true],
     ['Erdős 1950', 'P. Erdos, Az egyenletről (1950)', true],
     ['Erdős 1950', 'Erdős 1962', false],
+    ['Zed, Sums of primes I', 'Zed, Sums of primes II', false],
+    ['Zed, Sums of primes', 'Zed, Sums of primes, IV', false],
+    ['Zed, Graph minors. V. Planar graphs', 'Zed, Graph minors. X.', false],
+    ['Zed, Sums of primes II', 'V. Zed and X. Wu, Sums of primes II, Theorem IV', true],
     ['A, doi:10.1000/abc.', 'A, doi:10.1000/abd', false],
   ])('%s and %s are one work: %s', (first, second, same) => {
     expect(isSameWork(first, second)).toBe(same);
@@ -252,6 +259,31 @@ describe('proving', () => {
     await campaign.answer('mismatch', 'correct');
     expect(campaign.summary().ladder).toEqual(['I01', 'I03', 'I02', 'root']);
     expect(['I01', 'I03', 'I02'].map(campaign.statusOf)).toEqual(['frozen', 'frozen', 'frozen']);
+  });
+
+  test('a correction for a goal goes before the rung that the goal serves', async () => {
+    const campaign = scriptedCampaign({ rulesOnly: true });
+    await campaign.climb();
+    expect(rungServedBy(campaign.state, { id: 'I09', kind: 'goal', parentId: 'I02' })).toBe('I02');
+  });
+
+  test('a verdict that names the bundle of another statement is refused', async () => {
+    const campaign = scriptedCampaign({ rulesOnly: true });
+    await campaign.climb();
+    const text = `Bundle ${campaign.state.proofs.of('I02')[0].hash} is correct.`;
+    await expect(campaign.send({ type: 'external-verdict', claimId: 'I01', text })).rejects.toThrow(
+      /of I02, not of I01/,
+    );
+  });
+
+  test('a repair is of the text that was handed in last', async () => {
+    const verifier = (text) => (text.includes('faulty') ? defects(objection('B', 'faulty')) : undefined);
+    const campaign = scriptedCampaign({ proof: 'The FIRST faulty text.', script: { verifier }, rulesOnly: true });
+    await campaign.run();
+    await campaign.send({ type: 'submit-proof', claimId: 'I01', text: 'The SECOND faulty text.' });
+    await campaign.send({ type: 'set-repair', allowed: true });
+    expect(campaign.asked('reviser')[0].text).toContain('SECOND');
+    expect(campaign.state.claims.get('I01').attempts.map(({ number }) => number)).toEqual([1, 2]);
   });
 
   test('an external verdict counts toward the five while money defers the rest', async () => {

@@ -3,6 +3,8 @@ import { BadInput } from '../../errors.ts';
 import { oneLine, paragraphs, plural, titled } from '../../text/format.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { Agenda, GatePage } from '../agenda.ts';
+import { liveProofOf } from '../certification/dependencies.ts';
+import { reviewOf } from '../certification/review.ts';
 import { claimNamed } from '../commands/lookup.ts';
 import { coreText, parseCore, partsChanged } from '../contract/core.ts';
 import type { Event } from '../events.ts';
@@ -37,6 +39,20 @@ export function amendmentDraft(state: State, name: string): string {
   return coreText({ statement: question ?? statement, core });
 }
 
+/** An old proof goes to new referees, who would never learn of an objection that is still unheard. */
+function unheardObjection(state: State, { superseded, reopened }: ContractAmended): string | undefined {
+  for (const { id } of [...superseded, ...reopened]) {
+    const claim = must(state.claims, id);
+    const proof = liveProofOf(state, claim);
+    if (claim.challenge) return `${id} is challenged`;
+    const isUnread = isCitable(claim)
+      ? proof && proof.externals.length > proof.externalsHeard
+      : proof && reviewOf(state, proof).passes.some((pass) => pass.external && pass.state === 'reading');
+    if (isUnread) return `an external verdict on ${id} is not yet ruled on`;
+  }
+  return undefined;
+}
+
 export function proposalEvents(state: State, name: string, edited: string): Event[] {
   const claim = amendable(state, name);
   if (edited.length > MAX_CONTRACT_CHARACTERS)
@@ -51,7 +67,10 @@ export function proposalEvents(state: State, name: string, edited: string): Even
     ...claim.core,
     ...Object.fromEntries(parts.map((part) => [part, part === 'statement' ? changed.statement : changed.core[part]])),
   };
-  return [{ type: 'amendment_proposed', amendment: { claimId: claim.id, statement, core } }];
+  const amendment = { claimId: claim.id, statement, core };
+  const objection = unheardObjection(state, amendmentEvent(state, amendment));
+  if (objection) throw new BadInput(`${claim.id} cannot be amended while ${objection}; settle that first.`);
+  return [{ type: 'amendment_proposed', amendment }];
 }
 
 /** If more would fall than the person was shown, they are asked again. */
@@ -130,6 +149,7 @@ export function hearAmendment(agenda: Agenda): void {
   const { amendment } = campaign;
   if (!amendment) return;
   const event = amendmentEvent(state, amendment);
+  if (unheardObjection(state, event)) return;
   const answer = agenda.gate(gateKey(state, event), () => amendmentPage(state, amendment, event));
   if (answer) agenda.record(answer.choice === 'amend' ? event : { type: 'amendment_dropped' });
 }
@@ -142,5 +162,6 @@ export function obstacleToAmending(state: State, event: ContractAmended): string
   const gist = ({ superseded, reopened }: ContractAmended): string =>
     JSON.stringify([superseded.map(({ id, successor }) => [id, successor?.statement, successor?.core]), reopened]);
   if (gist(due) !== gist(event)) return 'it is not what was proposed, or leaves standing something that it changes';
-  return gateFor(state, gateKey(state, due))?.answer?.choice === 'amend' ? undefined : 'the person did not agree';
+  const isAgreed = gateFor(state, gateKey(state, due))?.answer?.choice === 'amend';
+  return isAgreed ? unheardObjection(state, due) : 'the person did not agree';
 }

@@ -1,6 +1,6 @@
 import { unrefereedLemmas } from '../attack/lemmas.ts';
 import { citingAs } from '../attack/steps.ts';
-import { certifiedProof, foundationsOf } from '../certification/dependencies.ts';
+import { foundationsOf, liveProofOf } from '../certification/dependencies.ts';
 import type { Proof } from '../certification/model.ts';
 import { negationClaim } from '../certification/negation.ts';
 import { citableIdsIn, nextId, withIdsRenamed } from '../ids.ts';
@@ -20,11 +20,6 @@ function sharingMeaningWith(state: State, amended: Claim): Claim[] {
     for (const { id: other, parentId, statement } of standing)
       if (parentId === id || citableIdsIn(statement).includes(id)) reached.add(other);
   return standing.filter(({ id }) => reached.has(id));
-}
-
-function liveProofOf(state: State, claim: Claim): Proof | undefined {
-  if (isCitable(claim)) return certifiedProof(state, claim);
-  return state.proofs.of(claim.id).findLast(({ status }) => status === 'in-review');
 }
 
 /** The person's own proof may have been rejected only for what they are now correcting. */

@@ -1,7 +1,7 @@
 import { dollars, plural } from '../../text/format.ts';
 import type { CampaignEvent } from '../events.ts';
 import { nextId, useId } from '../ids.ts';
-import { campaignOf, type State, update, updateCampaign } from '../state.ts';
+import { campaignOf, must, type State, update, updateCampaign } from '../state.ts';
 import { budgetState, leftUsd, roundUsd } from '../work/budget.ts';
 import { withPrice } from '../work/choice-cost.ts';
 import type { Handlers, Headline } from './handlers.ts';
@@ -21,7 +21,7 @@ function doubtSpending(state: State, doubt: string | undefined): undefined {
 }
 
 function retryProviders(state: State): void {
-  updateCampaign(state, ({ providerEpoch }) => ({ providerEpoch: providerEpoch + 1, overrunId: undefined }));
+  updateCampaign(state, ({ providerEpoch }) => ({ providerEpoch: providerEpoch + 1 }));
 }
 
 export const campaignHandlers: Handlers<CampaignEvent> = {
@@ -130,6 +130,9 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
     updateCampaign(state, { heldBySeries: reason });
   },
   providers_retried: retryProviders,
+  overrun_seen(state) {
+    updateCampaign(state, { overrunId: undefined });
+  },
   discrepancy_found(state, { problems }, { seq }) {
     updateCampaign(state, { discrepancy: { number: seq, problems } });
   },
@@ -145,11 +148,10 @@ export const campaignHandlers: Handlers<CampaignEvent> = {
   },
   repair_set(state, { allowed }) {
     const { rootId } = updateCampaign(state, { repair: allowed });
-    update(state.claims, rootId, (claim) =>
-      allowed && claim.status === 'rejected'
-        ? { status: 'open' as const, reason: undefined, attempts: [{ number: 1 }] }
-        : {},
-    );
+    const { status, attempts } = must(state.claims, rootId);
+    if (!allowed || status !== 'rejected') return;
+    const reopened = [...attempts.slice(0, -1), { number: attempts.at(-1)?.number ?? 1 }];
+    update(state.claims, rootId, { status: 'open', reason: undefined, attempts: reopened });
   },
   order_set(state, { gateKind, choice }) {
     const { [gateKind]: _lifted, ...others } = campaignOf(state).standingOrders;

@@ -4,6 +4,7 @@ import { conditionsOf } from '../certification/dependencies.ts';
 import { negationsOf } from '../certification/freeze.ts';
 import type { ClaimEvent } from '../events.ts';
 import { useId } from '../ids.ts';
+import { outdateLean } from '../lean/apply.ts';
 import { ATTEMPTS_PER_ROUND } from '../limits.ts';
 import { type Claim, freshClaim, isCitable } from '../model/claim.ts';
 import { campaignOf, must, type State, update, updateCampaign } from '../state.ts';
@@ -118,6 +119,7 @@ export const claimHandlers: Handlers<Exclude<ClaimEvent, ProofEvent>> = {
     }));
     if (status === 'conditional') for (const one of [id, ...lowered]) unfreeze(state, one, { status });
     refuteParent(state, claim, at);
+    outdateLean(state, claim);
     const resting =
       status === 'conditional' ? `. It assumes: ${oneLine(conditionsOf(state, claim).join('; '), 300)}` : '';
     return {

@@ -1,7 +1,7 @@
 import { amendHandlers } from '../amend/apply.ts';
 import { proofHandlers } from '../certification/apply.ts';
 import type { Event, LoggedEvent } from '../events.ts';
-import { importHandlers } from '../imports/machine.ts';
+import { importHandlers } from '../imports/apply.ts';
 import { leanHandlers } from '../lean/apply.ts';
 import { reviewHandlers } from '../review/apply.ts';
 import { sourceHandlers } from '../sources/apply.ts';

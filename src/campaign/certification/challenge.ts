@@ -6,7 +6,7 @@ import type { ChoiceId } from '../model/gate.ts';
 import { isSameWork } from '../sources/citations.ts';
 import { must, type State } from '../state.ts';
 import { workOf } from './assumptions.ts';
-import { dependentsOf, retraction } from './dependencies.ts';
+import { dependentsOf, retraction, withdrawal } from './dependencies.ts';
 import { findingText } from './findings.ts';
 import { type Pass, raisedBy } from './review.ts';
 import { runRound } from './round.ts';
@@ -65,8 +65,7 @@ export function hearCardChallenges(agenda: Agenda): void {
     if (!challenge) continue;
     const { number, reason } = challenge;
     const choice = askToRetract(agenda, `${id}/${number}`, { id, text, reason });
-    if (choice === 'retract')
-      agenda.record({ type: 'card_withdrawn', id, reason, suspended: dependentsOf(agenda.state, id) });
+    if (choice === 'retract') agenda.record(withdrawal(agenda.state, id, reason));
     if (choice === 'keep') agenda.record({ type: 'card_kept', id });
   }
 }

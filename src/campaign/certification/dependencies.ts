@@ -6,7 +6,7 @@ import { must, type State } from '../state.ts';
 import type { Proof } from './model.ts';
 
 /** What a proof rests on directly: the claims and cards that it cites, and those that gave its assumptions. */
-function idsUsedBy(proof: Proof): string[] {
+export function idsUsedBy(proof: Proof): string[] {
   return [...proof.cites, ...Object.values(proof.discharged)];
 }
 
@@ -39,6 +39,12 @@ export function certifiedProof(state: State, claim: Claim): Proof | undefined {
   return claim.proofId === undefined ? undefined : must(state.proofs, claim.proofId);
 }
 
+/** The proof that is certified, or else the one that the referees have. */
+export function liveProofOf(state: State, claim: Claim): Proof | undefined {
+  if (isCitable(claim)) return certifiedProof(state, claim);
+  return state.proofs.of(claim.id).findLast(({ status }) => status === 'in-review');
+}
+
 /** Every claim under a proof, however far down. */
 export function foundationsOf(state: State, proof: Proof): Claim[] {
   const found = new Map(claimsUsedBy(state, proof).map((claim) => [claim.id, claim]));
@@ -63,4 +69,8 @@ export function dependentsOf(state: State, id: string): string[] {
 
 export function retraction(state: State, id: string, reason: string): Event {
   return { type: 'claim_retracted', id, reason, suspended: dependentsOf(state, id) };
+}
+
+export function withdrawal(state: State, id: string, reason: string): Event {
+  return { type: 'card_withdrawn', id, reason, suspended: dependentsOf(state, id) };
 }

@@ -50,13 +50,12 @@ export function rivalProof(state: State, proof: Proof): Proof | undefined {
   const candidates = all.filter(({ id }) => contested.has(id));
   const denials = claimsSayingSo(state, claim, candidates).flatMap((same) => negationsOf(state, same));
   const opposites = [...denied, ...denials.filter((negation) => !isSameAnswer(state, proof, negation))];
-  return opposites
-    .flatMap((opposite) =>
-      state.proofs
-        .of(opposite.id)
-        .filter((other) => other.status === 'in-review' || (isCitable(opposite) && other.id === opposite.proofId)),
-    )
-    .at(0);
+  const rivals = opposites.flatMap((opposite) =>
+    state.proofs
+      .of(opposite.id)
+      .filter((other) => other.status === 'in-review' || (isCitable(opposite) && other.id === opposite.proofId)),
+  );
+  return rivals.find(({ status }) => status === 'certified') ?? rivals[0];
 }
 
 export function isBeingProved(state: State, claimId: string | undefined): boolean {

@@ -6,7 +6,7 @@ import type { Answer, Gate, GateKind } from '../model/gate.ts';
 import { documentEvents } from '../sources/documents.ts';
 import { sourceGateKey } from '../sources/requests.ts';
 import { campaignOf, type State } from '../state.ts';
-import { parseDollars } from '../work/safeguards.ts';
+import { parseDollars } from '../work/budget-gate.ts';
 import type { Command } from './command.ts';
 
 /** Each throws when a note or an edit cannot be used, so that the gate stays open. */

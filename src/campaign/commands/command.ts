@@ -33,7 +33,7 @@ export type Command =
   | { type: 'correct'; claimId: string; statement: string }
   | { type: 'challenge'; claimId: string; reason: string }
   | { type: 'counterexample'; claimId: string; text: string }
-  | { type: 'external-verdict'; claimId: string; text: string; referee?: string; bundleHash?: string }
+  | { type: 'external-verdict'; claimId: string; text: string; referee?: string }
   | { type: 'add-source'; document: Document; asCard?: boolean; citation?: string }
   | { type: 'errand'; kind: Exclude<Errand['kind'], 'ask'>; claimId: string; text?: string }
   | { type: 'ask'; text: string }

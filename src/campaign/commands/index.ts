@@ -83,11 +83,13 @@ function externalVerdict(state: State, command: Of<'external-verdict'>): Event[]
   const proof = proofs.findLast(({ id, status }) => id === claim.proofId || status === 'in-review');
   if (!proof) throw new BadInput(`${claim.id} has no proof under review or certified for this verdict to be about.`);
   // A verdict names its bundle when the referee followed the prompt; it must never be counted for another text.
-  const other = proofs.find(({ hash }) => hash !== proof.hash && (hash === command.bundleHash || text.includes(hash)));
+  const other = proofs.find(({ hash }) => hash !== proof.hash && text.includes(hash));
   if (other)
     throw new BadInput(
       `This verdict is about an earlier proof of ${claim.id} (${other.hash}); audit the current package.`,
     );
+  const elsewhere = !text.includes(proof.hash) && state.proofs.all().find(({ hash }) => text.includes(hash));
+  if (elsewhere) throw new BadInput(`This verdict is about a proof of ${elsewhere.claimId}, not of ${claim.id}.`);
   if (proofs.some(({ externals }) => externals.some((earlier) => withoutSpace(earlier.text) === withoutSpace(text)))) {
     throw new BadInput(`This verdict on ${claim.id} has been counted already.`);
   }

@@ -1,21 +1,16 @@
 import { shortHash } from '../../text/hash.ts';
 import type { Agenda } from '../agenda.ts';
-import type { Handlers } from '../apply/handlers.ts';
-import { dependentsOf } from '../certification/dependencies.ts';
+import { withdrawal } from '../certification/dependencies.ts';
 import type { Event } from '../events.ts';
 import { isCitable } from '../model/claim.ts';
-import { must, type State, update } from '../state.ts';
+import { must, type State } from '../state.ts';
 import type { ImportedCard } from './cards.ts';
-import { fallKey, type ImportEvent, type Imported, unreachableKey } from './model.ts';
+import { fallKey, unreachableKey } from './model.ts';
 
 /** What has become of an imported result in its own campaign. */
 export interface Setback {
   kind: 'fallen' | 'doubted' | 'unreachable';
   reason: string;
-}
-
-function withdrawal(state: State, id: string, reason: string): Event {
-  return { type: 'card_withdrawn', id, reason, suspended: dependentsOf(state, id) };
 }
 
 /** Each setback is heard once. What was frozen here too does not fall on the other log's word, but is challenged. */
@@ -53,24 +48,3 @@ export function obstacleToConfirming(state: State, cardId: string): string | und
   const isSame = claim?.importId === cardId && claim.statement === imported?.result?.statement;
   return isSame && claim.status === 'frozen' ? undefined : 'no claim that says the same is frozen';
 }
-
-function change(state: State, id: string, changed: (imported: Imported) => Partial<Imported>): void {
-  update(state.cards, id, ({ imported }) => ({ imported: imported && { ...imported, ...changed(imported) } }));
-}
-
-export const importHandlers: Handlers<ImportEvent> = {
-  import_renewed(state, { id, from, assumptions, backing = '' }) {
-    change(state, id, ({ result }) => ({ from, assumptions, result: result && { ...result, backing } }));
-  },
-  import_vouched(state, { id }) {
-    change(state, id, () => ({ vouched: true }));
-    return { text: `You vouched for ${id}` };
-  },
-  import_submitted(state, { id, claimId }) {
-    change(state, id, () => ({ refereedAs: claimId }));
-  },
-  import_confirmed(state, { id }) {
-    change(state, id, () => ({ confirmed: true }));
-    return { text: `The imported ${id} has passed the referees here` };
-  },
-};

@@ -5,6 +5,7 @@ import { ATTEMPTS_PER_ROUND } from '../limits.ts';
 import { type Claim, isCitable, type NewClaim } from '../model/claim.ts';
 import { type Job, stepText } from '../model/job.ts';
 import type { State } from '../state.ts';
+import { rungServedBy } from './rungs.ts';
 
 /** The chain is append-only: a frozen statement that does not give what is needed stays, and a new one is opened. */
 export function correctionOf(state: State, frozen: Claim, statement: string): NewClaim {
@@ -23,7 +24,7 @@ export function correctionOf(state: State, frozen: Claim, statement: string): Ne
 
 /** Puts before the person each frozen result that a Prover says is not what it needs. Returns whether all are dealt with. */
 export function flagMismatches(agenda: Agenda, claim: Claim, jobs: Job[]): boolean {
-  const { state, campaign } = agenda;
+  const { state } = agenda;
   const flags = jobs.flatMap((job) =>
     job.steps
       .filter((step) => step.kind === 'objection')
@@ -62,7 +63,7 @@ export function flagMismatches(agenda: Agenda, claim: Claim, jobs: Job[]): boole
             {
               type: 'claim_added',
               claim: correction,
-              before: campaign.ladder.includes(claim.id) ? claim.id : null,
+              before: rungServedBy(state, claim),
             } as const,
           ]
         : []),

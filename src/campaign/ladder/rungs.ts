@@ -4,6 +4,7 @@ import { inheritedCore } from '../contract/core.ts';
 import { ATTEMPTS_PER_ROUND, PASSES } from '../limits.ts';
 import type { Claim, NewClaim } from '../model/claim.ts';
 import type { RoleName } from '../model/role.ts';
+import { campaignOf, type State } from '../state.ts';
 
 export interface Rung {
   title: string;
@@ -64,4 +65,11 @@ export function reordered(rungs: Rung[], note: string): Rung[] {
     );
   }
   return chosen as Rung[];
+}
+
+/** The rung that a claim is, or serves. What is to be proved for the claim goes before it. */
+export function rungServedBy(state: State, claim: Claim): string | null {
+  if (campaignOf(state).ladder.includes(claim.id)) return claim.id;
+  const parent = state.claims.get(claim.parentId ?? '');
+  return parent ? rungServedBy(state, parent) : null;
 }

@@ -1,4 +1,5 @@
 import type { Handlers } from '../apply/handlers.ts';
+import type { Claim } from '../model/claim.ts';
 import { campaignOf, must, type State, update } from '../state.ts';
 import { badgeOf } from './badge.ts';
 import {
@@ -15,8 +16,25 @@ import { assemble } from './pieces.ts';
 /** Starts a formalization, or takes it up again, with a change. */
 function reopen(state: State, id: string, change: (row: Formalization) => Partial<Formalization>): void {
   const counts = { requests: 0, epoch: 0, drafts: 0, draftTries: 0, proofCalls: 0 };
-  const row = state.formalizations.get(id) ?? { id, active: true, ...counts, notes: [], pieces: [], proofTries: [] };
+  const fresh = { id, meaning: must(state.claims, id).statement, ...counts, notes: [], pieces: [], proofTries: [] };
+  const row = state.formalizations.get(id) ?? { ...fresh, active: true };
   state.formalizations.put({ ...row, active: true, stopped: undefined, ...change(row) });
+}
+
+/** Lean that was written and approved for one answer to a question says nothing of another. */
+export function outdateLean(state: State, { id, statement }: Claim): void {
+  const row = state.formalizations.get(id);
+  if (!row || row.meaning === statement) return;
+  const reason = 'The claim is now certified with another answer.';
+  update(state.formalizations, id, {
+    meaning: statement,
+    active: false,
+    stopped: reason,
+    returned: reason,
+    drafts: row.drafts + 1,
+    approvedHash: undefined,
+    checked: undefined,
+  });
 }
 
 function markedIds(state: State): string[] {

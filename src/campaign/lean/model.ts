@@ -37,6 +37,8 @@ export interface Checked {
 export interface Formalization {
   /** The claim's id. */
   id: string;
+  /** The claim's statement, which the Lean is to say. A question's changes with its answer. */
+  meaning: string;
   active: boolean;
   /** Why it is not active. */
   stopped?: string;

@@ -35,7 +35,7 @@ function axiomTexts(state: State, claim: Claim, run: StatementRun): { heading: s
 /** One model reads the Lean without knowing what it should say; another holds that reading against the Contract. */
 export function roundTrip(agenda: Agenda, claim: Claim, statement: LeanFile, run: StatementRun): Trip | undefined {
   const code = withoutComments(statement.text);
-  const key = `${claimKey(claim)}/${shortHash(code)}`;
+  const key = `${claimKey(claim)}/${shortHash(claim.question ? code + claim.statement : code)}`;
   const lean = paragraphs(titled('## THE FILE', code), titled('## `Goal` AS LEAN ELABORATED IT', run.goal));
   const translator = leanJob(agenda, {
     key: `translator/${key}`,

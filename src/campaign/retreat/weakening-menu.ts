@@ -2,7 +2,7 @@ import { paragraphs, titled } from '../../text/format.ts';
 import type { Agenda, GatePage } from '../agenda.ts';
 import { inheritedCore } from '../contract/core.ts';
 import { claimKey, nextId } from '../ids.ts';
-import { ONE_RUNG } from '../ladder/rungs.ts';
+import { ONE_RUNG, rungServedBy } from '../ladder/rungs.ts';
 import { ATTEMPTS_PER_ROUND, DEPTH_WITHOUT_ASKING } from '../limits.ts';
 import type { Errand } from '../model/campaign.ts';
 import { type Claim, depthOf, type NewClaim, type Weakening } from '../model/claim.ts';
@@ -159,7 +159,7 @@ export function offerWeakenings(agenda: Agenda, claim: Claim, errand?: Errand): 
       {
         type: 'claim_added',
         claim: weaker,
-        before: agenda.campaign.ladder.includes(claim.id) ? claim.id : null,
+        before: rungServedBy(state, claim),
         from: { weakeningId: chosen.id },
       },
       ...(isSideways

@@ -48,7 +48,7 @@ function registerDecisions(program: Program): void {
     '80',
     async (value) => {
       const floor = BUDGET_STATES.find((state) => state === value.toUpperCase());
-      const { parseDollars } = await import('../../campaign/work/safeguards.ts');
+      const { parseDollars } = await import('../../campaign/work/budget-gate.ts');
       return floor ? { type: 'set-floor', floor } : { type: 'set-cap', capUsd: parseDollars(value) };
     },
   );

@@ -102,7 +102,7 @@ function commandForms(
     'set-cap': [
       form('cap', 'Set the spending cap', [{ name: 'Cap in dollars' }], async (text) => ({
         type: 'set-cap',
-        capUsd: (await import('../../campaign/work/safeguards.ts')).parseDollars(text),
+        capUsd: (await import('../../campaign/work/budget-gate.ts')).parseDollars(text),
       })),
     ],
     'set-floor': [

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { auditCampaign } from '../../../src/audit/index.ts';
+import { rivalProof } from '../../../src/campaign/certification/freeze.ts';
 import { reviewOf } from '../../../src/campaign/certification/review.ts';
 import { verificationOf } from '../../../src/reports/verification.ts';
 import { whileIdle } from '../../../src/store/while-idle.ts';
@@ -436,6 +437,21 @@ describe('10. a counterexample is heard', () => {
     await campaign.answer('ladder', 'approve', '', `## A twin\n${STATEMENT}`);
     await campaign.answer('counterexample', 'drop');
     expect([campaign.statusOf('root'), campaign.openGates()]).toEqual(['open', ['conflict']]);
+  });
+
+  test('a frozen twin is the rival, though another proof of the same words is in review', async () => {
+    const campaign = scriptedCampaign({ rulesOnly: true });
+    await campaign.run();
+    await campaign.answer('contract', 'reading-1');
+    await campaign.answer('ladder', 'approve', '', `## A twin\n${STATEMENT}`);
+    await campaign.send({ type: 'challenge', claimId: 'root', reason: 'A slip.' });
+    await campaign.answer('retraction', 'retract');
+    await campaign.send({ type: 'set-floor', floor: 'RED' });
+    await campaign.send({ type: 'submit-proof', claimId: 'root', text: 'Another proof.' });
+    await campaign.send({ type: 'counterexample', claimId: 'root', text: 'It fails at 40.' });
+    const { state } = campaign;
+    expect(state.proofs.of('root').at(-1).status).toBe('in-review');
+    expect(rivalProof(state, state.proofs.of('N01')[0])).toMatchObject({ claimId: 'I01', status: 'certified' });
   });
 
   test.each([

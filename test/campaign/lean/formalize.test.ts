@@ -9,6 +9,7 @@ import { sendCommand } from '../../../src/orchestrator/client.ts';
 import { runTool } from '../../../src/orchestrator/tools.ts';
 import { sha256 } from '../../../src/text/hash.ts';
 import { scriptedCampaign } from '../../support/campaign.ts';
+import { reply, ruling, step } from '../../support/replies.ts';
 import { scratch } from '../../support/scratch.ts';
 import { lacksLean } from '../../tools/lean/support.ts';
 import { frozen, GOAL, inTurn, LEAN_SCRIPT, MAIN, pieces, stated } from './support.ts';
@@ -45,6 +46,27 @@ it('says how to get Lean, buys nothing and leaves nothing waiting where it is mi
 });
 
 describe.skipIf(lacksLean)('the statement', () => {
+  it('loses its approval and its badge when a question is certified with another answer', async () => {
+    let answer = 'Yes.';
+    const prover = () =>
+      reply(step({ id: 1, kind: 'verdict', outcome: 'complete' }, { statement: answer, argument: answer }));
+    const campaign = await checked({ mode: 'prove', proof: undefined, posed: 'Is it true?', script: { prover } });
+    expect(campaign.mark()).toMatch(MARK);
+    answer = 'No, it is not so at all.';
+    await campaign.send({ type: 'challenge', claimId: campaign.id, reason: 'A slip.' });
+    await campaign.answer('retraction', 'retract');
+    campaign.script.triage = (text) => ruling(text, 'overruled');
+    await campaign.send({ type: 'hint', claimId: campaign.id, text: 'Try again.' });
+    if (campaign.gate('finding')) await campaign.answer('finding', 'dismiss', 'It was about the other answer.');
+    expect(campaign.state.claims.get(campaign.id)).toMatchObject({
+      status: 'frozen',
+      statement: expect.stringContaining(answer),
+    });
+    expect(campaign.mark()).toBeUndefined();
+    await campaign.formalize();
+    expect([campaign.openGates(), campaign.asked('comparer').length]).toEqual([['lean-statement'], 2]);
+  });
+
   it('is written blind, mended, read back blind, and proved only after approval', async () => {
     const campaign = await frozen({
       script: { formalizer: inTurn(stated('def Goal : Prop := ∀ n : ℕ, n = m'), stated(GOAL)) },
