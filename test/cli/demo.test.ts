@@ -70,6 +70,12 @@ test.each([
   expect([exitCode, json.outcome, (await audit()).json.ok]).toEqual([0, outcome, true]);
 });
 
+test('the repair demo upholds a finding, and certifies the revision', async () => {
+  const { exitCode, json, stderr, audit } = await replayed('repair');
+  expect([exitCode, json.outcome, (await audit()).json.ok]).toEqual([0, 'proved', true]);
+  expect(stderr).toMatch(/finding against the proof of root was upheld[\s\S]*Revision 1[\s\S]*root is frozen/);
+});
+
 test('a reply that is missing from a recording is an error that names the job', async () => {
   const copy = join(scratch(), 'recording');
   cpSync(join(RECORDINGS, 'erdos-397'), copy, { recursive: true });
