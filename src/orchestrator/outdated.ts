@@ -6,7 +6,7 @@ export async function outdatedTest(state: State): Promise<(claimId: string) => b
   if (campaignOf(state).mode !== 'review') return () => false;
   const { paperReport } = await import('../reports/review/index.ts');
   const { statements } = paperReport(state, currentPaper(state));
-  const certified = statements.filter(({ status }) => status === 'frozen' || status === 'conditional');
+  const certified = statements.filter(({ status, doubt }) => doubt || status === 'frozen' || status === 'conditional');
   const ids = new Set(certified.map(({ claimId }) => claimId));
   return (claimId) => !ids.has(claimId) && !state.claims.get(claimId)?.importId;
 }

@@ -6,6 +6,7 @@ import { CallAuditor } from '../../src/audit/calls.ts';
 import { objectionTo } from '../../src/campaign/admission.ts';
 import { replay } from '../../src/campaign/apply/index.ts';
 import { memoryState } from '../../src/campaign/memory-state.ts';
+import { importFrom } from '../../src/orchestrator/imports.ts';
 import { withStore } from '../../src/store/open.ts';
 import { BELAY, TEST_KEY } from '../support/belay.ts';
 import { belayHere } from '../support/belay-here.ts';
@@ -296,6 +297,34 @@ describe('--certify', () => {
     expect([exitCode, statuses]).toMatchObject([1, { 'l:0': 'frozen', 'l:square': 'major', 't:main': 'passed' }]);
     expect(statements['l:square'].findings).toMatchObject([{ line: 6 }]);
     expect(await violations()).toEqual([]);
+  });
+
+  test.each([
+    ['upheld', 'INNER words'],
+    ['unclear', 'INNER words'],
+    ['unclear', 'That is a convention'],
+  ])('shows no certificate above a finding that is %s at "%s"', async (outcome, quote) => {
+    const { review, edit, roles } = await paperWorkspace({ script: { verifier: clean } });
+    const inner = String.raw`\begin{claim}\label{k:inner}INNER words hold.\end{claim}\begin{proof}Plainly.\end{proof}`;
+    edit('parts/lemmas.tex', 'That is a convention.', `${inner}\nThat is a convention.`);
+    expect((await review('--certify', 't:main')).statuses['t:main']).toBe('frozen');
+    roles.verifier = () => defects(objection('B', quote));
+    roles.triage = (text) => ruling(text, outcome);
+    edit('main.tex', 'it is so.', String.raw`and by \cref{l:0}, it is so.`);
+    const { statuses } = await review();
+    expect(statuses[quote === 'INNER words' ? 'k:inner' : 'l:0']).toBe(outcome === 'upheld' ? 'major' : 'pending');
+    expect(Object.values(statuses)).not.toContain('frozen');
+  });
+
+  test('a challenge leaves a certificate pending, with all that stands on it', async () => {
+    const { review, reviewOf, cwd, dir } = await paperWorkspace({ script: { verifier: clean } });
+    await review('--certify', 't:main');
+    await belayHere('challenge', dir, 'I02', 'Four is wild.');
+    const { statuses, json } = await review('--plan');
+    expect(statuses).toMatchObject({ 'l:0': 'frozen', 'l:square': 'pending', 't:main': 'pending' });
+    expect(json.status).toBe('pending');
+    expect((await reviewOf(join(cwd, 'main.tex'), '--plan')).stdout).toMatch(/t:main.*in doubt: I02 is challenged/);
+    expect((await importFrom([dir])).doubts.join()).toContain('I02 is challenged');
   });
 
   test.each([

@@ -10,7 +10,7 @@ import { nextId } from '../ids.ts';
 import { type Claim, freshClaim, isCitable, type NewClaim } from '../model/claim.ts';
 import { isUsable } from '../sources/model.ts';
 import type { State } from '../state.ts';
-import { findingsIn, isLive, settledIn } from './findings.ts';
+import { doubtedLabels, findingsIn, settledIn } from './findings.ts';
 import type { Item, Paper } from './model.ts';
 import { spansOf } from './place.ts';
 import { paperText, textAt } from './request.ts';
@@ -106,9 +106,7 @@ export function certifyTargets(agenda: Agenda, paper: Paper, targets: string[]):
     if (submissions.of(item) || !isSettled(item)) continue;
     const claims = below.map(([used, isNeeded]) => [used, isNeeded ? submissions.certified(used) : undefined] as const);
     if (below.some(([, isNeeded], index) => isNeeded && !isCitable(claims[index]?.[1]))) continue;
-    doubted ??= new Set(
-      [...findingsIn(state, paper)].flatMap(([one, own]) => (own.some(isLive) ? (one.within ?? one.label) : [])),
-    );
+    doubted ??= doubtedLabels(findingsIn(state, paper));
     if (doubted.has(item.label)) continue;
     agenda.record(...submission(agenda, paper, submissions.idOf(item), item, new Map(claims)));
     return;

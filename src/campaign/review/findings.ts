@@ -158,3 +158,8 @@ export function findingsIn(state: State, paper: Paper): Map<Item, PaperFinding[]
 export function isLive({ standing }: PaperFinding): boolean {
   return standing === 'upheld' || standing === 'escalated';
 }
+
+/** The labels of the items that a live finding is in. One in a claim inside a proof counts against that proof. */
+export function doubtedLabels(findings: Map<Item, PaperFinding[]>): Set<string> {
+  return new Set([...findings].flatMap(([item, own]) => (own.some(isLive) ? (item.within ?? item.label) : [])));
+}

@@ -1,8 +1,16 @@
 import { dirname, join } from 'node:path';
 import { conditionsOf } from '../../campaign/certification/dependencies.ts';
+import { doubtOf } from '../../campaign/certification/freeze.ts';
 import type { Severity } from '../../campaign/certification/model.ts';
 import { type CitationStatus, citationStatuses } from '../../campaign/review/citations.ts';
-import { findingsIn, isLive, type PaperFinding, refereedKeys, settledIn } from '../../campaign/review/findings.ts';
+import {
+  doubtedLabels,
+  findingsIn,
+  isLive,
+  type PaperFinding,
+  refereedKeys,
+  settledIn,
+} from '../../campaign/review/findings.ts';
 import type { Item, Paper } from '../../campaign/review/model.ts';
 import { locateIn, overlaps, spansOf } from '../../campaign/review/place.ts';
 import { Submissions } from '../../campaign/review/submissions.ts';
@@ -43,6 +51,8 @@ export interface ReportedItem extends Place {
   claimId?: string;
   /** If it is conditional, all that it takes on trust. */
   assumes: string[];
+  /** Why its certificate cannot be relied on just now, which leaves it pending. */
+  doubt?: string;
   findings: ReportedFinding[];
 }
 
@@ -99,20 +109,20 @@ function statusOf(item: Item, findings: PaperFinding[], isRefereed: boolean): It
   return isRefereed && !findings.some(isLive) ? 'passed' : 'pending';
 }
 
-/** A certificate is shown only while the paper's present proofs of all that lies under it have one too. */
-function addCertificates(state: State, paper: Paper, items: ReportedItem[]): void {
+/** A certificate is shown only while the paper's present proofs of all that lies under it have one too, and no live finding. */
+function addCertificates(state: State, paper: Paper, items: ReportedItem[], doubted: Set<string>): void {
   if (state.submissions.last(1).length === 0) return;
   const submissions = new Submissions(state, paper);
   const byLabel = new Map(items.map((item) => [item.label, item]));
   const isSound = (item: Item): boolean =>
-    item.proofs.length === 0 ||
-    (byLabel.get(item.label)?.findings.length === 0 && submissions.certified(item) !== undefined);
+    item.proofs.length === 0 || (!doubted.has(item.label) && submissions.certified(item) !== undefined);
   for (const item of paper.items.filter(({ proofs }) => proofs.length > 0)) {
     const [shown, claim] = [byLabel.get(item.label), submissions.certified(item)];
     if (shown) shown.claimId = submissions.of(item)?.claimId;
     if (shown?.status !== 'passed' || !claim || !submissions.under([submissions.hostOf(item).label]).every(isSound))
       continue;
-    shown.status = claim.status === 'frozen' ? 'frozen' : 'conditional';
+    shown.doubt = doubtOf(state, claim);
+    shown.status = shown.doubt ? 'pending' : claim.status === 'frozen' ? 'frozen' : 'conditional';
     shown.assumes = conditionsOf(state, claim);
   }
 }
@@ -160,13 +170,14 @@ export function paperReport(state: State, paper: Paper): PaperReport {
       findings: those(own, 'upheld'),
     };
   });
-  addCertificates(state, paper, items);
+  addCertificates(state, paper, items, doubtedLabels(findings));
   spreadDoubts(items);
   const users = new Map<string, string[]>(paper.citations.map(({ key }) => [key, []]));
   for (const { form, label, cites } of items) if (form !== 'text') for (const key of cites) users.get(key)?.push(label);
   const undecided = those(all, 'escalated');
   const isAtWork = [state.jobs, state.tasks, state.gates].some((table) => table.open().length > 0);
-  const isPending = undecided.length > 0 || isAtWork || paper.items.some(({ key }) => !refereed.has(key));
+  const isInDoubt = undecided.length > 0 || items.some(({ doubt }) => doubt);
+  const isPending = isInDoubt || isAtWork || paper.items.some(({ key }) => !refereed.has(key));
   const stillThere = all.filter((one) => isLive(one) || one.standing === 'dismissed');
   return {
     paper: paper.path,

@@ -16,12 +16,13 @@ function findingText({ id, file, line, quote, text, reason }: ReportedFinding, w
   );
 }
 
-function remarksOn(report: PaperReport, { label, findings, restsOn, cites, assumes }: ReportedItem): string {
+function remarksOn(report: PaperReport, { label, findings, restsOn, cites, assumes, doubt }: ReportedItem): string {
   const own = (some: ReportedFinding[], word: string): string[] =>
     some.flatMap((finding) => (finding.label === label ? [findingText(finding, word)] : []));
   const listed = (words: string, labels: string[]): string | false =>
     labels.length > 0 && `${words}: ${labels.map((one) => `\`${one}\``).join(', ')}`;
   return paragraphs(
+    doubt && `In doubt: ${doubt}.`,
     ...findings.map((finding) => findingText(finding, finding.severity === 'major' ? 'Major' : 'Minor')),
     ...own(report.undecided, 'Undecided'),
     ...own(report.dismissed, 'Dismissed'),

@@ -59,6 +59,7 @@ export function reviewText(report: PaperReport, fileOf: (place: Place) => string
       item.status === 'pending' && item.uses.length > 0 && `uses ${named(item.uses)}`,
       item.restsOn.length > 0 && `rests on ${named(item.restsOn)}`,
       item.assumes.length > 0 && `assumes ${item.assumes.map((one) => oneLine(one, 80)).join(' | ')}`,
+      item.doubt && `in doubt: ${item.doubt}`,
       item.claimId && `five passes as ${item.claimId}`,
       item.cites.length > 0 && `cites ${named(item.cites)}`,
     ].filter(Boolean);

@@ -122,6 +122,7 @@ export function itemPage(watch: Watch, label: string): Page {
     ...findingsAgainst(report, item).flatMap(([word, finding]) => findingEntries(watch, word, finding)),
     ...proseSection(watch, item.name, proseOf(paper, written.content)),
     ...section('Five passes', item.claimId ? [link({ page: 'claim', id: item.claimId }, [span(item.claimId)])] : []),
+    ...proseSection(watch, 'In doubt', item.doubt ?? ''),
     ...proseSection(watch, 'It assumes', item.assumes.join('\n')),
     ...rows('It rests on these doubts', item.restsOn),
     ...rows('It uses', item.uses),
