@@ -52,8 +52,10 @@ class Flattener {
   private includeOnly: string[] | undefined;
   private packageDepth = 0;
   private macroDepth = 0;
-  /** Documents that are open; a subfile is one inside another. */
-  private documents = 0;
+  /** Where, among the conditionals, each open document began; a subfile is one inside another. */
+  private readonly documents: number[] = [];
+  /** The same for the file being read. */
+  private fileMark = 0;
   private inSubfilePreamble = false;
   private finished = false;
 
@@ -63,7 +65,10 @@ class Flattener {
   }
 
   readFile(source: Traced): void {
+    const outer = this.fileMark;
+    this.fileMark = this.conditionals.mark();
     this.read(stripComments(source, this.isFragment && this.packageDepth === 0));
+    this.fileMark = outer;
   }
 
   private emit(source: Traced, start: number, end?: number): void {
@@ -107,7 +112,7 @@ class Flattener {
     if (command === 'begin' || command === 'end') return this.environmentAction(command, reader);
     if (INPUT_COMMAND.test(command)) return this.inputAction(command, reader);
     if (PACKAGE_COMMAND.test(command)) return () => this.loadPackages(command, reader);
-    if (command === 'endinput') return () => reader.take(/[\s\S]*/y);
+    if (command === 'endinput') return () => this.endText(this.fileMark, reader);
     if (command === 'includeonly') this.includeOnly = (reader.group() ?? '').split(',').map((name) => name.trim());
     if (command === 'bibliography' || command === 'addbibresource') {
       reader.option();
@@ -121,6 +126,14 @@ class Flattener {
       return drop;
     }
     return undefined;
+  }
+
+  /** Passes over the rest of the text, unless TeX might read on. Says whether it did. */
+  private endText(mark: number, reader: TexReader): boolean {
+    if (this.conditionals.maySkip(mark, reader)) return false;
+    this.conditionals.closeSince(mark);
+    reader.at = reader.text.length;
+    return true;
   }
 
   /** Two kinds of macro decide what the document holds: those that swallow text, and those that read a file. */
@@ -159,9 +172,10 @@ class Flattener {
     return () => {
       this.inSubfilePreamble = false;
       if (command === 'end') {
-        this.finished = --this.documents <= 0;
-        reader.at = reader.text.length;
-      } else if (this.documents++ === 0) {
+        if (!this.endText(this.documents.at(-1) ?? 0, reader)) return;
+        this.documents.pop();
+        this.finished = this.documents.length === 0;
+      } else if (this.documents.push(this.conditionals.mark()) === 1) {
         this.body = new Splice();
         for (const definition of this.project.definitions) definition.at = -1;
       }
@@ -192,7 +206,7 @@ class Flattener {
 
   /** A package that is not among the project's files belongs to the TeX distribution. */
   private loadPackages(command: string, reader: TexReader): void {
-    if (command === 'documentclass' && this.documents > 0) this.inSubfilePreamble = true;
+    if (command === 'documentclass' && this.documents.length > 0) this.inSubfilePreamble = true;
     reader.option();
     for (const name of (reader.group() ?? '').split(',')) {
       const file = name.trim() + (/class/i.test(command) ? '.cls' : '.sty');

@@ -53,6 +53,28 @@ describe('LaTeX', () => {
     expect((await posed(project({ 'a.tex': doc(body, preamble) }))).posed).toBe(statement);
   });
 
+  test.each([
+    r`\ifdefined\short STOP\fi`,
+    r`\ifx\guard\undefined\else\expandafter STOP\fi`,
+    r`\ifnum\x>1 \iftrue STOP\fi\fi`,
+    r`\ifdraft STOP\fi`,
+    r`\ifthenelse{\boolean{short}}{STOP}{}`,
+  ])('reads on past an ending under %s', async (guard) => {
+    for (const stop of [r`\endinput`, r`\end{document}`]) {
+      const part = `${guard.replace('STOP', stop)}\n${conjecture('X')}`;
+      const main = doc(r`\input{part}${conjecture('Y')}`) + conjecture('Z');
+      expect(await statements({ 'main.tex': main, 'part.tex': part })).toEqual(['X', 'Y']);
+    }
+  });
+
+  test.each([r`${conjecture('X')}\endinput`, r`${conjecture('X')}\iftrue\endinput\fi`, doc(conjecture('X'))])(
+    'a file that is read under an unknown test still ends where it says: %j',
+    async (part) => {
+      const main = doc(r`\ifdefined\long\subfile{part}\fi${conjecture('Y')}`) + conjecture('Z');
+      expect(await statements({ 'main.tex': main, 'part.tex': part + conjecture('Z') })).toEqual(['X', 'Y']);
+    },
+  );
+
   test('follows every kind of input, and style and class files', async () => {
     const { posed: statement, macros } = await posed(
       project({
