@@ -1,6 +1,6 @@
 import { createTwoFilesPatch } from 'diff';
 import { CLASS_NAMES } from '../campaign/certification/findings.ts';
-import { negationsOf } from '../campaign/certification/freeze.ts';
+import { negationsOf, refutationOf } from '../campaign/certification/freeze.ts';
 import { fatalError, textbookIn } from '../campaign/certification/review.ts';
 import { PASSES, REVISIONS_PER_ATTEMPT } from '../campaign/limits.ts';
 import { type Claim, isCitable } from '../campaign/model/claim.ts';
@@ -138,7 +138,8 @@ function diffSection({ original, repaired }: NonNullable<Examination['repair']>)
 
 export function reportOn(state: State, examination: Examination): string {
   const { root, status, statement, versions, last, repair } = examination;
-  const result = resultOf(state, negationsOf(state, root).find(isCitable) ?? root);
+  const certified = refutationOf(state, root) ?? [root, ...negationsOf(state, root)].find(isCitable);
+  const result = certified && resultOf(state, certified);
   const costs = state.spending.of('role').map((row) => `${row.name}: ${plural(row.calls, 'call')}, ${amountText(row)}`);
   const standstill = standstillText(state);
   const isExplained = root.status === 'rejected' && last?.proof.own;

@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import { negationsOf } from '../campaign/certification/freeze.ts';
+import { refutationOf } from '../campaign/certification/freeze.ts';
 import { withAnswer } from '../campaign/contract/question.ts';
 import { waitingRelayCalls } from '../campaign/holds.ts';
 import type { Outcome } from '../campaign/model/campaign.ts';
@@ -56,7 +56,7 @@ function resultIn(store: Store, kind: SeriesKind): Pick<Row, 'status' | 'answer'
     return { status: measure(state).finished ? 'finished' : 'pending', answer: null, assumptions: [] };
   const { status, root, statement, assumptions } = examinationOf(store);
   if (status === 'pending' || status === 'rejected') return { status, answer: null, assumptions: [] };
-  const denial = status === 'refuted' ? negationsOf(state, root).find((claim) => claim.status === 'frozen') : undefined;
+  const denial = status === 'refuted' ? refutationOf(state, root) : undefined;
   const [certified, question] = [denial?.statement ?? statement, withAnswer(root.question ?? root.statement, '')];
   return { status, answer: certified.startsWith(question) ? certified.slice(question.length) : certified, assumptions };
 }

@@ -1,7 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { auditCampaign } from '../../src/audit/index.ts';
+import { sendCommand } from '../../src/orchestrator/client.ts';
+import { verificationText } from '../../src/reports/verification.ts';
 import { belayHere } from '../support/belay-here.ts';
+import { scriptedCampaign } from '../support/campaign.ts';
 import { counterexample, defects, objection, reply, ruling, step, verdict } from '../support/replies.ts';
 import { givesUp, proved } from './certification/runs.ts';
 
@@ -66,4 +69,29 @@ test('a replay hears the disproof that was heard when it was recorded', async ()
   await belayHere('record', campaign.dir, recording);
   const { exitCode, json } = await belayHere('demo', recording, '--headless', '--dir', dir, '--json');
   expect([exitCode, json.chain.map(({ status }) => status)]).toEqual([0, ['refuted', 'frozen', 'set-aside']]);
+});
+
+const ASSUMING = 'By [SOURCE-BLOCKED: Euclid, Elements], six breaks it.';
+
+test('the report gives the counterexample that refutes, not an earlier conditional one', async () => {
+  const campaign = scriptedCampaign({ mode: 'prove', rulesOnly: true, script: { prover: givesUp } });
+  await sendCommand(campaign.dir, { type: 'counterexample', claimId: 'I01', text: ASSUMING });
+  await campaign.send({ type: 'counterexample', claimId: 'I01', text: 'Seven breaks it.' });
+  expect(statuses(campaign)).toEqual(['refuted', 'conditional', 'frozen']);
+  expect(verificationText(campaign.store)).not.toContain('Conditional on');
+});
+
+test('the gate of a false rung gives the counterexample that refutes, not a later conditional one', async () => {
+  const triage = (text) => ruling(text, 'unclear');
+  const verifier = (text, { seat }) =>
+    seat === 1 && text.includes('Seven') ? defects(objection('B', 'Seven breaks it.')) : undefined;
+  const campaign = scriptedCampaign({ rulesOnly: true, script: { prover: givesUp, verifier, triage } });
+  await campaign.climb();
+  await campaign.send({ type: 'counterexample', claimId: 'I01', text: 'Seven breaks it.' });
+  await campaign.send({ type: 'counterexample', claimId: 'I01', text: ASSUMING });
+  await campaign.answer('source', 'decline');
+  for (const { id } of campaign.state.gates.open().toReversed())
+    await campaign.send({ type: 'answer', gateId: id, choice: 'dismiss', note: 'It does break.' });
+  expect(statuses(campaign)).toEqual(['refuted', 'frozen', 'conditional']);
+  expect(campaign.gate('counterexample').question).toContain('by the certified N01');
 });

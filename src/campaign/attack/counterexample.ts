@@ -1,5 +1,5 @@
 import type { Agenda, WantedJob } from '../agenda.ts';
-import { negationsOf } from '../certification/freeze.ts';
+import { negationsOf, refutationOf } from '../certification/freeze.ts';
 import type { Finding } from '../certification/model.ts';
 import { negationClaim } from '../certification/negation.ts';
 import { handIn } from '../certification/submission.ts';
@@ -107,7 +107,7 @@ export function mayRejectCounterexample(agenda: Agenda, negation: Claim): boolea
 export function afterRefutation(agenda: Agenda, claim: Claim): void {
   const { state, campaign } = agenda;
   const root = must(state.claims, campaign.rootId);
-  const negation = negationsOf(state, claim).findLast(isCitable);
+  const negation = refutationOf(state, claim);
   const answer = agenda.gate(`counterexample/${claimKey(claim)}/${negation?.id}`, () => ({
     kind: 'counterexample',
     claimId: claim.id,

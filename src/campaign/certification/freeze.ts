@@ -17,6 +17,11 @@ export function negationsOf(state: State, claim: Claim): Claim[] {
   return state.claims.of(claim.id).filter((child) => child.kind === 'negation');
 }
 
+/** The counterexample that shows the claim false. A conditional one does not. */
+export function refutationOf(state: State, claim: Claim): Claim | undefined {
+  return negationsOf(state, claim).findLast(({ status }) => status === 'frozen');
+}
+
 /** Why a counterexample may yet be heard against the claim. */
 function unheardCounterexample(state: State, claim: Claim, proof: Proof): string | undefined {
   const [searches, negations] = [jobsOf(state, 'refuter', claim.id), negationsOf(state, claim)];
