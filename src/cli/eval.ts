@@ -1,10 +1,13 @@
 import { join, parse } from 'node:path';
+import { campaignOf } from '../campaign/state.ts';
+import { BadInput } from '../errors.ts';
 import { CAMPAIGNS_FOLDER } from '../orchestrator/create.ts';
 import { ownProof } from '../orchestrator/own-proof.ts';
 import { parseGraded } from '../series/eval/graded.ts';
 import { GRADES, type Rate, type Score, scoreOf, trialOf } from '../series/eval/score.ts';
 import { type Member, runSeries } from '../series/series.ts';
 import { wayOn } from '../series/table.ts';
+import { isCampaign } from '../store/layout.ts';
 import { withStore } from '../store/open.ts';
 import { readText } from '../system/files.ts';
 import { dollars, paragraphs, plural } from '../text/format.ts';
@@ -46,6 +49,24 @@ function scoreText(score: Score, repair: boolean): string {
   );
 }
 
+/** A trial keeps the flags that it began with, so a score under other flags would be of something that was not run. */
+async function requireSameFlags(parent: string, members: Member[]): Promise<void> {
+  for (const { folder, repair, firstPassAlone } of members) {
+    const dir = join(parent, folder);
+    if (!isCampaign(dir)) continue;
+    const stored = await withStore(dir, ({ state }) => campaignOf(state));
+    const flags = [
+      ['--repair', stored.repair, repair],
+      ['--stop-early', stored.firstPassAlone, firstPassAlone],
+    ] as const;
+    for (const [flag, was = false, is = false] of flags)
+      if (was !== is)
+        throw new BadInput(
+          `${parent} was begun ${was ? 'with' : 'without'} ${flag}; run it the same way, or name another folder with --dir.`,
+        );
+  }
+}
+
 export async function evaluate(
   file: string,
   options: InputOptions & { repair?: boolean; stopEarly?: boolean },
@@ -67,6 +88,7 @@ export async function evaluate(
       prepare: ownProof(proof),
     }),
   );
+  await requireSameFlags(parent, members);
   const settings = await offeringRelay(settingsFile(options.config), options, parent);
   const dirs = await untilSignalled((signal) =>
     runSeries({ dir: parent, kind: 'eval', members, settings }, { signal, onNews: showNews }),

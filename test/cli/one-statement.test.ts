@@ -182,6 +182,21 @@ describe('eval', () => {
     expect(server.requests).toHaveLength(bought);
   });
 
+  test.each(['--repair', '--stop-early'])('refuses to resume with %s changed', async (flag) => {
+    const { belay: run, write } = await workspace();
+    write('graded.jsonl', JSON.stringify({ problem: 'Show it.', proof: 'Sound.', correct: true }));
+    for (const [made, first, second] of [
+      ['without', [], [flag]],
+      ['with', [flag], []],
+    ]) {
+      await run('eval', 'graded.jsonl', '--dir', made, ...first);
+      expect(await run('eval', 'graded.jsonl', '--dir', made, ...second)).toMatchObject({
+        exitCode: 2,
+        stderr: expect.stringContaining(`was begun ${made} ${flag}`),
+      });
+    }
+  });
+
   test('keeps all the proofs together under the cap', async () => {
     const {
       belay: run,
