@@ -41,12 +41,7 @@ export class Mailbox {
     this.isSettling = false;
     this.takeRelayReplies();
     for (const folder of ['inbox', 'intermediates']) {
-      const names = existsSync(join(this.writer.dir, folder)) ? readdirSync(join(this.writer.dir, folder)) : [];
-      const isWanted = (name: string): boolean =>
-        folder === 'inbox' ? !/^\.|~$|\.(part|crdownload|tmp)$/i.test(name) : VERDICT_FILE.test(name);
-      // A main file goes first, and takes its inputs with it.
-      const rank = (name: string): number => Number(!isMainLatex(join(this.writer.dir, folder, name)));
-      for (const name of names.filter(isWanted).sort((a, b) => rank(a) - rank(b))) await this.takeFile(folder, name);
+      await this.takeFolder(folder).catch((error) => complain(this.writer, folder, reasonOf(error)));
     }
   }
 
@@ -83,6 +78,15 @@ export class Mailbox {
         complain(writer, `relay/${id}.reply.md`, reasonOf(error));
       }
     }
+  }
+
+  private async takeFolder(folder: string): Promise<void> {
+    const names = existsSync(join(this.writer.dir, folder)) ? readdirSync(join(this.writer.dir, folder)) : [];
+    const isWanted = (name: string): boolean =>
+      folder === 'inbox' ? !/^\.|~$|\.(part|crdownload|tmp)$/i.test(name) : VERDICT_FILE.test(name);
+    // A main file goes first, and takes its inputs with it.
+    const rank = (name: string): number => Number(!isMainLatex(join(this.writer.dir, folder, name)));
+    for (const name of names.filter(isWanted).sort((a, b) => rank(a) - rank(b))) await this.takeFile(folder, name);
   }
 
   private async takeFile(folder: string, name: string): Promise<void> {

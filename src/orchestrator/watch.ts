@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { lstatSync, mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { watch } from 'chokidar';
 import { isOnNetwork, runPath, SETTINGS_FILE } from '../store/layout.ts';
@@ -16,7 +16,9 @@ export function watchCampaign(dir: string, wake: () => void): () => Promise<void
     runPath(dir, 'queue'),
     ...['inbox', 'relay', 'intermediates', 'lean'].map((name) => join(dir, name)),
   ];
-  for (const folder of folders) mkdirSync(folder, { recursive: true });
+  // If something else stands in a folder's place, the mailbox says so.
+  for (const folder of folders)
+    if (!lstatSync(folder, { throwIfNoEntry: false })) mkdirSync(folder, { recursive: true });
   const isOurOwn = (path: string): boolean =>
     /\.tmp$|\.prompt\.md$|^intermediates\/(?!.*-audit-response)|^lean\/.*\.lake\b/.test(relative(dir, path));
   const watcher = watch([...folders, join(dir, SETTINGS_FILE)], {

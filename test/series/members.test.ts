@@ -1,7 +1,8 @@
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { END, proof } from '../support/replies.ts';
-import { sweepOf } from './support.ts';
+import { problemsNamed, sweepOf } from './support.ts';
 
 test('a member answers questions in a pause, keeps its problem, and lends its result', async () => {
   const prover = (text) => (text.includes('S02') ? proof('By S02.', { uses: 'S02' }) : undefined);
@@ -27,4 +28,18 @@ test('a member answers questions in a pause, keeps its problem, and lends its re
   await belay('challenge', b, 'I01', 'It fails at 3.');
   const { gates } = (await belay('status', 'later', '--json')).json;
   expect(gates.map(({ kind }) => kind)).toEqual(['retraction']);
+}, 120_000);
+
+test('an inbox that cannot be read is told of, and stops no member', async () => {
+  const { sweep, dir, write } = await sweepOf(['a', 'b']);
+  await sweep();
+  const [a, b] = [join(dir, 'a', 'inbox'), join(dir, 'b', 'inbox')];
+  rmSync(a, { recursive: true, force: true });
+  writeFileSync(a, 'A plain file.');
+  mkdirSync(b, { recursive: true });
+  symlinkSync('loop', join(b, 'loop'));
+  write('p.jsonl', problemsNamed('a', 'b', 'c'));
+  const { json, stderr } = await sweep();
+  expect(stderr).toMatch(/a: inbox was not taken/);
+  expect(json.problems.map(({ status }) => status)).toEqual(['frozen', 'frozen', 'frozen']);
 }, 120_000);
