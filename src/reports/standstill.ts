@@ -5,7 +5,8 @@ import { stepText, verdictOf } from '../campaign/model/job.ts';
 import { campaignOf, jobsOf, must, type State } from '../campaign/state.ts';
 import { paragraphs } from '../text/format.ts';
 import { bullets, inline, quoted, section } from './markdown.ts';
-import { deadPlansOf } from './overview.ts';
+import { deadPlansOf, overviewOf } from './overview.ts';
+import { caveatsOf } from './results.ts';
 
 const RECENT_TRIES = 3;
 
@@ -92,13 +93,13 @@ export function standstillText(state: State): string | undefined {
   const standstill = standstillOf(state);
   if (!standstill) return undefined;
   const { cause, gaps, command } = standstill;
-  const certified = state.claims.all().filter(({ status }) => status === 'frozen');
+  const certified = overviewOf(state).results.flatMap((result) => {
+    const { id, status, statement } = result.claim;
+    return [`${id}, ${status}:\n${quoted(statement)}`, ...caveatsOf(result).map(quoted)];
+  });
   return paragraphs(
     `${cause} It is not proved.`,
-    section(
-      'Certified so far',
-      paragraphs(...certified.map(({ id, statement }) => `${id}, frozen:\n${quoted(statement)}`)) || 'Nothing.',
-    ),
+    section('Certified so far', paragraphs(...certified) || 'Nothing.'),
     section('What is missing', paragraphs(...gaps.map(({ name, statement }) => `${name}:\n${quoted(statement)}`))),
     section('What was tried on it', bullets(gaps.flatMap(({ tried }) => tried.map((line) => inline(line, 1200))))),
     section('To go on', `With the campaign's folder for DIR:\n\n    ${command}`),

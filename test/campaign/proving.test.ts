@@ -297,6 +297,21 @@ describe('when work stops', () => {
     expect(leadOf(campaign)).not.toContain('stopped');
   });
 
+  test('a conditional result is among what is certified, with its assumption', async () => {
+    const kept = proved(1, KEPT, {}, 'By [SOURCE-BLOCKED: Euclid, Elements].');
+    const campaign = await proving({
+      prover: (text) => (statementOf(text) === STATEMENT ? partial(kept, blocked(MISSING)) : FAILS),
+    });
+    expect(chain(campaign)).toContain('lemma conditional');
+    expect(leadOf(campaign)).toMatch(inOrder('Certified so far', KEPT, 'Conditional on: Euclid', 'What is missing'));
+  });
+
+  test('a doubt stands beside what is certified', async () => {
+    const campaign = await proving({ prover, triage: (text) => ruling(text, 'upheld') });
+    await campaign.send({ type: 'challenge', claimId: 'I03', reason: 'Some widget is infinite.' });
+    expect(leadOf(campaign)).toMatch(inOrder(KEPT, 'In doubt: I03 is challenged', 'What is missing'));
+  });
+
   test('for money, what is left certifies the kept result', async () => {
     const campaign = start({
       async prover(text) {
