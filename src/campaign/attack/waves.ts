@@ -42,12 +42,13 @@ export function startWave(agenda: Agenda, claim: Claim): void {
   if (attempts) agenda.record({ type: 'attempts_started', claimId: claim.id, attempts });
 }
 
-/** Whether all that the last wave set going is over: its proofs, the Refuter beside it, its goals and its lemmas. */
+/** Whether the last wave is over: its proofs, its goals, its lemmas, and the claim's sanity check. */
 export function isWaveOver(agenda: Agenda, claim: Claim): boolean {
   const { state, campaign } = agenda;
   if (claim.attempts.some(({ ended }) => !ended)) return false;
   if (followsHarness(campaign) || attemptsThisRound(claim).length === 0) return true;
-  // What the Refuter finds may spare the next Provers their work, or show them the way.
+  // What the sanity check finds may spare the next Provers their work, or show them the way. It is the Refuter's
+  // oldest job on the claim; no later one is waited for, nor is this one once it has become a long search.
   const isRefuterBusy = jobsOf(state, 'refuter', claim.id)[0]?.status === 'open' && !longSearchOn(state, claim);
   if (isRefuterBusy || !openGoals(agenda, claim)) return false;
   const onlyAwaitsSearch = (goal: Claim): boolean =>
