@@ -91,7 +91,8 @@ export async function pageOf(store: Store): Promise<Page> {
       const { name, mode } = campaignOf(state);
       // In a team's record a lane is a seat, not a call.
       const roles = isTeamRun(state) ? {} : Object.fromEntries(state.calls.all().map(({ id, role }) => [id, role]));
-      const record = mode === 'imported' ? whole : withoutPrivate(whole, roles);
+      // Where R is a model, all of its steps are its own, whatever they say.
+      const record = mode === 'imported' || isTeamRun(state) ? whole : withoutPrivate(whole, roles);
       return { title: name, macros: macrosAgreedByAll(state), record, roles, ...textsOf(state) };
     }),
   );

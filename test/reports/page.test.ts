@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { pageOf } from '../../src/reports/page.ts';
 import { recordOf } from '../../src/reports/record/index.ts';
+import { root } from '../campaign/teams/players.ts';
+import { teamRun } from '../campaign/teams/run.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
 import { reply, step, verdict } from '../support/replies.ts';
 import { withWriter } from './campaigns.ts';
@@ -20,6 +22,13 @@ test("the page leaves out hints and the answers to the person's questions, which
   const page = JSON.stringify(await pageOf(campaign.store));
   expect(page).toContain('I01 is frozen');
   expect(page).not.toContain('PRIVATE');
+});
+
+test("a team's page keeps R's own redirect, though it reads like a hint", async () => {
+  const redirect = step({ id: 'aside', kind: 'redirect' }, { statement: 'A hint for S1: try parity.' });
+  const { store, record } = await teamRun('vanilla', { script: { root: (text) => `${redirect}\n${root(text)}` } });
+  expect(JSON.stringify(record())).toContain('A hint for S1');
+  expect((await pageOf(store)).record.steps).toEqual(record().steps);
 });
 
 test("the page holds an experiment's script and output, and the Lean text", async () => {
