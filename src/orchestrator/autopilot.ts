@@ -1,3 +1,4 @@
+import { countedTurns, type Job, type Task } from '../campaign/model/job.ts';
 import { campaignOf, gateFor, type State } from '../campaign/state.ts';
 import { readRecording } from '../providers/recording.ts';
 import { execute } from '../store/queue.ts';
@@ -36,6 +37,14 @@ export function playNextMove(
     }
   }
   return false;
+}
+
+/** Tells the work that has come as far as it had when it was cancelled. It waits there for the move that cancelled it. */
+export function cancelledInRecording(state: State): ((work: Job | Task) => boolean) | undefined {
+  const { replay } = campaignOf(state);
+  if (!replay) return undefined;
+  return (work) =>
+    readRecording(replay.name).cancelled?.[work.id] === ('turns' in work ? countedTurns(work).length : 0);
 }
 
 /** Why a replay that can go no further has not reached the state that its recording declares. */

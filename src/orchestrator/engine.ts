@@ -39,6 +39,8 @@ export interface World {
   share?: Share;
   /** Only this work is started. All else is left as it stands, and so is any question of money. */
   only?(work: Job | Task): boolean;
+  /** This work is not started, as in a replay where it was cancelled before it could end. */
+  isHeld?(work: Job | Task): boolean;
 }
 
 interface Running {
@@ -99,10 +101,11 @@ export class Engine {
     }
     for (const [id, { abort }] of this.tasks) if (must(tasks, id).status !== 'open') abort.abort('cancelled');
     if (!mayStart) return decision.wakeAt;
-    const { only } = this.world;
-    for (const task of decision.tasks.filter(only ?? Boolean))
+    const { only, isHeld } = this.world;
+    const isDue = (work: Job | Task): boolean => (only?.(work) ?? true) && !isHeld?.(work);
+    for (const task of decision.tasks.filter(isDue))
       if (!this.tasks.has(task.id) && this.hasPlaceFor(task)) this.startTask(task);
-    const shortfall = this.startCalls(decision.calls.filter(only ?? Boolean));
+    const shortfall = this.startCalls(decision.calls.filter(isDue));
     if (only) return decision.wakeAt;
     if (!isDeepStrictEqual(shortfall, campaignOf(this.writer.state).shortfall)) {
       this.writer.append({ type: 'shortfall_changed', shortfall });

@@ -16,7 +16,7 @@ import { drainQueue, hasQueued } from '../store/queue.ts';
 import { openWriter, type Writer } from '../store/writer.ts';
 import { cancelJobsExcept } from '../tools/sandbox/index.ts';
 import { Announcer } from './announcer.ts';
-import { playNextMove } from './autopilot.ts';
+import { cancelledInRecording, playNextMove } from './autopilot.ts';
 import { isBatched } from './batches.ts';
 import { Checkpointer, type CheckpointMaker } from './checkpoint.ts';
 import { carryOutQueue } from './client.ts';
@@ -98,6 +98,7 @@ class Orchestrator {
       wake: this.doorbell.ring,
       share: this.share,
       only: options.onlyQuestions ? servesQuestion : undefined,
+      isHeld: cancelledInRecording(writer.state),
     });
     this.mailbox = new Mailbox(writer);
     this.announcer = new Announcer(writer, options.onNews ?? (() => {}), !options.company);

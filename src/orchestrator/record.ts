@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { strategyOf } from '../campaign/attack/progress.ts';
+import { countedTurns } from '../campaign/model/job.ts';
 import type { RulesVersion } from '../campaign/rules.ts';
 import { campaignOf, must } from '../campaign/state.ts';
 import { BadInput } from '../errors.ts';
@@ -43,6 +44,11 @@ function writeReplies(store: Store, folder: string): Pick<Recording, 'moves' | '
   return { moves, order };
 }
 
+function cancelledWork({ state }: Store): Recording['cancelled'] {
+  const cancelled = [...state.jobs.all(), ...state.tasks.all()].filter(({ status }) => status === 'cancelled');
+  return Object.fromEntries(cancelled.map((work) => [work.id, 'turns' in work ? countedTurns(work).length : 0]));
+}
+
 function rulesOfReplies({ state }: Store): RulesVersion {
   const [rules = campaignOf(state).rules, other] = new Set(
     state.jobs.all().flatMap(({ turns }) => turns.map((turn) => turn.rules)),
@@ -72,6 +78,7 @@ export function recordCampaign(store: Store, folder: string): void {
       lean: { formalize: policy.formalize, tries: policy.leanTries },
     }),
     ...writeReplies(store, folder),
+    cancelled: cancelledWork(store),
     final: { outcome, claims: Object.fromEntries(state.claims.all().map(({ id, status }) => [id, status])) },
   };
   writeAtomically(join(folder, 'recording.json'), `${JSON.stringify(recording, null, 2)}\n`);

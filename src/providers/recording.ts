@@ -23,6 +23,8 @@ export interface Recording {
   moves: Move[];
   /** The identities of the calls, as they finished. */
   order?: string[];
+  /** By job or task that was cancelled, the turns that it had had. */
+  cancelled?: Record<string, number>;
   final: { outcome: Outcome; claims: Record<string, ClaimStatus> };
 }
 

@@ -1,8 +1,11 @@
+import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { sendCommand } from '../../src/orchestrator/client.ts';
 import { belay } from '../support/belay.ts';
+import { scriptedCampaign } from '../support/campaign.ts';
 import { lacks, lacksSharedData, sharedData } from '../support/needs.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -91,6 +94,28 @@ test('a reply that is missing from a recording is an error that names the job', 
     1,
     expect.stringMatching(/no reply for the job verifier\/\w+\/pass-3/),
   ]);
+});
+
+test.each(['call', 'script'])('a campaign replays though the person skipped a statement during a %s', async (work) => {
+  const skipping = async (signal) => {
+    await vi.waitUntil(() => campaign.summary().callsFinished > 0);
+    void sendCommand(campaign.dir, { type: 'skip', claimId: 'I01' });
+    await once(signal, 'abort');
+  };
+  const prover = async (_text, { listener }) => {
+    if (work === 'script') return '<tool name="python">print(1)</tool>';
+    await skipping(listener.signal);
+    return { kind: 'reply', text: '', stop: 'interrupted' };
+  };
+  const campaign = scriptedCampaign({
+    mode: 'prove',
+    script: { prover },
+    runTool: (_, { signal }) => skipping(signal),
+  });
+  await campaign.run();
+  await belay(['record', campaign.dir, `${campaign.dir}-recording`]);
+  const { exitCode, json } = await replayed(`${campaign.dir}-recording`);
+  expect([exitCode, json.chain[0].status]).toEqual([0, 'set-aside']);
 });
 
 test('recording a replay gives back the same replies', async () => {
