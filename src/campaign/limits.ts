@@ -17,6 +17,8 @@ export const GOAL_DEPTH = 2;
 export const GOALS_PER_WAVE = 3;
 /** Kept lemmas that go to the referees, as results, when work on their statement would stop. */
 export const REPORTED_LEMMAS = 2;
+/** After this many attempts at a statement and its goals, and whenever that number doubles, they go though work goes on. */
+export const ATTEMPTS_BEFORE_REPORTING = 4;
 export const OPEN_LEMMAS_PER_SKETCH = 24;
 /** Source requests that one reply may make, and that the person is shown at once. */
 export const SOURCE_RATION = 3;

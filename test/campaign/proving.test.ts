@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { auditCampaign } from '../../src/audit/index.ts';
 import { sendCommand } from '../../src/orchestrator/client.ts';
 import { resultOf } from '../../src/reports/results.ts';
@@ -185,6 +185,22 @@ describe('kept lemmas', () => {
     expect(new Set(campaign.asked('verifier').map(({ text }) => statementOf(text)))).toEqual(new Set(['Nearly all.']));
     // The first reply named nothing that was offered.
     expect(campaign.asked('selector')).toHaveLength(2);
+  });
+
+  test('the best are refereed after four attempts, while the goals are still worked on', async () => {
+    const seen = [];
+    const prover = async (_text, { nth }) => {
+      if (nth === 5) {
+        await vi.waitUntil(() => chain(campaign).includes('lemma frozen'), { timeout: 20_000 });
+        seen.push(...chain(campaign));
+      }
+      const gap = [1, 2, 4].includes(nth) ? [blocked(`Gap ${nth} closes.`)] : [];
+      return nth > 4 ? FAILS : partial(...(nth === 4 ? [proved(1, KEPT)] : []), ...gap);
+    };
+    const campaign = start({ prover }, { strategy: 'provers = 1' });
+    await campaign.run();
+    expect(seen).toEqual(expect.arrayContaining(['root open', 'goal open', 'lemma frozen']));
+    expect(auditCampaign(campaign.store)).toEqual([]);
   });
 
   test('one that builds on another brings that proof to the referees', async () => {

@@ -1,6 +1,6 @@
 import { clip, paragraphs } from '../../text/format.ts';
 import type { Agenda } from '../agenda.ts';
-import { REPORTED_LEMMAS } from '../limits.ts';
+import { ATTEMPTS_BEFORE_REPORTING, REPORTED_LEMMAS } from '../limits.ts';
 import type { Claim, KeptLemma } from '../model/claim.ts';
 import type { Material } from '../model/job.ts';
 import { readSelection } from '../replies.ts';
@@ -48,4 +48,16 @@ export function reportLemmas(agenda: Agenda, claim: Claim): boolean {
   const next = best.flatMap((id) => usable.filter((lemma) => lemma.id === id))[0];
   if (next) agenda.record(...lemmaEvents(state, next));
   return !next;
+}
+
+/** Goals can take hours, and the person should not find nothing certified meanwhile. Doubling keeps the referees' share small. */
+export function reportInPassing(agenda: Agenda, claim: Claim): void {
+  const attempts = familyOf(agenda.state, claim).flatMap((one) =>
+    one.attempts.filter(({ cycle, ended }) => cycle && ended),
+  );
+  if (attempts.length < ATTEMPTS_BEFORE_REPORTING) return;
+  const key = `reported/${claim.id}/${Math.floor(Math.log2(attempts.length / ATTEMPTS_BEFORE_REPORTING))}`;
+  if (agenda.isDone(key) || !reportLemmas(agenda, claim)) return;
+  const text = `${claim.id} and its goals have had ${attempts.length} attempts`;
+  agenda.record({ type: 'noted', key, claimId: claim.id, text });
 }

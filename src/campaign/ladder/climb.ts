@@ -10,7 +10,7 @@ import {
 import { dropNeedlessGoal } from '../attack/goals.ts';
 import { hintEvents } from '../attack/hints.ts';
 import { followsHarness, fruitlessWaves, type Hold, holdOf, isDirect } from '../attack/progress.ts';
-import { reportLemmas } from '../attack/results.ts';
+import { reportInPassing, reportLemmas } from '../attack/results.ts';
 import { awaitsItsTurn } from '../attack/spare.ts';
 import { isWaveOver, reviveOnNews, startWave } from '../attack/waves.ts';
 import { pinContract } from '../contract/pin.ts';
@@ -72,6 +72,7 @@ function attack(agenda: Agenda, claim: Claim, isOnLadder: boolean): Hold | 'aske
   const reports = claim.attemptLimit > 0 && claim.kind !== 'goal' && !followsHarness(campaign);
   // What is too little for a Prover may still certify a result.
   if (reports && campaign.shortfall && state.proofs.open().length === 0) reportLemmas(agenda, claim);
+  if (reports) reportInPassing(agenda, claim);
   if (!isWaveOver(agenda, claim)) return reports ? readInPassing(agenda, claim) : undefined;
   const hold = holdOf(state, claim) ?? (isHeldByPerson(state, claim) ? 'asked' : undefined);
   if (hold) return !reports || reportLemmas(agenda, claim) ? hold : undefined;
