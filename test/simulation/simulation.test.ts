@@ -3,7 +3,9 @@ import { simulate } from './simulate.ts';
 
 /** In these, one finding is ruled on in the hearings of two texts at once. */
 const TWO_HEARINGS = [7326, 9110];
-const SEEDS = [...Array.from({ length: 60 }, (_, index) => index + 1), ...TWO_HEARINGS];
+/** Here a cancelled Selector is wanted again when nothing is left to choose from. */
+const NOTHING_TO_SELECT = 5679;
+const SEEDS = [...Array.from({ length: 60 }, (_, index) => index + 1), ...TWO_HEARINGS, NOTHING_TO_SELECT];
 
 test('campaigns that crash between any two writes lose nothing, buy nothing twice, keep the cap and pass the audit', async () => {
   const runs = [];

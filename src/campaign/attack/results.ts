@@ -28,7 +28,7 @@ function bestResults(agenda: Agenda, claim: Claim): string[] | undefined {
   const unheard = (): KeptLemma[] => unrefereedLemmas(state).filter(({ id }) => results.some((one) => one.id === id));
   // One choice for each state of knowledge, or the results that it passed over would be offered until none was left.
   const key = `selector/${claim.id}/up-to-${results.at(-1)?.id}`;
-  if (!state.jobs.get(key) && unheard().length === 0) return [];
+  if (state.jobs.get(key)?.status !== 'done' && unheard().length === 0) return [];
   const job = agenda.job({
     key,
     role: 'selector',
