@@ -29,11 +29,16 @@ function createReplay(name: string, dir: string): void {
 export async function replayFolder(named = 'erdos-straus', folder?: string): Promise<string> {
   const name = shippedRecordings().includes(named) ? named : recordingFolder(named);
   const dir = folder ?? join(CAMPAIGNS_FOLDER, `demo-${name.split('/').at(-1)}`);
-  if (!isCampaign(dir)) createReplay(name, dir);
-  else if ((await withStore(dir, ({ state }) => campaignOf(state).replay?.name)) !== name) {
-    throw new BadInput(`${dir} holds another campaign; name a new folder with --dir.`);
+  if (!isCampaign(dir)) {
+    createReplay(name, dir);
+    return dir;
   }
-  return dir;
+  const { replay, rules } = await withStore(dir, ({ state }) => campaignOf(state));
+  if (replay?.name !== name) throw new BadInput(`${dir} holds another campaign; name a new folder with --dir.`);
+  const recorded = readRecording(name).rules;
+  if (rules === recorded) return dir;
+  if (folder) throw new BadInput(`${dir} replays an earlier recording of this demo; name a new folder with --dir.`);
+  return replayFolder(named, `${dir}-${recorded}`);
 }
 
 export async function startReplay(named?: string, folder?: string): Promise<string> {

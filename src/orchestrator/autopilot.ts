@@ -14,11 +14,14 @@ export function playNextMove(
   { answersGates, isIdle }: { answersGates: boolean; isIdle: boolean },
 ): boolean {
   const { state } = writer;
-  const { replay } = campaignOf(state);
+  const { replay, rules } = campaignOf(state);
   // Once a reply is missing, later moves would take the replay somewhere that was never recorded.
   if (!replay || state.jobs.open().some((job) => job.trouble)) return false;
+  const recording = readRecording(replay.name);
+  // The demo has been recorded again since this replay began.
+  if (recording.rules !== rules) return false;
   let [waitsOnPerson, previousIsMade] = [false, true];
-  for (const [index, move] of readRecording(replay.name).moves.entries()) {
+  for (const [index, move] of recording.moves.entries()) {
     const id = `move/${index}`;
     if ('gateKey' in move) {
       const gate = gateFor(state, move.gateKey);

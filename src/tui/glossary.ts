@@ -20,6 +20,7 @@ export const TERMS: Term[] = [
     meaning: 'a question that only you decide, such as G1. Press g to open it.',
   },
   { word: 'rung', sign: /\brungs?\b/, meaning: 'a special case to prove on the way. The rungs make a ladder.' },
+  { word: 'goal', sign: /\bgoals?\b/, meaning: 'a lemma that an attempt lacked. A fresh Prover tries it alone.' },
   { word: 'Triage', sign: /\bTriage\b/, meaning: "a model that rules whether a referee's objection stands." },
   {
     word: 'frozen',

@@ -54,7 +54,7 @@ describe('the Erdős–Straus demo', () => {
   test('replays with no Lean, Python, TeX or sandbox, and then shows no Lean mark', async () => {
     const { exitCode, json, stderr } = await replayed('erdos-straus', { node: true, env: { PATH: scratch() } });
     expect([exitCode, json.chain[0].status, json.chain[0].backing.lean]).toEqual([0, 'frozen', undefined]);
-    expect(stderr).toMatch(/Lean check of I01 was not run/);
+    expect(stderr).toMatch(/Lean check of I04 was not run/);
   });
 
   test.skipIf(lacksSharedData)('its source file gives a campaign with that statement', async () => {
@@ -116,6 +116,16 @@ test.each(['call', 'script'])('a campaign replays though the person skipped a st
   await belay(['record', campaign.dir, `${campaign.dir}-recording`]);
   const { exitCode, json } = await replayed(`${campaign.dir}-recording`);
   expect([exitCode, json.chain[0].status]).toEqual([0, 'set-aside']);
+});
+
+test('a replay of an earlier recording is left as it is, and a new one starts beside it', async () => {
+  const cwd = scratch();
+  const old = join(cwd, 'campaigns', 'demo-repair');
+  cpSync(scriptedCampaign({ rules: 1, replay: { name: 'repair', answers: {} } }).dir, old, { recursive: true });
+  const named = await belay(['demo', 'repair', '--headless', '--dir', old]);
+  expect([named.exitCode, named.stderr]).toEqual([2, expect.stringContaining('an earlier recording')]);
+  expect((await belay(['demo', 'repair', '--headless', '--json'], { cwd })).json.outcome).toBe('proved');
+  expect(readdirSync(join(cwd, 'campaigns'))).toEqual(['demo-repair', 'demo-repair-2']);
 });
 
 test('recording a replay gives back the same replies', async () => {
