@@ -2,7 +2,7 @@
 //
 //   node test/tui/take-picture.ts SIZE [--light] STEP… -- BELAY-ARGUMENTS…
 //   node test/tui/take-picture.ts 120x40 'see:G1 ' sleep:1500 g Enter y 'see:G2 ' sleep:1500 g Enter y \
-//     'see:G3 ' sleep:1500 g Enter y sleep:1000 o 'see:verifier   I03  writing' sleep:1200 docs/images/screen.png -- demo
+//     'see:G3 ' sleep:1500 g Enter y sleep:1000 o 'see:verifier   I05  writing' sleep:1200 docs/images/screen.png -- demo
 //
 // A step is `see:TEXT` (wait for it), `sleep:MS`, `size:80x24`, a path that ends in .png (take a picture),
 // or a key (`j`, `Enter`, `Esc`, `Tab`, `Ctrl-S`). Leaving stops no orchestrator: use `belay stop` afterwards.
