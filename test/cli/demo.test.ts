@@ -73,6 +73,13 @@ test.each([
   expect([exitCode, json.outcome, (await audit()).json.ok]).toEqual([0, outcome, true]);
 });
 
+test('the Apéry demo builds on its first wave, and freezes two partial results', async () => {
+  const { exitCode, json, stderr, audit } = await replayed('apery');
+  expect([exitCode, json.outcome, (await audit()).json.ok]).toEqual([0, 'open', true]);
+  expect(stderr).toMatch(/Attempt 1 at I02 ended[\s\S]*Attempt 2 at I01 ended[\s\S]*I06 is frozen/);
+  expect(json.chain.filter(({ status }) => status === 'frozen')).toHaveLength(2);
+});
+
 test('the repair demo upholds a finding, and certifies the revision', async () => {
   const { exitCode, json, stderr, audit } = await replayed('repair');
   expect([exitCode, json.outcome, (await audit()).json.ok]).toEqual([0, 'proved', true]);
