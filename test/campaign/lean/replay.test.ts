@@ -14,7 +14,10 @@ it.skipIf(lacksLean)(
     await live.approve();
     const answer = { choice: 'approve', note: '' };
     const name = scratch();
-    writeFileSync(join(name, 'recording.json'), JSON.stringify({ moves: [{ gateKey, answer }] }));
+    writeFileSync(
+      join(name, 'recording.json'),
+      JSON.stringify({ rules: live.summary().rules, moves: [{ gateKey, answer }] }),
+    );
     const replayed = async () => {
       const campaign = await frozen({ settings, replay: { name, answers: { [gateKey]: answer } } });
       expect(await campaign.run({ headless: true })).toBe('finished');
