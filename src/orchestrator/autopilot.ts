@@ -1,6 +1,6 @@
 import { countedTurns, type Job, type Task } from '../campaign/model/job.ts';
 import { campaignOf, gateFor, type State } from '../campaign/state.ts';
-import { readRecording } from '../providers/recording.ts';
+import { type Recording, readRecording } from '../providers/recording.ts';
 import { execute } from '../store/queue.ts';
 import { settle } from '../store/settle.ts';
 import type { Writer } from '../store/writer.ts';
@@ -42,12 +42,19 @@ export function playNextMove(
   return false;
 }
 
+export function turnsHad(work: Job | Task): number {
+  return 'turns' in work ? countedTurns(work).length : 0;
+}
+
 /** Tells the work that has come as far as it had when it was cancelled. It waits there for the move that cancelled it. */
 export function cancelledInRecording(state: State): ((work: Job | Task) => boolean) | undefined {
   const { replay } = campaignOf(state);
   if (!replay) return undefined;
-  return (work) =>
-    readRecording(replay.name).cancelled?.[work.id] === ('turns' in work ? countedTurns(work).length : 0);
+  let cancelled: Recording['cancelled'];
+  return (work) => {
+    cancelled ??= readRecording(replay.name).cancelled ?? {};
+    return cancelled[work.id] === turnsHad(work);
+  };
 }
 
 /** Why a replay that can go no further has not reached the state that its recording declares. */

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { strategyOf } from '../campaign/attack/progress.ts';
-import { countedTurns } from '../campaign/model/job.ts';
 import type { RulesVersion } from '../campaign/rules.ts';
 import { campaignOf, must } from '../campaign/state.ts';
 import { BadInput } from '../errors.ts';
@@ -10,6 +9,7 @@ import { replyText } from '../providers/prompt-text.ts';
 import { type Move, type Recording, recordedPath } from '../providers/recording.ts';
 import type { Store } from '../store/store.ts';
 import { writeAtomically } from '../system/files.ts';
+import { turnsHad } from './autopilot.ts';
 import { RECORDED_TOOLS, taskIdentity } from './tools.ts';
 
 function writeReplies(store: Store, folder: string): Pick<Recording, 'moves' | 'order'> {
@@ -46,7 +46,7 @@ function writeReplies(store: Store, folder: string): Pick<Recording, 'moves' | '
 
 function cancelledWork({ state }: Store): Recording['cancelled'] {
   const cancelled = [...state.jobs.all(), ...state.tasks.all()].filter(({ status }) => status === 'cancelled');
-  return Object.fromEntries(cancelled.map((work) => [work.id, 'turns' in work ? countedTurns(work).length : 0]));
+  return Object.fromEntries(cancelled.map((work) => [work.id, turnsHad(work)]));
 }
 
 function rulesOfReplies({ state }: Store): RulesVersion {
