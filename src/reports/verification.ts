@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { pinnedBy } from '../campaign/certification/bundle.ts';
 import { conditionsOf } from '../campaign/certification/dependencies.ts';
-import { doubtOf, negationsOf, refutationOf } from '../campaign/certification/freeze.ts';
+import { doubtOf, negationsOf } from '../campaign/certification/freeze.ts';
 import type { Finding, Proof, Severity } from '../campaign/certification/model.ts';
 import { type Review, reviewOf } from '../campaign/certification/review.ts';
 import type { RuledFinding } from '../campaign/certification/rulings.ts';
@@ -74,8 +74,10 @@ interface Verification extends Pick<Examination, 'status' | 'statement' | 'assum
 type Placer = (quote: string) => Pick<ReportedFinding, 'file' | 'line'> | undefined;
 
 function statusOf(state: State, root: Claim): VerificationStatus {
-  const backer = root.status === 'refuted' ? refutationOf(state, root) : root;
-  if (campaignOf(state).discrepancy || (backer && isCitable(backer) && doubtOf(state, backer))) return 'pending';
+  const backers =
+    root.status === 'refuted' ? negationsOf(state, root).filter(({ status }) => status === 'frozen') : [root];
+  if (campaignOf(state).discrepancy || backers.some((claim) => isCitable(claim) && doubtOf(state, claim)))
+    return 'pending';
   if (root.status === 'frozen' || root.status === 'conditional' || root.status === 'refuted') return root.status;
   return root.status === 'open' ? 'pending' : 'rejected';
 }
