@@ -53,6 +53,11 @@ function toolsNote(state: State, job: Job): string {
   return paragraphs(offer?.text, offer?.long, offer?.material, toolsLine(job));
 }
 
+/** The task, said again after all the material. A Prover of one part of a sketch has its own, narrower one. */
+function lastWord({ role, given }: Job): string | undefined {
+  return role === 'prover' && !given.sketch ? promptFile('protocols/settle') : undefined;
+}
+
 /** The paper is the prefix that all of a review's requests share. What is a job's own comes after it. */
 function reviewRequest(state: State, job: Job, portion: Portion): Brief {
   const paper = paperOf(state, portion);
@@ -75,7 +80,7 @@ function firstRequest(state: State, job: Job): Brief {
     material: paragraphs(...materials.map(({ text }) => text)),
     tail: role.blind
       ? refereeTail(must(state.proofs, job.proofId ?? ''), job.seat ?? 1, campaignOf(state).sandbox)
-      : toolsNote(state, job),
+      : paragraphs(toolsNote(state, job), lastWord(job)),
     // The same for every job of a role, since the tools are the start of a cached prefix.
     tools: role.tools,
     exchanges: [],
