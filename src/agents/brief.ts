@@ -26,11 +26,13 @@ export function reviewInstructions(name: RoleName): string {
   return paragraphs(`ROLE: ${name}`, ...[name, `protocols/review-${name}`, 'protocols/steps'].map(promptFile));
 }
 
-function instructionsFor({ role: name, portionId }: Job): string {
+const protocol = (name: string): string => promptFile(`protocols/${name}`);
+
+function instructionsFor({ role: name, portionId, writesFreely }: Job): string {
   if (portionId) return reviewInstructions(name);
+  if (writesFreely) return paragraphs(`ROLE: ${name}`, promptFile('prover-first'), protocol('tools'));
   const { protocols, tools } = ROLES[name];
-  const shared = [...(tools ? ['tools'] : []), ...protocols].map((protocol) => promptFile(`protocols/${protocol}`));
-  return paragraphs(`ROLE: ${name}`, promptFile(name), ...shared);
+  return paragraphs(`ROLE: ${name}`, promptFile(name), ...[...(tools ? ['tools'] : []), ...protocols].map(protocol));
 }
 
 /** A call that has ended, as the log holds it. */
@@ -55,7 +57,7 @@ function toolsNote(state: State, job: Job): string {
 
 /** The task, said again after all the material. A Prover of one part of a sketch has its own, narrower one. */
 function lastWord({ role, given }: Job): string | undefined {
-  return role === 'prover' && !given.sketch ? promptFile('protocols/settle') : undefined;
+  return role === 'prover' && !given.sketch ? protocol('settle') : undefined;
 }
 
 /** The paper is the prefix that all of a review's requests share. What is a job's own comes after it. */
@@ -110,6 +112,16 @@ function withLateHints(state: State, job: Job, { material, exchanges = [] }: Pro
   return { ...latest, note: paragraphs(late, latest.note) };
 }
 
+/** A free writer is told the form of steps once, when its work has come in any other. */
+function withWriteUp({ role, writesFreely }: Job, earlier: Exchange[], latest: Exchange): Exchange {
+  const opening = protocol('write-up');
+  if (!writesFreely || latest.runs.length > 0 || earlier.some(({ note }) => note.includes(opening))) return latest;
+  return {
+    ...latest,
+    note: paragraphs(opening, promptFile(role), ...ROLES[role].protocols.map(protocol), latest.note),
+  };
+}
+
 /** The request for a job's next call to this model, and the ids of all that it shows. `last` is its latest turn. */
 export function briefFor(
   state: State,
@@ -123,7 +135,9 @@ export function briefFor(
   const { started } = last;
   const { prompt, shown } = repeated(state, job, started);
   const earlier = started.prompt.exchanges ?? [];
-  const added = latest ? [withLateHints(state, job, { ...prompt, exchanges: earlier }, latest)] : [];
+  const added = latest
+    ? [withLateHints(state, job, { ...prompt, exchanges: earlier }, withWriteUp(job, earlier, latest))]
+    : [];
   const isSameReader =
     prompt === started.prompt && reader.provider === started.provider && reader.model === started.model;
   const exchanges = [...earlier, ...added].map(({ native, thinking, ...exchange }): Exchange => {

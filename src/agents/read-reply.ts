@@ -68,6 +68,12 @@ function wordsIn({ steps, tools, ended, garbled, aside }: ParsedReply, text: str
     : aside;
 }
 
+/** Prose is what a free writer is first asked for, so once it is no fault. */
+function isFreeProse(job: Job, { steps, tools, garbled }: ParsedReply, { text, stop, toolCalls }: RawReply): boolean {
+  if (!job.writesFreely || job.turns.some((turn) => turn.stop === 'finished' && turn.next !== 'tools')) return false;
+  return stop === 'finished' && text.trim() !== '' && steps.length + tools.length === 0 && !garbled && !toolCalls;
+}
+
 /** Decides what a reply is worth to its job. */
 export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: RulesVersion): Reading {
   const role = ROLES[job.role];
@@ -92,6 +98,8 @@ export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: Rule
   const words = role.converses && wordsIn(parsed, reply.text);
   if (role.converses && ['finished', 'cut-off'].includes(reply.stop) && (words || steps.length > 0))
     return { rules, steps, aside: words || undefined, next: 'done', tools: [], wasted: false };
+
+  if (isFreeProse(job, parsed, reply)) return { rules, steps, next: 'continue', tools: [], wasted: false };
 
   const all = mergeSteps(job.steps, steps);
   const garbled = parsed.garbled ? 'a step in it could not be read; check its tags and its kind' : undefined;

@@ -50,7 +50,7 @@ function replyOf(call: Call, finished: CallFinished, cycle: number): Additions['
   const status = {
     done: `accepted${outcome ? `, says ${outcome}` : ''}`,
     tools: 'asked for tools',
-    continue: `unfinished: ${reading.complaint ?? stop}`,
+    continue: reading.complaint ? `unfinished: ${reading.complaint}` : 'prose, to be written up as steps',
     retry: `void: ${reading.complaint ?? stop}`,
   }[reading.next];
   const header = {

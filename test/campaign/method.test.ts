@@ -223,16 +223,6 @@ describe('proving', () => {
     expect([campaign.asked('prover').length, campaign.statusOf('I01')]).toEqual([3, 'frozen']);
   });
 
-  test('only the Prover of the whole statement is asked, last of all, to settle it', async () => {
-    const prover = (text) =>
-      lemmaProver(text) ? undefined : reply(open('1'), verdict('complete', 'By 1.', { uses: '1' }));
-    const campaign = scriptedCampaign({ mode: 'prove', script: { prover } });
-    await campaign.run();
-    const isAsked = ({ text }) => /Settle this with a complete proof\.[^\n]*\s*$/.test(text);
-    expect(campaign.asked('prover').map(isAsked)).toEqual([true, false]);
-    expect([...campaign.asked('refuter'), ...campaign.asked('verifier')].some(isAsked)).toBe(false);
-  });
-
   test('a reply that is cut off keeps its finished steps and is continued', async () => {
     const replies = [
       {

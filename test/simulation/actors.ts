@@ -51,6 +51,7 @@ function mathematics(random, role, text) {
         '<tool name="python">print(1)</tool>',
         reply(lemma('1', fresh), verdict('partial')),
         reply(verdict('no-progress')),
+        `In prose: ${fresh}`,
         proof(`${fresh} [GAP]`),
         proof(`${fresh} [MEMORY: Weil 1948]`),
         sketch,

@@ -9,6 +9,7 @@ import { OPEN_LEMMAS_PER_SKETCH } from '../limits.ts';
 import type { Attempt, Claim } from '../model/claim.ts';
 import { type Job, type Material, stepText, verdictOf } from '../model/job.ts';
 import { outcomeOf } from '../replies.ts';
+import { followsHarness } from './progress.ts';
 import { proofStepsOf, provenLemma } from './steps.ts';
 
 export interface Draft {
@@ -32,13 +33,17 @@ function outline(steps: ProofStep[]): string {
 
 /** One Prover's work on one attempt: a whole proof, or a sketch whose lemmas are then proved side by side. */
 export function draftProof(agenda: Agenda, claim: Claim, attempt: Attempt): Draft | undefined {
-  const { state } = agenda;
+  const { state, campaign } = agenda;
+  // The first try has no Ledger to use, and the rules for keeping one cost a model strength (docs/figures.md).
+  const isFirstTry =
+    claim.id === campaign.rootId && attempt.number === 1 && !campaign.ladderApproved && !followsHarness(campaign);
   const ask = (part: string, label: string, sketch?: () => Material): Job | undefined =>
     agenda.job({
       key: `prover/${claimKey(claim)}/attempt-${attempt.number}${part}`,
       role: 'prover',
       label: `${label}, attempt ${attempt.number}`,
       claimId: claim.id,
+      writesFreely: (isFirstTry && !sketch) || undefined,
       given: () => ({ plan: attempt.plan && { text: attempt.plan.text, ids: [attempt.plan.id] }, sketch: sketch?.() }),
     });
   const first = ask('', `Prove ${claim.id}`);

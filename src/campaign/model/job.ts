@@ -72,7 +72,7 @@ export interface Reading {
   keepsSteps?: boolean;
   /** The reply brought the job no further, so it uses up one of the job's tries. */
   wasted: boolean;
-  /** Why it is not done, in words for the model and the person. */
+  /** Why it is not done, in words for the model and the person. Prose that awaits its writing up has none. */
   complaint?: string;
   /** What it wrote outside its steps. */
   aside?: string;
@@ -97,6 +97,8 @@ export interface NewJob {
   portionId?: string;
   /** Which of a role's side-by-side calls this is, from 1. It picks a referee's emphasis and model. */
   seat?: number;
+  /** A Prover that is first asked as a chat would be, and is told the form of steps only if it needs them. */
+  writesFreely?: boolean;
   /** Material particular to this job. The role table says which kinds a role may be given. */
   given: Record<string, Material>;
 }
