@@ -11,7 +11,7 @@ import { paperText, portionText } from '../campaign/review/request.ts';
 import { campaignOf, must, type State } from '../campaign/state.ts';
 import { ownFile } from '../paths.ts';
 import { paragraphs, titled } from '../text/format.ts';
-import { exchangeAfter, toolsLine } from './conversation.ts';
+import { endsFreeWriting, exchangeAfter, toolsLine } from './conversation.ts';
 import { hintsFor, type MaterialKind, renderMaterial } from './materials.ts';
 import { ROLES } from './roles.ts';
 
@@ -112,14 +112,10 @@ function withLateHints(state: State, job: Job, { material, exchanges = [] }: Pro
   return { ...latest, note: paragraphs(late, latest.note) };
 }
 
-/** A free writer is told the form of steps once, when its work has come in any other. */
-function withWriteUp({ role, writesFreely }: Job, earlier: Exchange[], latest: Exchange): Exchange {
-  const opening = protocol('write-up');
-  if (!writesFreely || latest.runs.length > 0 || earlier.some(({ note }) => note.includes(opening))) return latest;
-  return {
-    ...latest,
-    note: paragraphs(opening, promptFile(role), ...ROLES[role].protocols.map(protocol), latest.note),
-  };
+function withWriteUp({ role, writesFreely, turns }: Job, latest: Exchange): Exchange {
+  if (!writesFreely || turns.find(endsFreeWriting)?.callId !== latest.callId) return latest;
+  const form = [protocol('write-up'), promptFile(role), ...ROLES[role].protocols.map(protocol)];
+  return { ...latest, note: paragraphs(...form, latest.note) };
 }
 
 /** The request for a job's next call to this model, and the ids of all that it shows. `last` is its latest turn. */
@@ -135,9 +131,7 @@ export function briefFor(
   const { started } = last;
   const { prompt, shown } = repeated(state, job, started);
   const earlier = started.prompt.exchanges ?? [];
-  const added = latest
-    ? [withLateHints(state, job, { ...prompt, exchanges: earlier }, withWriteUp(job, earlier, latest))]
-    : [];
+  const added = latest ? [withLateHints(state, job, { ...prompt, exchanges: earlier }, withWriteUp(job, latest))] : [];
   const isSameReader =
     prompt === started.prompt && reader.provider === started.provider && reader.model === started.model;
   const exchanges = [...earlier, ...added].map(({ native, thinking, ...exchange }): Exchange => {

@@ -1,7 +1,7 @@
 import { inert } from '../campaign/certification/bundle.ts';
 import { HUNTING_SEAT } from '../campaign/certification/emphasis.ts';
 import type { CallFinished } from '../campaign/events.ts';
-import { type Job, toolRuns } from '../campaign/model/job.ts';
+import { type Job, type Turn, toolRuns } from '../campaign/model/job.ts';
 import { type Exchange, type Run, type Said, toolMarkup } from '../campaign/model-call.ts';
 import type { State } from '../campaign/state.ts';
 import { paragraphs } from '../text/format.ts';
@@ -16,6 +16,11 @@ export const REFEREE_NOTES = {
 export function toolTurnsLeft(role: Role, job: Job): number {
   const hasNone = role.blind && job.seat !== HUNTING_SEAT;
   return (hasNone ? 0 : (role.toolTurns ?? 0)) - job.turns.filter((turn) => turn.next === 'tools').length;
+}
+
+/** A free writer is told the form of steps after the first such turn. One that was broken off is only carried on. */
+export function endsFreeWriting({ stop, next }: Turn): boolean {
+  return stop === 'finished' && next !== 'tools';
 }
 
 export function toolsLine(job: Job): string {

@@ -6,7 +6,7 @@ import type { RulesVersion } from '../campaign/rules.ts';
 import { rulesOf } from '../campaign/rules.ts';
 import { mergeSteps } from '../campaign/work/apply.ts';
 import { withoutSpace } from '../text/format.ts';
-import { toolTurnsLeft } from './conversation.ts';
+import { endsFreeWriting, toolTurnsLeft } from './conversation.ts';
 import { type ParsedReply, type ParsedStep, parseReply } from './parse-reply.ts';
 import { ROLES } from './roles.ts';
 
@@ -68,10 +68,14 @@ function wordsIn({ steps, tools, ended, garbled, aside }: ParsedReply, text: str
     : aside;
 }
 
-/** Prose is what a free writer is first asked for, so once it is no fault. */
+/**
+ * Prose is what a free writer is first asked for, so it is no fault. A partial result inside a lone verdict is prose too,
+ * since it would leave no lemma.
+ */
 function isFreeProse(job: Job, { steps, tools, garbled }: ParsedReply, { text, stop, toolCalls }: RawReply): boolean {
-  if (!job.writesFreely || job.turns.some((turn) => turn.stop === 'finished' && turn.next !== 'tools')) return false;
-  return stop === 'finished' && text.trim() !== '' && steps.length + tools.length === 0 && !garbled && !toolCalls;
+  if (!job.writesFreely || job.turns.some(endsFreeWriting)) return false;
+  if (stop !== 'finished' || !text.trim() || tools.length > 0 || toolCalls || garbled) return false;
+  return steps.every(({ kind, outcome }) => kind === 'verdict' && outcome === 'partial');
 }
 
 /** Decides what a reply is worth to its job. */
@@ -99,7 +103,8 @@ export function readReply(job: Job, prompt: Prompt, reply: RawReply, rules: Rule
   if (role.converses && ['finished', 'cut-off'].includes(reply.stop) && (words || steps.length > 0))
     return { rules, steps, aside: words || undefined, next: 'done', tools: [], wasted: false };
 
-  if (isFreeProse(job, parsed, reply)) return { rules, steps, next: 'continue', tools: [], wasted: false };
+  if (isFreeProse(job, parsed, reply))
+    return { rules, steps: [], aside: reply.text.trim(), next: 'continue', tools: [], wasted: false };
 
   const all = mergeSteps(job.steps, steps);
   const garbled = parsed.garbled ? 'a step in it could not be read; check its tags and its kind' : undefined;

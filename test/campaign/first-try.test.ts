@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { auditCampaign } from '../../src/audit/index.ts';
+import { lookUp } from '../../src/campaign/ask/look-up.ts';
 import { promptText } from '../../src/providers/prompt-text.ts';
 import { HARNESS_ORDER, scriptedCampaign } from '../support/campaign.ts';
 import { counterexample, lemma, proof, reply, step, verdict } from '../support/replies.ts';
@@ -59,7 +60,7 @@ describe('the first Prover writes freely', () => {
   });
 
   test.each([
-    ['prose that is cut off', { kind: 'reply', text: PROSE, stop: 'cut-off' }],
+    ['a partial result in a lone verdict', reply(verdict('partial', PROSE))],
     ['a wrapping that never closes', `<step id="1" kind="verdict" outcome="complete"><argument>${PROSE}`],
     ['steps with no verdict', reply(lemma('9', PROSE))],
   ])('%s is kept in the conversation, and followed by the form', async (_, first) => {
@@ -69,11 +70,34 @@ describe('the first Prover writes freely', () => {
     expect(campaign.statusOf('I01')).toBe('frozen');
   });
 
+  test.each([
+    ['cut-off', PROSE],
+    ['cut-off', ''],
+    ['severed', ''],
+  ])('a reply that is broken off (%s, "%s") is carried on, and the form waits for its end', async (stop, text) => {
+    const campaign = await proving([{ kind: 'reply', text, thinking: 'Hm.', stop }, PROSE, proof()]);
+    expect(sentTo(campaign).map(formsIn)).toEqual([0, 0, 1]);
+    expect(campaign.asked('prover')[2].request.prompt.exchanges.at(-1).note).toContain(FORM);
+  });
+
+  test.each([
+    ['[MEMORY: Weil 1948]', 'conditional'],
+    ['[GAP]', 'rejected'],
+  ])('%s in the prose counts, though the write-up leaves it out', async (mark, status) => {
+    const campaign = await proving([`${PROSE} ${mark}`, proof()]);
+    const [first] = campaign.state.proofs.all();
+    expect(status === 'rejected' ? first.status : campaign.statusOf('I01')).toBe(status);
+  });
+
   test('prose is no fault once, and a model that keeps to it comes to a gate', async () => {
     const campaign = await proving(Array.from({ length: 9 }, (_, index) => `${PROSE} ${index}`));
     expect(campaign.openGates()).toEqual(['reply']);
     expect(campaign.asked('prover')).toHaveLength(4);
     expect(campaign.asked('verifier')).toEqual([]);
+    expect(campaign.gate('reply').evidence.at(-1).text).toBe(`${PROSE} 3`);
+    expect(lookUp(campaign.state, campaign.state.calls.all().find(({ role }) => role === 'prover').id, 1)).toContain(
+      `${PROSE} 0`,
+    );
   });
 
   test('the harness as published gives the form at once', async () => {

@@ -65,7 +65,7 @@ function mayTryAgain(agenda: Agenda, job: Job): boolean {
     question: `${job.label}: no usable reply after ${plural(turns.length, 'call')} (${last.complaint}). Try again?`,
     evidence: turns.slice(-TRIES_PER_JOB).map((turn) => ({
       heading: `${turn.callId}: ${turn.complaint ?? turn.stop}`,
-      text: clip(turn.text ?? '', 2000),
+      text: clip(turn.text ?? turn.aside ?? '', 2000),
     })),
     choices: [
       retryChoice(agenda, job, last),
