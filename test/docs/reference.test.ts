@@ -196,7 +196,7 @@ ${sections.join('\n\n')}
 ## The roles
 
 These are the defaults with an \`anthropic\` provider. Authors and referees differ, since a model tends to miss its own mistakes.
-A role's instructions are in \`prompts/ROLE.md\`.
+A role's instructions are in \`prompts/ROLE.md\`, and the [first Prover's](method.md#proving) in \`prompts/prover-first.md\`.
 
 ${table(['Role', 'Model', 'Effort', 'Output limit', 'Tools'], ...roles)}
 `).toMatchFileSnapshot('../../docs/settings.md');
