@@ -23,7 +23,7 @@ export interface Recording {
   moves: Move[];
   /** The identities of the calls, as they finished. */
   order?: string[];
-  /** By job or task that was cancelled, the turns that it had had. */
+  /** By job or task that was cancelled or left open, the turns that it had had. */
   cancelled?: Record<string, number>;
   final: { outcome: Outcome; claims: Record<string, ClaimStatus> };
 }

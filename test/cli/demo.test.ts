@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test, vi } from 'vitest';
@@ -7,6 +7,7 @@ import { sendCommand } from '../../src/orchestrator/client.ts';
 import { belay } from '../support/belay.ts';
 import { scriptedCampaign } from '../support/campaign.ts';
 import { lacks, lacksSharedData, sharedData } from '../support/needs.ts';
+import { SOUND } from '../support/replies.ts';
 import { scratch } from '../support/scratch.ts';
 
 const RECORDINGS = fileURLToPath(new URL('../../campaigns/recordings', import.meta.url));
@@ -123,6 +124,17 @@ test.each(['call', 'script'])('a campaign replays though the person skipped a st
   await belay(['record', campaign.dir, `${campaign.dir}-recording`]);
   const { exitCode, json } = await replayed(`${campaign.dir}-recording`);
   expect([exitCode, json.chain[0].status]).toEqual([0, 'set-aside']);
+});
+
+test('a campaign that is recorded while its prompts wait replays up to them', async () => {
+  const { dir } = scriptedCampaign({ mode: 'prove', settings: '[providers.main]\nkind = "relay"' });
+  await belay(['run', dir]);
+  expect((await belay(['record', dir, `${dir}-recording`])).stderr).toContain('nothing to record');
+  writeFileSync(join(dir, 'relay', 'A1.reply.md'), SOUND.refuter());
+  await belay(['run', dir]);
+  await belay(['record', dir, `${dir}-recording`]);
+  const { exitCode, json } = await replayed(`${dir}-recording`);
+  expect([exitCode, json.chain[0].status, json.gates]).toEqual([0, 'open', []]);
 });
 
 test('a replay of an earlier recording is left as it is, and a new one starts beside it', async () => {
