@@ -110,8 +110,8 @@ export class Engine {
     if (!isDeepStrictEqual(shortfall, campaignOf(this.writer.state).shortfall)) {
       this.writer.append({ type: 'shortfall_changed', shortfall });
       decision = settle(this.writer);
-      // A standing order may have answered at once.
-      if (shortfall && !campaignOf(this.writer.state).shortfall) return this.step();
+      // Its end, which a standing order may bring at once, changes what is wanted, and nothing else may wake us.
+      if (!campaignOf(this.writer.state).shortfall) return this.step();
     }
     return [decision.wakeAt, this.followBatches()].sort()[0];
   }
@@ -203,7 +203,7 @@ export class Engine {
         .map(({ provider }) => provider),
     );
     let shortfall: Campaign['shortfall'];
-    let isWaitingForMoney = false;
+    let isAnyWaiting = false;
     for (const job of jobs) {
       const route = routeFor(settings, job.role, job.seat);
       const prefix =
@@ -216,19 +216,23 @@ export class Engine {
               route.effort,
             ].join()
           : undefined;
-      if (share?.hasTurn(job, route) === false || this.mustWait(route, prefix, limited)) continue;
+      if (share?.hasTurn(job, route) === false) continue;
+      if (this.mustWait(route, prefix, limited)) {
+        isAnyWaiting = true;
+        continue;
+      }
       const { started, purchase } = planAffordableCall(writer, settings, job, route, share?.tighterBudget());
       if (share?.reserve(purchase) === false) continue;
       const ruling = mayBuy(campaignOf(writer.state), purchase);
-      if (ruling === 'wait') isWaitingForMoney = true;
+      if (ruling === 'wait') isAnyWaiting = true;
       else if (ruling !== 'go') shortfall ??= { ...ruling, waiting: job.label };
       else {
         recordStart(writer, job.role, started);
         if (route.provider.kind !== 'relay') this.send(started, route, prefix);
       }
     }
-    // While others run, an open question stays open rather than being withdrawn and asked again.
-    return shortfall ?? (isWaitingForMoney ? campaignOf(writer.state).shortfall : undefined);
+    // While a call waits on others or on its provider, an open question stays open rather than being withdrawn and asked again.
+    return shortfall ?? (isAnyWaiting ? campaignOf(writer.state).shortfall : undefined);
   }
 
   /** What a program costs cannot be bounded, so its calls are counted. */

@@ -5,7 +5,14 @@ import { simulate } from './simulate.ts';
 const TWO_HEARINGS = [7326, 9110];
 /** Here a cancelled Selector is wanted again when nothing is left to choose from. */
 const NOTHING_TO_SELECT = 5679;
-const SEEDS = [...Array.from({ length: 60 }, (_, index) => index + 1), ...TWO_HEARINGS, NOTHING_TO_SELECT];
+/** Here a rate limit holds up the Prover that a budget gate is about. */
+const LIMITED_AND_SHORT = 1891;
+const SEEDS = [
+  ...Array.from({ length: 60 }, (_, index) => index + 1),
+  ...TWO_HEARINGS,
+  NOTHING_TO_SELECT,
+  LIMITED_AND_SHORT,
+];
 
 test('campaigns that crash between any two writes lose nothing, buy nothing twice, keep the cap and pass the audit', async () => {
   const runs = [];
