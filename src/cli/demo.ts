@@ -1,3 +1,5 @@
+import { campaignOf } from '../campaign/state.ts';
+import { BadInput } from '../errors.ts';
 import { replayShortfall } from '../orchestrator/autopilot.ts';
 import { stopOrchestrator } from '../orchestrator/detach.ts';
 import { recordCampaign } from '../orchestrator/record.ts';
@@ -25,6 +27,10 @@ export async function demo(
 }
 
 export async function record(dir: string, folder: string, options: JsonOption): Promise<void> {
-  await withStore(dir, (store) => recordCampaign(store, folder));
+  await withStore(dir, (store) => {
+    if (campaignOf(store.state).callsFinished === 0)
+      throw new BadInput('No model has replied in this campaign, so there is nothing to record.');
+    recordCampaign(store, folder);
+  });
   print(options, { path: folder }, () => `Recorded. Replay it with: belay demo ${folder}`);
 }

@@ -63,10 +63,9 @@ function rulesOfReplies({ state }: Store): RulesVersion {
 export function recordCampaign(store: Store, folder: string): void {
   if (existsSync(folder)) throw new BadInput(`${folder} exists; name a new folder for the recording.`);
   const { state } = store;
-  const { name, mode, posed, context, macros, sourceName, outcome, policy, callsFinished } = campaignOf(state);
+  const { name, mode, posed, context, macros, sourceName, outcome, policy } = campaignOf(state);
   if (mode === 'verify' || mode === 'imported')
     throw new BadInput(`A ${mode} campaign cannot be recorded; record one made with \`belay new\`.`);
-  if (callsFinished === 0) throw new BadInput('No model has replied in this campaign, so there is nothing to record.');
   const recording: Recording = {
     origin: { name, mode, posed, context, macros, sourceName },
     rules: rulesOfReplies(store),
