@@ -130,8 +130,10 @@ export async function simulate(seed, parent = tmpdir(), person = simulatedComman
     const hasWork = state.jobs.open().length > 0 || state.proofs.open().some(({ status }) => status === 'in-review');
     const isUnsettled = campaign.outcome === 'open' && state.claims.get(campaign.rootId).status === 'open';
     check(asks || !(hasWork || isUnsettled), `it is idle in silence at ${budgetState(campaign)}: ${nextAction(state)}`);
-    // A person may sign against an upheld objection. `support-checked` then rightly says so of the result.
-    const overruled = state.gates.all().some(({ kind, answer }) => kind === 'retraction' && answer?.choice === 'keep');
+    // A person may keep a result against an upheld objection, or not yet have ruled. `support-checked` rightly says so.
+    const overruled = state.gates
+      .all()
+      .some(({ kind, status, answer }) => kind === 'retraction' && (status === 'open' || answer?.choice === 'keep'));
     const violations = auditCampaign(writer).filter(({ rule }) => isProcessRule(rule) || !overruled);
     check(violations.length === 0, `the audit fails: ${JSON.stringify(violations[0])}`);
     const frozen = state.claims.all().filter(({ status }) => status === 'frozen');
